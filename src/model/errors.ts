@@ -1,0 +1,18 @@
+export type ErrorCode = 'usage' | 'config' | 'playwright' | 'io';
+
+/** A mistake in the user's arguments, configuration or installation. The CLI prints its message and exits 2. */
+export class LeafproofError extends Error {
+  override readonly name = 'LeafproofError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

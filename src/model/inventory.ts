@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { hashesSchema, leafIdentitySchema } from './identity.js';
+import { rulesSchema } from './rules.js';
+
+const leafSchema = leafIdentitySchema.extend({
+  projects: z.array(z.string()).describe('Ids of the projects that the config assigns it to.'),
+  tags: z.array(z.string()),
+  parked: z.enum(['skip', 'fixme']).optional().describe('Declared, or inside a group declared, never to run.'),
+  expectsFailure: z.literal(true).optional(),
+  only: z.literal(true).optional(),
+  computed: z.literal(true).optional().describe('It comes from a loop, a table or a computed title.'),
+  usesNodeAssert: z.literal(true).optional(),
+  listed: z.literal(true).optional().describe("It comes from Playwright's listing, not from the source."),
+});
+
+const unresolvedSchema = z.object({
+  file: z.string().describe('The spec file whose tests cannot all be listed.'),
+  line: z.int(),
+  column: z.int(),
+  declaredIn: z.string().optional(),
+  reason: z.string(),
+  syntaxError: z.literal(true).optional(),
+});
+
+const uncollectedSchema = z.object({ file: z.string(), line: z.int(), column: z.int(), tests: z.int() });
+
+const excludedSchema = z.object({ file: z.string(), reason: z.string() });
+
+/** What the source owes. Paths are relative to the project root, except inside `rules`. */
+export const inventorySchema = z.object({
+  version: z.literal(1),
+  configDir: z.string(),
+  rules: rulesSchema,
+  paths: z.array(z.string()).describe('The files and folders that it was narrowed to. Empty means all.'),
+  leaves: z.array(leafSchema),
+  unresolved: z.array(unresolvedSchema),
+  uncollected: z.array(uncollectedSchema).describe('Spec files that no project collects.'),
+  excluded: z.array(excludedSchema).describe('Spec files that are left out on purpose.'),
+  sources: hashesSchema.describe('The config, every collected spec, and the local files that they import.'),
+  tracked: hashesSchema.optional().describe('Every file that git tracks.'),
+});
+
+export type Leaf = z.infer<typeof leafSchema>;
+export type Unresolved = z.infer<typeof unresolvedSchema>;
+export type Uncollected = z.infer<typeof uncollectedSchema>;
+export type Excluded = z.infer<typeof excludedSchema>;
+export type Inventory = z.infer<typeof inventorySchema>;

@@ -1,0 +1,52 @@
+import type { Resolver } from '../modules/resolver-types.js';
+import type { SourceTree } from '../source-tree.js';
+
+/** Absolute, real path; line and column start at 1. */
+export interface Position {
+  file: string;
+  line: number;
+  column: number;
+}
+
+/** A test as its spec file registers it, before any project is considered. */
+export interface DeclaredLeaf {
+  titlePath: string[];
+  /** Exactly what the installed Playwright reports. */
+  at: Position;
+  /** As Playwright's `TestCase.tags`: from titles and from `tag` options, the describes' included. */
+  tags: string[];
+  /** Each named describe and the title, each followed by its `tag` option: the tail of Playwright's grep subject. */
+  grepText: string;
+  parked?: 'skip' | 'fixme';
+  expectsFailure?: true;
+  only?: true;
+  computed?: true;
+  usesNodeAssert?: true;
+}
+
+export interface UnresolvedSite {
+  at: Position;
+  reason: string;
+  syntaxError?: true;
+}
+
+/** Plain JSON, so that it can be cached. */
+export interface SpecReading {
+  leaves: DeclaredLeaf[];
+  unresolved: UnresolvedSite[];
+  /** Every file whose text this reading depends on: the spec, and files under node_modules too. */
+  filesRead: string[];
+}
+
+export interface InterpreterOptions {
+  tree: SourceTree;
+  resolver: Resolver;
+  playwrightVersion: string;
+  /** Environment variables to treat as constants. Every other one is unknown. */
+  env?: Record<string, string>;
+}
+
+export interface Interpreter {
+  /** Never throws for anything in the project's source, and gives the same reading whatever was read before. */
+  readSpec(file: string): SpecReading;
+}
