@@ -1,0 +1,98 @@
+import { z } from 'zod';
+import { hashesSchema, leafIdentitySchema } from './identity.js';
+import { rulesSchema } from './rules.js';
+
+const positionSchema = z.object({ file: z.string(), line: z.int(), column: z.int() });
+
+const failureSchema = z.object({
+  cause: z.enum([
+    'assertion',
+    'node-assert',
+    'hook',
+    'timeout',
+    'crash',
+    'connection',
+    'action',
+    'selector',
+    'matcher-misuse',
+    'missing-snapshot',
+    'exception',
+  ]),
+  message: z.string(),
+  at: positionSchema.optional(),
+});
+
+const statusSchema = z.enum(['passed', 'failed', 'timedOut', 'skipped', 'interrupted']);
+
+const attemptSchema = z.object({
+  status: statusSchema,
+  assertions: z.int().nonnegative().optional().describe('Passing expect steps outside hooks and fixtures.'),
+  failures: z.array(failureSchema),
+});
+
+const executionSchema = leafIdentitySchema.extend({
+  project: z.string(),
+  repetition: z.int().nonnegative(),
+  expectedStatus: statusSchema,
+  attempts: z.array(attemptSchema).describe('Empty if the run stopped before this test started.'),
+});
+
+const selectionSchema = z.object({
+  filters: z.array(z.string()).describe('The command-line options that leave tests out, normalised and sorted.'),
+  shard: z.object({ current: z.int(), total: z.int() }).optional(),
+});
+
+const listedLeafSchema = leafIdentitySchema.extend({ projects: z.array(z.string()), tags: z.array(z.string()) });
+
+const gitStateSchema = z.object({
+  commit: z.string().nullable(),
+  folder: z.string().describe("The config's folder, from the top of the repository."),
+  tracked: hashesSchema,
+  untracked: hashesSchema.describe('So that committing a file after the run does not count as changing it.'),
+  ignoredSources: z.array(z.string()).describe('Imported build output, which a merging job need not have.'),
+});
+
+const headerSchema = z.object({
+  format: z.literal('leafproof-evidence'),
+  version: z.literal(1),
+  id: z.string(),
+  startedAt: z.iso.datetime(),
+  configFile: z.string().nullable(),
+});
+
+const unfinishedRunSchema = headerSchema.extend({ status: z.literal('unfinished'), pid: z.int(), machine: z.string() });
+
+const runSchema = headerSchema.extend({
+  status: z.enum(['passed', 'failed', 'timedout', 'interrupted']),
+  rules: rulesSchema,
+  selection: selectionSchema,
+  snapshotOption: z.string().optional().describe('The option that kept snapshot comparisons from failing.'),
+  sources: hashesSchema,
+  changedDuringRun: z.array(z.string()),
+  git: gitStateSchema.optional(),
+  errors: z.array(failureSchema.omit({ cause: true })).describe('Errors outside any test.'),
+  executions: z.array(executionSchema),
+  listing: z.array(listedLeafSchema).optional().describe("Playwright's unfiltered listing, for allowDynamic."),
+});
+
+/** One file in the evidence folder. Paths are relative to the config's folder. */
+export const evidenceSchema = z.discriminatedUnion('status', [runSchema, unfinishedRunSchema]);
+
+export type Position = z.infer<typeof positionSchema>;
+export type Failure = z.infer<typeof failureSchema>;
+export type Attempt = z.infer<typeof attemptSchema>;
+export type Execution = z.infer<typeof executionSchema>;
+export type Selection = z.infer<typeof selectionSchema>;
+export type ListedLeaf = z.infer<typeof listedLeafSchema>;
+export type GitState = z.infer<typeof gitStateSchema>;
+export type UnfinishedRun = z.infer<typeof unfinishedRunSchema>;
+export type Run = z.infer<typeof runSchema>;
+
+/** A file that was offered as evidence and is not. It is kept, so that it fails the verdict. */
+export interface UnreadableEvidence {
+  status: 'unreadable';
+  path: string;
+  reason: string;
+}
+
+export type Evidence = Run | UnfinishedRun | UnreadableEvidence;

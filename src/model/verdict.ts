@@ -1,0 +1,67 @@
+import { z } from 'zod';
+
+export const findingKindSchema = z.enum([
+  'no-evidence',
+  'unreadable-evidence',
+  'unfinished-run',
+  'foreign-evidence',
+  'conflicting-evidence',
+  'stale-source',
+  'snapshots-not-compared',
+  'run-error',
+  'syntax-error',
+  'no-tests',
+  'test-failed',
+  'timed-out',
+  'interrupted',
+  'not-run',
+  'missing-shard',
+  'unexplained-result',
+  'unresolved',
+  'uncollected-file',
+  'no-project',
+  'skipped',
+  'expected-failure',
+  'flaky',
+  'no-assertion',
+]);
+
+const findingSchema = z.object({
+  kind: findingKindSchema,
+  severity: z.enum(['error', 'warning']),
+  file: z.string().describe('The collected spec, the file that changed, or the config for a whole run.'),
+  line: z.int(),
+  column: z.int(),
+  declaredIn: z.string().optional().describe('The file of line and column, if it is not `file`.'),
+  titlePath: z.array(z.string()).optional().describe('Present if the finding is about one test.'),
+  projects: z.array(z.string()).optional(),
+  message: z.string().describe('One line that stands alone.'),
+  cause: z.string().optional().describe('The likely reason. Findings of one kind and cause belong together.'),
+  detail: z.string().optional().describe("This finding's own text, such as the test's error."),
+  remedy: z.string(),
+});
+
+const countsSchema = z.object({
+  owed: z.int().describe('Tests that had to be proven.'),
+  proven: z.int(),
+  executions: z.int().describe('Results that were judged: tests by projects by repetitions.'),
+  waived: z.int().describe('Errors that the settings turned down or off.'),
+  excluded: z.int().describe('Spec files that are left out on purpose.'),
+});
+
+export const verdictSchema = z.object({
+  version: z.literal(1),
+  outcome: z.enum(['pass', 'red-verified', 'failed']),
+  failure: z
+    .enum(['tests-failed', 'not-proven', 'could-not-measure'])
+    .optional()
+    .describe('With `failed`: a test failed, a test is unaccounted for, or the evidence cannot be used.'),
+  counts: countsSchema,
+  findings: z.array(findingSchema),
+  excluded: z.array(z.object({ file: z.string(), reason: z.string() })),
+  notes: z.array(z.string()).describe('What narrowed the check, and what it could not establish.'),
+});
+
+export type FindingKind = z.infer<typeof findingKindSchema>;
+export type Finding = z.infer<typeof findingSchema>;
+export type Verdict = z.infer<typeof verdictSchema>;

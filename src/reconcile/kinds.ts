@@ -1,0 +1,112 @@
+import type { Finding, FindingKind, Verdict } from '../model/verdict.js';
+
+export interface KindInfo {
+  severity: Finding['severity'];
+  /** Whether settings may lower it. Nothing that stands for a failed test or missing evidence can be lowered. */
+  adjustable: boolean;
+  failure: NonNullable<Verdict['failure']>;
+  summary: string;
+  remedy: string;
+}
+
+const UNMEASURED = { severity: 'error', adjustable: false, failure: 'could-not-measure' } as const;
+const FAILED = { severity: 'error', adjustable: false, failure: 'tests-failed' } as const;
+const UNPROVEN = { severity: 'error', adjustable: false, failure: 'not-proven' } as const;
+const ADJUSTABLE = { severity: 'error', adjustable: true, failure: 'not-proven' } as const;
+
+/** In the order in which findings are shown: what spoils a whole run comes first. */
+export const KINDS: Record<FindingKind, KindInfo> = {
+  'no-evidence': {
+    ...UNMEASURED,
+    summary: 'No run was recorded',
+    remedy: "Use `leafproof run`, or add ['leafproof/reporter'] to the config. Note that --reporter replaces it.",
+  },
+  'unreadable-evidence': {
+    ...UNMEASURED,
+    summary: 'Evidence cannot be read',
+    remedy: 'Check how the file was copied, or remove it and run the tests again.',
+  },
+  'unfinished-run': {
+    ...UNMEASURED,
+    summary: 'A run did not finish',
+    remedy: 'Wait for it if it is still going. Otherwise look for a kill or a process.exit(), and run again.',
+  },
+  'foreign-evidence': {
+    ...UNMEASURED,
+    summary: 'Evidence comes from another config',
+    remedy: 'Run the tests with this config, or name the other one with --config.',
+  },
+  'conflicting-evidence': {
+    ...UNMEASURED,
+    summary: 'The runs disagree',
+    remedy: 'Run every job on one commit, with the same Playwright version and the same test selection in the config.',
+  },
+  'stale-source': {
+    ...UNMEASURED,
+    summary: 'Source is not what the run saw',
+    remedy: 'Run the tests again. If a build writes this file, list it under "generated" in leafproof.config.json.',
+  },
+  'snapshots-not-compared': {
+    ...UNMEASURED,
+    summary: 'Snapshot comparisons could not fail',
+    remedy: 'Review the snapshots, then run again without that option.',
+  },
+  'run-error': { ...UNMEASURED, summary: 'The run failed outside a test', remedy: 'Fix the error and run again.' },
+  'syntax-error': { ...UNMEASURED, summary: 'File does not parse', remedy: 'Fix the syntax error.' },
+  'no-tests': {
+    ...UNPROVEN,
+    summary: 'No test was proven',
+    remedy: 'Check testDir and testMatch in the config, and the paths that you named.',
+  },
+  'test-failed': { ...FAILED, summary: 'Test failed', remedy: 'Fix the product or the test.' },
+  'timed-out': { ...FAILED, summary: 'Test timed out', remedy: 'Find what it waits for, or raise its timeout.' },
+  interrupted: { ...UNMEASURED, summary: 'Test was interrupted', remedy: 'Run again, to the end.' },
+  'not-run': {
+    ...UNPROVEN,
+    summary: 'Test has no result',
+    remedy: 'Run the whole suite, or name the paths that this check should owe.',
+  },
+  'missing-shard': {
+    ...UNMEASURED,
+    summary: 'A shard has no evidence',
+    remedy: "Run that shard, and pass every shard's leafproof-report folder to --evidence.",
+  },
+  'unexplained-result': {
+    ...UNPROVEN,
+    summary: 'The source does not explain this result',
+    remedy: 'Declare the test where its spec file can be seen to register it.',
+  },
+  unresolved: {
+    ...ADJUSTABLE,
+    summary: 'The source does not say which tests exist',
+    remedy: 'Register tests from constants and use test.skip(condition) for the rest, or pass --allow-dynamic.',
+  },
+  'uncollected-file': {
+    ...ADJUSTABLE,
+    summary: 'No project collects this spec file',
+    remedy: 'Widen testMatch or rename the file. If it is left out on purpose, add it to testIgnore.',
+  },
+  'no-project': {
+    ...ADJUSTABLE,
+    summary: 'Test is in no project',
+    remedy: "Change its tags, or the config's grep and grepInvert.",
+  },
+  skipped: { ...ADJUSTABLE, summary: 'Test is skipped', remedy: 'Remove the skip, or delete the test.' },
+  'expected-failure': {
+    ...ADJUSTABLE,
+    summary: 'Test is marked as expected to fail',
+    remedy: 'Fix the defect and remove test.fail.',
+  },
+  flaky: {
+    ...ADJUSTABLE,
+    failure: 'tests-failed',
+    summary: 'Test passed only after failing',
+    remedy: 'Find why the first attempt failed: a retry hides the fault, it does not fix it.',
+  },
+  'no-assertion': {
+    ...ADJUSTABLE,
+    severity: 'warning',
+    summary: 'Test passed without an assertion',
+    remedy: 'Add an expect to the body, or await the one that is there.',
+  },
+};
