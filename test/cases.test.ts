@@ -1,0 +1,33 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { test, vi } from 'vitest';
+import { checkout, Project } from './support/project.js';
+
+const names = fs
+  .readdirSync(path.join(checkout, 'fixtures/projects/cases'), { withFileTypes: true })
+  .filter((entry) => entry.isDirectory())
+  .map((entry) => entry.name);
+
+vi.setConfig({ maxConcurrency: 2 });
+
+test.concurrent.for(names)('%s', async (name, { expect, onTestFinished }) => {
+  const project = Project.fromFixture(`cases/${name}`, onTestFinished);
+  const wanted = JSON.parse(project.read('case.json'));
+
+  const exits = [];
+  for (const args of wanted.runs) exits.push((await project.record(args)).code);
+  expect(Math.max(...exits), "Playwright's exit code").toBe(wanted.playwrightExit);
+  if (wanted.after) expect(await project.start('sh', ['-c', wanted.after]).done).toMatchObject({ code: 0 });
+
+  const { outcome, code, findings } = await project.json([
+    'verify',
+    ...(wanted.config ? ['--config', wanted.config] : []),
+  ]);
+  const kinds = [...new Set(findings.map(({ kind }) => kind))].sort();
+  expect({ outcome, code, kinds }, wanted.why).toEqual({
+    outcome: wanted.expect,
+    code: wanted.expect === 'failed' ? 1 : 0,
+    kinds: wanted.kinds,
+  });
+  if (wanted.at) expect(findings).toContainEqual(expect.objectContaining({ file: wanted.at, severity: 'error' }));
+});
