@@ -5,3 +5,14 @@ export interface Resolver {
   /** Whether Playwright loads the file as an ES module, rather than compiling it to CommonJS. */
   isEsm(file: string): boolean;
 }
+
+export interface LocalImport {
+  file: string;
+  /** The tsconfig or jsconfig whose `paths` or `baseUrl` led to the file. */
+  mappedBy?: string;
+}
+
+export interface ProjectResolver extends Resolver {
+  /** Like `resolve`, but only the project's own files. It is quicker, as it never looks into an installed package. */
+  resolveLocal(specifier: string, importer: string, via: 'import' | 'require'): LocalImport | undefined;
+}

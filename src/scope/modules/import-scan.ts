@@ -1,0 +1,25 @@
+export interface ScannedImport {
+  specifier: string;
+  via: 'import' | 'require';
+}
+
+const GAP = String.raw`(?:\s|/\*(?:[^*]|\*(?!/))*\*/|//.*[\r\n])*`;
+const CALL = String.raw`(?:\?\.|<[^<>()\n]*>)?\(${GAP}`;
+const LITERAL = String.raw`(?:'([^'\n]+)'|"([^"\n]+)"|\x60([^\x60\n]+)\x60)`;
+// Only the keyword is consumed, so that a false match in a string or comment cannot swallow a real import.
+const IMPORT = new RegExp(String.raw`(from|import|require|createRequire\([^()]*\))(?=${GAP}(${CALL})?${LITERAL})`, 'g');
+
+/** Every literal specifier in a module, found without parsing. Text in comments and strings may add false ones. */
+export function scanImports(text: string, isEsm: boolean): ScannedImport[] {
+  const imports: ScannedImport[] = [];
+  for (const [, keyword, call, single, double, template] of text.matchAll(IMPORT)) {
+    const specifier = single ?? double ?? template ?? '';
+    if (keyword !== 'from' && keyword !== 'import') {
+      if (call) imports.push({ specifier, via: 'require' });
+    } else if (!call || keyword === 'import') {
+      if (isEsm || call) imports.push({ specifier, via: 'import' });
+      if (!isEsm) imports.push({ specifier, via: 'require' });
+    }
+  }
+  return imports;
+}
