@@ -1,0 +1,45 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { relativePath } from '../model/paths.js';
+import { ancestors } from './modules/folders.js';
+import { hashText } from './sources.js';
+
+/** A JSON value kept between runs. One that is damaged, unwritable or from another build is simply absent. */
+export interface CacheFile<T> {
+  read(): T | undefined;
+  write(value: T): void;
+}
+
+/** Undefined if the project has no `node_modules` to keep it in. */
+export function openCacheFile<T>(configDir: string): CacheFile<T> | undefined {
+  const owner = ancestors(configDir).find((folder) => fs.existsSync(path.join(folder, 'node_modules')));
+  if (!owner) return undefined;
+  const file = path.join(owner, 'node_modules/.cache/leafproof', `scope-${hashText(relativePath(owner, configDir))}`);
+  // This module's built text names the interpreter's chunk, and a chunk's name holds a hash of its content.
+  const build = hashText(process.version + fs.readFileSync(fileURLToPath(import.meta.url), 'utf8'));
+  const seal = (json: string): string => build + hashText(json);
+
+  return {
+    read() {
+      try {
+        const [stamp, json = ''] = fs.readFileSync(file, 'utf8').split('\n');
+        return stamp === seal(json) ? JSON.parse(json) : undefined;
+      } catch {
+        return undefined;
+      }
+    },
+    write(value) {
+      const json = JSON.stringify(value);
+      const draft = `${file}.${randomUUID()}`;
+      try {
+        fs.mkdirSync(path.dirname(file), { recursive: true });
+        fs.writeFileSync(draft, `${seal(json)}\n${json}`);
+        fs.renameSync(draft, file);
+      } catch {
+        fs.rm(draft, { force: true }, () => {});
+      }
+    },
+  };
+}

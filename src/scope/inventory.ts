@@ -1,0 +1,95 @@
+import path from 'node:path';
+import type { Inventory, Leaf, Unresolved } from '../model/inventory.js';
+import { isWithin, relativePath } from '../model/paths.js';
+import type { Rules } from '../model/rules.js';
+import { openCacheFile } from './cache-file.js';
+import { collect } from './collection/collect.js';
+import type { Position } from './interpreter/reading.js';
+import { memoize } from './memo.js';
+import { createResolver } from './modules/resolver.js';
+import { snapshotOf } from './snapshot.js';
+import type { SourceTree } from './source-tree.js';
+import { hashSources, hashText } from './sources.js';
+import { createSpecReader, loadInterpreter, type StoredReadings } from './spec-reader.js';
+import { findStrays } from './strays/strays.js';
+
+export interface InventoryOptions {
+  tree: SourceTree;
+  /** Absolute and real, as is `configDir`. */
+  projectRoot: string;
+  configDir: string;
+  /** Given a promise, it prepares while the config loads. */
+  rules: Rules | Promise<Rules>;
+  /** Files or folders, relative to the project root. Empty means all. */
+  paths: string[];
+  /** Environment variables to treat as constants. */
+  env?: Record<string, string>;
+  cache: boolean;
+  /** Loads another config, given its absolute path. Undefined if it is not a Playwright config that loads. */
+  otherConfigs: (configFile: string) => Promise<Rules | undefined>;
+  onProgress?: (done: number, total: number) => void;
+}
+
+/** What the source owes under a config's rules. It runs no project code. */
+export async function buildInventory(options: InventoryOptions): Promise<Inventory> {
+  const { projectRoot, configDir, paths, env, otherConfigs, onProgress } = options;
+  const tree = snapshotOf(options.tree);
+  const cache = options.cache ? openCacheFile<StoredReadings>(configDir) : undefined;
+  const relative = memoize((file) => relativePath(projectRoot, file));
+  const isInPaths = (file: string): boolean => !paths.length || paths.some((owed) => isWithin(relative(file), owed));
+  const hashOf = memoize((file) => {
+    const text = tree.readText(file);
+    return text === undefined ? null : hashText(text);
+  });
+
+  async function prepare(): Promise<StoredReadings | undefined> {
+    const stored = cache?.read();
+    if (!stored) await loadInterpreter();
+    return stored;
+  }
+  const [rules, stored] = await Promise.all([options.rules, prepare()]);
+
+  const inConfigDir = (file: string): string => path.resolve(configDir, file);
+  const resolver = createResolver(tree, { tsconfig: rules.tsconfig && inConfigDir(rules.tsconfig) });
+  const { specs, projectsOf } = collect(tree, rules, configDir);
+  const scripts = [rules.configFile ?? [], rules.globalScripts].flat().map(inConfigDir);
+  const sources = hashSources(tree, resolver, [...scripts, ...specs]);
+  const reader = createSpecReader(
+    { tree, resolver, playwrightVersion: rules.playwrightVersion, env },
+    (file) => sources.get(file) ?? hashOf(file),
+    stored,
+  );
+
+  const leaves: Leaf[] = [];
+  const unresolved: Unresolved[] = [];
+  const owed = specs.filter(isInPaths);
+  for (const [index, spec] of owed.entries()) {
+    const file = relative(spec);
+    const place = ({ file: declaredIn, line, column }: Position): Pick<Leaf, 'line' | 'column' | 'declaredIn'> =>
+      declaredIn === tree.realPath(spec) ? { line, column } : { line, column, declaredIn: relative(declaredIn) };
+    const reading = await reader.read(spec);
+    for (const { titlePath, at, tags, grepText, ...marks } of reading.leaves) {
+      const projects = projectsOf(spec, grepText);
+      leaves.push({ file, titlePath, ...place(at), projects, tags: [...rules.tags, ...tags], ...marks });
+    }
+    for (const { at, ...cause } of reading.unresolved) unresolved.push({ file, ...place(at), ...cause });
+    onProgress?.(index + 1, owed.length);
+  }
+
+  const { read } = reader;
+  const search = { tree, resolver, projectRoot, configDir, rules, specs, sources, isInPaths, read, otherConfigs };
+  const strays = await findStrays(search);
+  const toStore = cache && reader.toStore();
+  if (toStore) cache.write(toStore);
+
+  return {
+    version: 1,
+    configDir: relative(configDir),
+    rules,
+    paths,
+    leaves,
+    unresolved,
+    ...strays,
+    sources: Object.fromEntries([...sources].map(([file, hash]) => [relative(file), hash])),
+  };
+}

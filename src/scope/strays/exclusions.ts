@@ -1,0 +1,38 @@
+import path from 'node:path';
+import { isWithin, relativePath } from '../../model/paths.js';
+import { collect } from '../collection/collect.js';
+import { fileMatcher } from '../collection/file-matcher.js';
+import { createGitIgnore } from './git-ignore.js';
+import { findOtherConfigs } from './other-configs.js';
+import type { StraySearch } from './search.js';
+
+/** Why each file is left out on purpose. A file that nothing accounts for has no entry. */
+export async function explainExclusions(search: StraySearch, files: string[]): Promise<Map<string, string>> {
+  const { tree, projectRoot, configDir, rules } = search;
+  const reasons = new Map<string, string>();
+  const gitIgnore = createGitIgnore(tree, projectRoot);
+  const projects = rules.projects.map(({ testDir, testIgnore }) => ({
+    testDir: path.resolve(configDir, testDir),
+    ignores: fileMatcher(testIgnore, configDir),
+  }));
+
+  for (const file of files) {
+    const holders = projects.filter(({ testDir }) => isWithin(relativePath(testDir, file), '.'));
+    const ignoreFile = gitIgnore(file);
+    if (holders.every(({ ignores }) => ignores(file))) reasons.set(file, 'ignored by testIgnore');
+    else if (ignoreFile) reasons.set(file, `ignored by ${relativePath(projectRoot, ignoreFile)}`);
+  }
+  if (reasons.size === files.length) return reasons;
+
+  const ownConfig = rules.configFile === null ? undefined : path.resolve(configDir, rules.configFile);
+  for (const config of findOtherConfigs(tree, projectRoot, ownConfig, search.sources, gitIgnore)) {
+    const otherRules = await search.otherConfigs(config);
+    if (!otherRules) continue;
+    const collected = new Set(collect(tree, otherRules, path.dirname(config)).specs.map((spec) => tree.realPath(spec)));
+    for (const file of files)
+      if (!reasons.has(file) && collected.has(tree.realPath(file)))
+        reasons.set(file, `collected by ${relativePath(projectRoot, config)}`);
+    if (reasons.size === files.length) break;
+  }
+  return reasons;
+}

@@ -1,0 +1,42 @@
+import path from 'node:path';
+import { isWithin, relativePath } from '../../model/paths.js';
+import type { Entry, SourceTree } from '../source-tree.js';
+
+/** Playwright does not enter every folder that this search does, so one that cannot be read is no error. */
+function listIfPermitted(tree: SourceTree, folder: string): Entry[] {
+  try {
+    return tree.list(folder);
+  } catch {
+    return [];
+  }
+}
+
+/** Files with a matching name at any depth. It follows links to files, and to folders inside the project. */
+export function findFiles(
+  tree: SourceTree,
+  projectRoot: string,
+  start: string,
+  name: RegExp,
+  skipsFolder: (folder: string) => boolean = () => false,
+): string[] {
+  const files: string[] = [];
+  const linkedFolders = new Set<string>();
+  const folders = [start];
+  for (const folder of folders) {
+    for (const entry of listIfPermitted(tree, folder)) {
+      if (entry.name === 'node_modules' || entry.name === '.git') continue;
+      const file = path.join(folder, entry.name);
+      const kind = entry.kind === 'link' ? tree.kind(file) : entry.kind;
+      if (kind === 'file' && name.test(entry.name)) files.push(file);
+      if (kind !== 'directory' || skipsFolder(file)) continue;
+      if (entry.kind === 'link') {
+        const target = tree.realPath(file);
+        const leadsBack = isWithin(relativePath(target, tree.realPath(start)), '.');
+        if (leadsBack || linkedFolders.has(target) || !isWithin(relativePath(projectRoot, target), '.')) continue;
+        linkedFolders.add(target);
+      }
+      folders.push(file);
+    }
+  }
+  return files;
+}
