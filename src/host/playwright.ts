@@ -1,0 +1,71 @@
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { LeafproofError } from '../model/errors.js';
+import { type ProcessOptions, type ProcessResult, runProcess } from './process.js';
+
+export interface ConfigLocation {
+  dir: string;
+  /** The name inside `dir`. Null if there is no config and Playwright uses its defaults. */
+  file: string | null;
+}
+
+const CONFIG_NAMES = ['ts', 'js', 'mts', 'mjs', 'cts', 'cjs'].map((extension) => `playwright.config.${extension}`);
+const OLDEST_MINOR = 56;
+
+/** Finds the config as Playwright does: `named` is a file or a folder. */
+export function locateConfig(cwd: string, named = '.'): ConfigLocation {
+  const target = path.resolve(cwd, named);
+  const stats = fs.statSync(target, { throwIfNoEntry: false });
+  if (!stats) throw new LeafproofError('config', `The Playwright config ${named} does not exist.`);
+  if (!stats.isDirectory()) return { dir: fs.realpathSync(path.dirname(target)), file: path.basename(target) };
+  const file = CONFIG_NAMES.find((name) => fs.existsSync(path.join(target, name))) ?? null;
+  return { dir: fs.realpathSync(target), file };
+}
+
+export function configPath({ dir, file }: ConfigLocation): string {
+  return path.join(dir, file ?? '');
+}
+
+export function requireSupported(version: string): void {
+  const [major = 0, minor = 0] = version.split('.').map(Number);
+  if (major === 1 && minor < OLDEST_MINOR)
+    throw new LeafproofError(
+      'playwright',
+      `leafproof needs Playwright 1.${OLDEST_MINOR} or newer; this is ${version}.`,
+    );
+}
+
+/** The CLI that the project's own files resolve: with a second instance, Playwright refuses every test(). */
+function findCli(folder: string): string {
+  for (const name of ['@playwright/test', 'playwright']) {
+    for (let parent = folder, child = ''; parent !== child; child = parent, parent = path.dirname(parent)) {
+      const manifest = path.join(parent, 'node_modules', name, 'package.json');
+      if (!fs.existsSync(manifest)) continue;
+      requireSupported(JSON.parse(fs.readFileSync(manifest, 'utf8')).version);
+      return path.join(path.dirname(manifest), 'cli.js');
+    }
+  }
+  throw new LeafproofError(
+    'playwright',
+    `Playwright is not installed for ${folder}. Run: npm install -D @playwright/test`,
+  );
+}
+
+export interface PlaywrightOptions extends ProcessOptions {
+  config: ConfigLocation;
+  /** Which of leafproof's reporters to add to those that the config or the arguments name. */
+  reporter: 'reporter' | 'listing-reporter';
+}
+
+export function ownFile(file: string): string {
+  return path.join(path.dirname(createRequire(import.meta.url).resolve('leafproof/package.json')), file);
+}
+
+export async function playwrightTest(args: string[], options: PlaywrightOptions): Promise<ProcessResult> {
+  const { config, reporter } = options;
+  // Unlike --add-reporter, this variable exists in every supported version and leaves that flag to the user.
+  const env = { ...(options.env ?? process.env), PW_TEST_REPORTER: ownFile(`dist/${reporter}.cjs`) };
+  const command = [findCli(config.dir), 'test', `--config=${configPath(config)}`, ...args];
+  return runProcess(process.execPath, command, { ...options, env });
+}

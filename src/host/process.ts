@@ -1,0 +1,59 @@
+import { spawn } from 'node:child_process';
+import { LeafproofError } from '../model/errors.js';
+
+export interface ProcessOptions {
+  cwd: string;
+  env?: NodeJS.ProcessEnv;
+  input?: string;
+  /** Where stdout and stderr go. Without it they are returned. */
+  output?: NodeJS.WritableStream;
+  /** Interrupts the process; the promise then rejects with the signal's reason, once the process has ended. */
+  signal?: AbortSignal;
+}
+
+export interface ProcessResult {
+  /** Null if a signal ended it. */
+  code: number | null;
+  stdout: Buffer;
+  stderr: string;
+}
+
+const KILL_AFTER_MS = 15_000;
+const DRAIN_MS = 1_000;
+
+export function runProcess(command: string, args: string[], options: ProcessOptions): Promise<ProcessResult> {
+  const { cwd, env, input, output, signal } = options;
+  signal?.throwIfAborted();
+  // A descriptor is handed over as it is, so that the child still sees a terminal.
+  const sink = (output as { fd?: number } | undefined)?.fd ?? 'pipe';
+  const child = spawn(command, args, { cwd, env, stdio: [input === undefined ? 'ignore' : 'pipe', sink, sink] });
+  const stdout: Buffer[] = [];
+  const stderr: Buffer[] = [];
+  child.stdout?.on('data', (chunk: Buffer) => (output ? output.write(chunk) : stdout.push(chunk)));
+  child.stderr?.on('data', (chunk: Buffer) => (output ? output.write(chunk) : stderr.push(chunk)));
+  // A child may exit without reading its input; its exit code says what happened.
+  child.stdin?.on('error', () => {}).end(input);
+
+  const interrupt = (): void => {
+    // On SIGINT Playwright stops its workers and servers and ends its reporters. On SIGTERM it does not.
+    child.kill('SIGINT');
+    setTimeout(() => child.kill('SIGKILL'), KILL_AFTER_MS).unref();
+  };
+  signal?.addEventListener('abort', interrupt);
+
+  return new Promise<ProcessResult>((resolve, reject) => {
+    child.on('error', (cause) =>
+      reject(new LeafproofError('io', `Cannot start ${command}: ${cause.message}`, { cause })),
+    );
+    // A daemon that the child left behind can hold its pipes open for ever.
+    child.on('exit', () =>
+      setTimeout(() => {
+        setImmediate(() => [child.stdout, child.stderr].map((stream) => stream?.destroy()));
+      }, DRAIN_MS).unref(),
+    );
+    child.on('close', (code) => {
+      if (signal?.aborted) reject(signal.reason);
+      else resolve({ code, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() });
+    });
+  }).finally(() => signal?.removeEventListener('abort', interrupt));
+}

@@ -1,0 +1,52 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Hashes } from '../model/identity.js';
+import { git, gitRecords } from './git.js';
+
+const HASH_LENGTH = 12;
+const MAX_UNTRACKED_FILES = 2_000;
+const MAX_UNTRACKED_BYTES = 1 << 20;
+
+function lstat(folder: string, file: string): fs.Stats | undefined {
+  return fs.lstatSync(path.join(folder, file), { throwIfNoEntry: false });
+}
+
+/** Git's own hashes, after its line-ending filters, so that they compare with the index on any system. */
+async function hashFiles(folder: string, files: string[]): Promise<Hashes> {
+  if (files.length === 0) return {};
+  const quoted = files.map(
+    (file) => `"${path.join(folder, file).replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`,
+  );
+  const hashes = (await git(folder, ['hash-object', '--stdin-paths'], { input: quoted.join('') })).split('\n');
+  return Object.fromEntries(files.map((file, index) => [file, hashes[index]?.slice(0, HASH_LENGTH) ?? '']));
+}
+
+/** The content on disk of every tracked file in the repository, by path from `folder`. */
+export async function trackedHashes(folder: string): Promise<Hashes> {
+  const [staged, modified] = await Promise.all([
+    gitRecords(folder, ['ls-files', '-z', '--stage', '--', ':/']),
+    gitRecords(folder, ['ls-files', '-z', '--modified', '--', ':/']),
+  ]);
+  const hashes = new Map(
+    staged.map((record) => [record.slice(record.indexOf('\t') + 1), record.slice(7, 7 + HASH_LENGTH)]),
+  );
+  const edited: string[] = [];
+  for (const file of new Set(modified)) {
+    const stats = lstat(folder, file);
+    if (!stats) hashes.delete(file);
+    else if (stats.isFile()) edited.push(file);
+    else hashes.set(file, 'modified');
+  }
+  return { ...Object.fromEntries(hashes), ...(await hashFiles(folder, edited)) };
+}
+
+/** New files that git does not ignore. One that is left out only counts as changed if it is committed later. */
+export async function untrackedHashes(folder: string): Promise<Hashes> {
+  const others = ['ls-files', '-z', '--others', '--exclude-standard', '--exclude=node_modules', '--', ':/'];
+  const files = (await gitRecords(folder, others)).slice(0, MAX_UNTRACKED_FILES).filter((file) => {
+    const stats = lstat(folder, file);
+    return stats?.isFile() && stats.size <= MAX_UNTRACKED_BYTES;
+  });
+  // Playwright may be clearing its output folder at this moment, and a file that vanishes fails the command.
+  return hashFiles(folder, files).catch(() => ({}));
+}

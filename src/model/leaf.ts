@@ -1,0 +1,10 @@
+import type { LeafIdentity } from './identity.js';
+
+/** Location alone is no identity: the tests of a loop share one. */
+export function leafKey({ file, declaredIn, line, column, titlePath }: LeafIdentity): string {
+  return JSON.stringify([file, declaredIn, line, column, titlePath]);
+}
+
+export function identityOf({ file, declaredIn, line, column, titlePath }: LeafIdentity): LeafIdentity {
+  return { file, titlePath, line, column, ...(declaredIn && { declaredIn }) };
+}

@@ -1,0 +1,39 @@
+import type { Run } from './evidence.js';
+import type { Hashes } from './identity.js';
+import { isOwnFile } from './own-files.js';
+
+export interface SourceState {
+  sources: Hashes;
+  tracked?: Hashes;
+}
+
+export type Change =
+  'changed during the run' | 'changed after the run' | 'added after the run' | 'removed after the run';
+
+/** The files in which `now` is not what `run` saw. Both must give paths from the same folder. */
+export function changesSince(run: Run, now: SourceState): Map<string, Change> {
+  const changes = new Map<string, Change>();
+  const gone: string[] = [];
+  const optional = new Set(run.git?.ignoredSources);
+  for (const [file, hash] of Object.entries(run.sources)) {
+    if (!Object.hasOwn(now.sources, file)) gone.push(file);
+    else if (now.sources[file] !== hash) changes.set(file, 'changed after the run');
+  }
+  // Where an importer changed, its old imports may be missing from `now` without being gone from the disk.
+  if (changes.size === 0) for (const file of gone) if (!optional.has(file)) changes.set(file, 'removed after the run');
+
+  if (run.git && now.tracked) {
+    const { tracked, untracked } = run.git;
+    for (const [file, hash] of Object.entries(now.tracked)) {
+      if (Object.hasOwn(run.sources, file) && Object.hasOwn(now.sources, file)) continue;
+      const seen = [tracked, untracked].find((hashes) => Object.hasOwn(hashes, file))?.[file];
+      if (seen !== hash) changes.set(file, seen ? 'changed after the run' : 'added after the run');
+    }
+    for (const file of Object.keys(tracked))
+      if (!Object.hasOwn(now.tracked, file)) changes.set(file, 'removed after the run');
+  }
+
+  for (const file of run.changedDuringRun) changes.set(file, 'changed during the run');
+  for (const file of changes.keys()) if (isOwnFile(file)) changes.delete(file);
+  return changes;
+}
