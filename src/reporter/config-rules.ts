@@ -1,0 +1,104 @@
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { FullConfig, FullProject } from '@playwright/test/reporter';
+import { relativePath, toPosix } from '../model/paths.js';
+import type { FilePattern, ProjectRules, Regex, Rules } from '../model/rules.js';
+
+interface UserProject {
+  testDir?: string;
+  repeatEach?: number;
+  respectGitIgnore?: boolean;
+  default?: boolean;
+}
+
+/** The config as it was written. FullConfig hides some fields, and overwrites others from the command line. */
+export interface UserConfig extends UserProject {
+  projects?: UserProject[];
+  tsconfig?: string;
+  globalSetup?: string | string[];
+  globalTeardown?: string | string[];
+}
+
+// The CommonJS build would turn a plain import() into require(), which cannot find an ES module's instance.
+const importModule = new Function('url', 'return import(url)') as (url: string) => Promise<unknown>;
+
+/** Playwright has loaded the config in this process, so this takes it from the module cache and runs nothing. */
+export async function userConfigOf({ configFile }: FullConfig): Promise<UserConfig> {
+  if (!configFile) return {};
+  const require = createRequire(configFile);
+  const exported =
+    require.cache[require.resolve(configFile)]?.exports ?? (await importModule(pathToFileURL(configFile).href));
+  return (await (exported?.default ?? exported)) as UserConfig;
+}
+
+/** Names may repeat or be empty, so each gets the counter that Playwright's own reports give it. */
+export function projectIds(projects: { name: string }[]): string[] {
+  const ids: string[] = [];
+  for (const { name } of projects) {
+    let id = name;
+    for (let counter = 1; ids.includes(id); counter++) id = `${name}${counter}`;
+    ids.push(id);
+  }
+  return ids;
+}
+
+function listOf<T>(value: T | T[] | null | undefined): T[] {
+  return value === null || value === undefined ? [] : Array.isArray(value) ? value : [value];
+}
+
+function regexOf({ source, flags }: RegExp): Regex {
+  return { regex: source, flags };
+}
+
+function projectRules(project: FullProject, id: string, own: UserProject, user: UserConfig, dir: string): ProjectRules {
+  // An absolute glob would not match in another machine's checkout.
+  const patternOf = (pattern: string | RegExp): FilePattern => {
+    if (typeof pattern !== 'string') return regexOf(pattern);
+    const base = [dir, project.testDir].find((folder) => pattern.startsWith(`${toPosix(folder)}/`));
+    if (!base) return { glob: pattern };
+    return { glob: path.posix.join(relativePath(dir, base), pattern.slice(base.length + 1)), anchored: true };
+  };
+  const grep = listOf(project.grep).map(regexOf);
+  return {
+    id,
+    name: project.name,
+    testDir: relativePath(dir, project.testDir),
+    testMatch: listOf(project.testMatch).map(patternOf),
+    testIgnore: listOf(project.testIgnore).map(patternOf),
+    grep: grep.some(({ regex }) => regex === '.*') ? [] : grep,
+    grepInvert: listOf(project.grepInvert).map(regexOf),
+    dependencies: project.dependencies,
+    ...(project.teardown && { teardown: project.teardown }),
+    repeatEach: own.repeatEach ?? user.repeatEach ?? 1,
+    default: own.default ?? true,
+    respectGitIgnore: own.respectGitIgnore ?? user.respectGitIgnore ?? !(own.testDir || user.testDir),
+  };
+}
+
+export function rulesOf(config: FullConfig, user: UserConfig, configDir: string): Rules {
+  const ids = projectIds(config.projects);
+  // Older versions ignore `default: false` and run the project.
+  const knowsDefault = 'filteredProjects' in config;
+  const resolve = (script: string): string =>
+    relativePath(configDir, createRequire(path.join(configDir, 'config')).resolve(scriptSpecifier(script, configDir)));
+  return {
+    playwrightVersion: config.version,
+    configFile: config.configFile ? path.basename(config.configFile) : null,
+    rootDir: relativePath(configDir, config.rootDir),
+    tags: config.tags ?? [],
+    ...(user.tsconfig && { tsconfig: relativePath(configDir, path.resolve(configDir, user.tsconfig)) }),
+    globalScripts: [...listOf(user.globalSetup), ...listOf(user.globalTeardown)].map(resolve),
+    projects: config.projects.map((project, index) => {
+      const rules = projectRules(project, ids[index] ?? '', user.projects?.[index] ?? {}, user, configDir);
+      return knowsDefault ? rules : { ...rules, default: true };
+    }),
+  };
+}
+
+/** Playwright tries a script as a path from the config first, then as a module. */
+function scriptSpecifier(script: string, configDir: string): string {
+  const file = path.resolve(configDir, script);
+  return fs.existsSync(file) ? file : script;
+}

@@ -1,0 +1,34 @@
+import type { FullConfig } from '@playwright/test/reporter';
+
+const MAX_LENGTH = 2_000;
+const SHORTEST_SECRET = 6;
+const SECRET_NAME =
+  /secret|token|passw|passphrase|credential|api[-_]?key|private|(^|[-_])(key|pass|pwd|pat|dsn)$|auth(?!or)|authorization|cookie/i;
+const SECRET_OPTIONS = new Set(['extraHTTPHeaders', 'headers']);
+
+function secretValues(value: unknown, secret: boolean, depth: number): string[] {
+  if (typeof value === 'string') return secret && value.length >= SHORTEST_SECRET ? [value] : [];
+  if (typeof value !== 'object' || value === null || depth === 0) return [];
+  return Object.entries(value).flatMap(([name, inner]) => {
+    const isContentHeader = /^(accept|content-type)/i.test(name);
+    const isSecret =
+      (secret || SECRET_OPTIONS.has(name) || (name !== 'PWD' && SECRET_NAME.test(name))) && !isContentHeader;
+    return secretValues(inner, isSecret, depth - 1);
+  });
+}
+
+/** Makes an error's text fit to keep: evidence is uploaded, and errors quote headers, URLs and typed values. */
+export function errorTextCleaner(projects: Pick<FullConfig['projects'][number], 'use'>[]): (text: string) => string {
+  let secrets: string[] | undefined;
+  return (text) => {
+    secrets ??= [process.env, ...projects.map(({ use }) => use)]
+      .flatMap((values) => secretValues(values, false, 5))
+      .flatMap((secret) => [secret, secret.replace(/^(Bearer|Basic) (?=.{6})/, '')])
+      .sort((a, b) => b.length - a.length);
+    const withoutLog = text
+      .replace(/\n+Call log:\n[\s\S]*/i, '')
+      .replace(/(?<=:\/\/)[^\s/@:]*:[^\s/@]+@/g, '[redacted]@');
+    const clean = secrets.reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), withoutLog).trim();
+    return clean.length > MAX_LENGTH ? `${clean.slice(0, MAX_LENGTH)}…` : clean;
+  };
+}

@@ -1,0 +1,42 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { LeafproofError, messageOf } from '../model/errors.js';
+import type { Run, UnfinishedRun } from '../model/evidence.js';
+import { EVIDENCE_FOLDER } from '../model/own-files.js';
+
+const RUN_FILE = /^run-[\da-f-]{36}\.json$/;
+
+export function evidenceFolder(configDir: string, named?: string): string {
+  return path.resolve(configDir, process.env.LEAFPROOF_OUTPUT_DIR || named || EVIDENCE_FOLDER);
+}
+
+/** Writes by rename, so that a reader sees the old state or the new one and never a part. */
+export function saveRun(folder: string, run: Run | UnfinishedRun): string {
+  const file = path.join(folder, `run-${run.id}.json`);
+  try {
+    fs.mkdirSync(folder, { recursive: true });
+    // In a folder that holds the user's own files, ignoring everything would hide those from git.
+    if (fs.readdirSync(folder).length === 0) fs.writeFileSync(path.join(folder, '.gitignore'), '*\n');
+    fs.writeFileSync(`${file}.part`, JSON.stringify(run));
+    fs.renameSync(`${file}.part`, file);
+    return file;
+  } catch (cause) {
+    throw new LeafproofError('io', `leafproof cannot write evidence to ${folder}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** Touches only files named as runs. A damaged one may have held a failure, so it goes only with `clearsDamaged`. */
+export async function pruneRuns(
+  folder: string,
+  isObsolete: (run: Run | UnfinishedRun) => Promise<boolean>,
+  clearsDamaged: boolean,
+): Promise<void> {
+  for (const name of fs.readdirSync(folder).filter((entry) => RUN_FILE.test(entry))) {
+    const file = path.join(folder, name);
+    const obsolete = await fs.promises
+      .readFile(file, 'utf8')
+      .then((text) => isObsolete(JSON.parse(text)))
+      .catch(() => clearsDamaged);
+    if (obsolete) fs.rmSync(file, { force: true });
+  }
+}

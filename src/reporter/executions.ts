@@ -1,0 +1,49 @@
+import fs from 'node:fs';
+import type { FullConfig, Suite, TestError, TestResult, TestStep } from '@playwright/test/reporter';
+import type { Attempt, Run } from '../model/evidence.js';
+import { relativePath } from '../model/paths.js';
+import { errorTextCleaner } from './error-text.js';
+import { causeOf, errorText, isHookOrFixture } from './failure-cause.js';
+import { suiteTests } from './suite-tests.js';
+
+/** Does not descend into an assertion: poll and toPass add one child for each try. */
+function passingAssertions(steps: TestStep[]): number {
+  let count = 0;
+  for (const step of steps) {
+    if (step.category === 'expect') count += step.error || step.duration < 0 ? 0 : 1;
+    else if (!isHookOrFixture(step)) count += passingAssertions(step.steps);
+  }
+  return count;
+}
+
+/** What happened in a run that has ended. `expectedStatus` is only final by then. */
+export function resultsOf(
+  config: FullConfig,
+  suite: Suite,
+  errors: TestError[],
+  configDir: string,
+): Pick<Run, 'executions' | 'errors'> {
+  const clean = errorTextCleaner(config.projects);
+  const realConfigDir = fs.realpathSync(configDir);
+  const describe = (error: TestError): Run['errors'][number] => {
+    const message = clean(errorText(error));
+    if (!error.location) return { message };
+    const { file, line, column } = error.location;
+    return { message, at: { file: relativePath(realConfigDir, file), line, column } };
+  };
+  const attemptOf = ({ status, steps, errors }: TestResult): Attempt => ({
+    status,
+    assertions: passingAssertions(steps),
+    failures: errors.map((error) => ({ cause: causeOf(error, steps), ...describe(error) })),
+  });
+  return {
+    errors: errors.map(describe),
+    executions: suiteTests(config, suite, configDir).map(({ test, identity, project }) => ({
+      ...identity,
+      project,
+      repetition: test.repeatEachIndex,
+      expectedStatus: test.expectedStatus,
+      attempts: test.results.map(attemptOf),
+    })),
+  };
+}

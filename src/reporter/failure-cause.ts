@@ -1,0 +1,87 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { TestError, TestStep } from '@playwright/test/reporter';
+import type { Failure } from '../model/evidence.js';
+
+type Cause = Failure['cause'];
+
+/** Failures that Playwright reports through an assertion though nothing was compared. Only their text tells. */
+const NOT_COMPARED: [Cause, RegExp][] = [
+  ['missing-snapshot', /A snapshot (doesn't exist|is not provided) at /],
+  [
+    'connection',
+    /\bECONNREFUSED\b|\bENOTFOUND\b|\bnet::ERR_[A-Z_]+|NS_ERROR_CONNECTION_REFUSED|^TypeError: fetch failed/m,
+  ],
+  [
+    'selector',
+    /strict mode violation|while parsing (css )?selector|is not a valid (selector|XPath)|Unknown engine "|InvalidSelectorError/,
+  ],
+  [
+    'matcher-misuse',
+    /^(Error: )?Matcher error:|can be only used with|^(Error: )?\w+(\(\))? must be called during the test/m,
+  ],
+  ['crash', /Target (page, context or browser has been closed|crashed)|Page crashed|^(.*: )?Test ended\./m],
+  [
+    'exception',
+    /^(TypeError|ReferenceError|SyntaxError|RangeError)\b|Received promise rejected instead of resolved|^Error name: +"(Type|Reference)Error"/m,
+  ],
+];
+
+const TIMEOUT = /^(Test timeout of|Tearing down .* exceeded|Fixture .* timeout of|".*" (hook|modifier) timeout of)/;
+
+export function errorText(error: TestError): string {
+  return stripVTControlCharacters(error.message ?? error.value ?? '');
+}
+
+/** What an error's text alone can say. An assertion cannot be told from an imitation this way. */
+export function causeByText(text: string): Cause | undefined {
+  if (TIMEOUT.test(text)) return 'timeout';
+  if (/^(Error: )?worker process exited unexpectedly/.test(text)) return 'crash';
+  // The compared values are the product's own text, and may quote any of these phrases.
+  const withoutValues = text.replace(
+    /^(Expected|Received)( [a-z ]+)?:.*$|^[-+] .*$|^ +- (unexpected value|locator resolved).*$/gm,
+    '',
+  );
+  return NOT_COMPARED.find(([, pattern]) => pattern.test(withoutValues))?.[0];
+}
+
+export function isHookOrFixture(step: TestStep): boolean {
+  return step.category === 'hook' || step.category === 'fixture';
+}
+
+/** The chain of steps down to the one that raised `error`, stopping at an assertion. */
+function stepsTo(error: TestError, steps: TestStep[]): TestStep[] {
+  for (const step of steps) {
+    const raised = step.error !== undefined && step.error.message === error.message && step.error.stack === error.stack;
+    const inner = raised && step.category === 'expect' ? [] : stepsTo(error, step.steps);
+    if (raised || inner.length > 0) return [step, ...inner];
+  }
+  return [];
+}
+
+function causeOfExpect(step: TestStep, error: TestError): Cause {
+  const text = errorText(error);
+  // poll and toPass fail in their own name whatever their callback did, so their last try decides.
+  const lastTry = step.steps.findLast((child) => child.category === 'expect' && child.error);
+  if (lastTry?.error && text.includes(errorText(lastTry.error).replace(/^Error: /, '')))
+    return causeOfExpect(lastTry, lastTry.error);
+  const known = causeByText(text);
+  if (known) return known;
+  if (/^Call Log:\n- (Timeout \d+ms exceeded while waiting|Test timeout of)/m.test(text)) return 'exception';
+  // A matcher reports where it was called. An error from anywhere else only passed through it.
+  const [thrownAt, calledAt] = [error.location, step.location];
+  const passedThrough =
+    thrownAt && calledAt && (['file', 'line', 'column'] as const).some((key) => thrownAt[key] !== calledAt[key]);
+  return passedThrough ? 'exception' : 'assertion';
+}
+
+/** Why a test failed, from the tree of steps: no field of an error says so. */
+export function causeOf(error: TestError, steps: TestStep[]): Cause {
+  const text = errorText(error);
+  if (TIMEOUT.test(text)) return 'timeout';
+  const chain = stepsTo(error, steps);
+  if (chain.some(isHookOrFixture)) return 'hook';
+  const step = chain.at(-1);
+  if (step?.category === 'expect') return causeOfExpect(step, error);
+  if (text.startsWith('AssertionError')) return 'node-assert';
+  return causeByText(text) ?? (step?.category === 'pw:api' ? 'action' : 'exception');
+}

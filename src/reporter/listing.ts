@@ -1,0 +1,55 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { configPath, type PlaywrightOptions, playwrightTest } from '../host/playwright.js';
+import { withTemporaryFolder } from '../host/temporary.js';
+import { LeafproofError } from '../model/errors.js';
+import type { ListedLeaf } from '../model/evidence.js';
+import { relativePath } from '../model/paths.js';
+import type { Rules } from '../model/rules.js';
+
+/** Paths are relative to the config's folder. */
+export interface Listing {
+  rules: Rules;
+  leaves: ListedLeaf[];
+  errors: string[];
+}
+
+export type ListingOptions = Pick<PlaywrightOptions, 'config' | 'cwd' | 'env' | 'signal'>;
+
+/** Playwright's complaint without its stack: a config's mistake is the user's, not a crash. */
+export function withoutStack(output: string): string {
+  const lines = stripVTControlCharacters(output).split('\n');
+  const stack = lines.findIndex((line) => /^\s+at .*(:\d+:\d+\)?|\(<anonymous>\))( \{)?$/.test(line));
+  return (stack < 0 ? lines : lines.slice(0, stack)).join('\n').trim();
+}
+
+function list(args: string[], options: ListingOptions): Promise<Listing> {
+  return withTemporaryFolder(async (folder) => {
+    const file = path.join(folder, 'listing.json');
+    // The wildcard also selects projects with `default: false`.
+    const common = ['--list', '--pass-with-no-tests', '--reporter=null', '--shard=1/1', '--project=*'];
+    const { code, stdout, stderr } = await playwrightTest([...common, ...args], {
+      ...options,
+      reporter: 'listing-reporter',
+      env: { ...(options.env ?? process.env), LEAFPROOF_LISTING_FILE: file },
+    });
+    if (fs.existsSync(file)) return JSON.parse(fs.readFileSync(file, 'utf8')) as Listing;
+    const cause = withoutStack(stderr) || withoutStack(stdout.toString()) || `Playwright exited with code ${code}.`;
+    throw new LeafproofError(
+      'config',
+      `${relativePath(options.cwd, configPath(options.config))} does not load:\n${cause}`,
+    );
+  });
+}
+
+/** Loads the config through Playwright, and no spec: the filter matches no file, and --no-deps covers setup projects. */
+export async function loadRules(options: ListingOptions): Promise<Rules> {
+  return (await list(['--no-deps', '(?!)'], options)).rules;
+}
+
+/** Loads every spec file, so it is only for allowDynamic. Undefined if one fails to load, as the list is then empty. */
+export async function listLeaves(options: ListingOptions): Promise<ListedLeaf[] | undefined> {
+  const { leaves, errors } = await list([], options);
+  return errors.length === 0 ? leaves : undefined;
+}

@@ -1,0 +1,42 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { parseJson } from '../model/json.js';
+import { SETTINGS_FILE } from '../model/own-files.js';
+import { relativePath } from '../model/paths.js';
+import type { Settings } from '../model/settings.js';
+
+export interface NearbySettings {
+  /** The folder of the settings file. */
+  projectRoot?: string;
+  allowDynamic: boolean;
+  /** `file` is relative to the config's folder. */
+  isGenerated: (file: string) => Promise<boolean>;
+}
+
+function findRoot(folder: string): string | undefined {
+  if (fs.existsSync(path.join(folder, SETTINGS_FILE))) return folder;
+  return path.dirname(folder) === folder ? undefined : findRoot(path.dirname(folder));
+}
+
+function readUnchecked(projectRoot: string): Settings {
+  try {
+    return (parseJson(fs.readFileSync(path.join(projectRoot, SETTINGS_FILE))) ?? {}) as Settings;
+  } catch {
+    return {};
+  }
+}
+
+/** The settings that bear on recording. Checking them would cost every run zod's start-up, so `verify` does that. */
+export function nearbySettings(configDir: string): NearbySettings {
+  const projectRoot = findRoot(configDir);
+  const { allowDynamic, generated } = projectRoot ? readUnchecked(projectRoot) : ({} as Settings);
+  return {
+    projectRoot,
+    allowDynamic: allowDynamic === true,
+    async isGenerated(file) {
+      if (!projectRoot || !generated) return false;
+      const { globMatcher } = await import('../model/globs.js');
+      return globMatcher(generated)(relativePath(projectRoot, path.join(configDir, file)));
+    },
+  };
+}

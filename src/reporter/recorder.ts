@@ -1,0 +1,69 @@
+import type { FullConfig, FullResult, Reporter, Suite, TestError } from '@playwright/test/reporter';
+import type { Run } from '../model/evidence.js';
+import { parsePlaywrightArgs } from './playwright-args.js';
+import { Recording } from './recording.js';
+
+export interface RecorderOptions {
+  /** Where evidence goes, from the config's folder. `LEAFPROOF_OUTPUT_DIR` overrides it. Default: `leafproof-report`. */
+  outputDir?: string;
+  /** Also record Playwright's unfiltered listing. `LEAFPROOF_ALLOW_DYNAMIC` overrides it. */
+  allowDynamic?: boolean;
+}
+
+/** What Playwright adds to every reporter's options. */
+interface AddedOptions {
+  configDir?: string;
+  _mode?: string;
+}
+
+/** Shared through the process, since two attachments may load different builds of this file. */
+const RECORDING = Symbol.for('leafproof.recording');
+
+export function switchFromEnv(name: string): boolean | undefined {
+  const value = process.env[name];
+  return value ? !/^(0|false|no|off)$/i.test(value) : undefined;
+}
+
+export class Recorder implements Reporter {
+  protected readonly recording?: Recording;
+  /** Set by `leafproof run`, which wants its own copy of the evidence and judges it itself. */
+  protected readonly handoff = process.env.LEAFPROOF_HANDOFF;
+  protected run?: Run;
+
+  constructor(options: RecorderOptions = {}) {
+    const { configDir = process.cwd(), _mode: mode = 'test' } = options as AddedOptions;
+    const [command, ...words] = process.argv.slice(2);
+    const args = parsePlaywrightArgs(words);
+    // An editor or the UI chooses tests by other means than the command line, so its selection cannot be known.
+    const interactive = command !== 'test' || [...args.options.keys()].some((name) => name.startsWith('--ui'));
+    if (mode !== 'test' || interactive || process.env.PWTEST_WATCH || RECORDING in globalThis) return;
+    Object.assign(globalThis, { [RECORDING]: true });
+    const allowDynamic = switchFromEnv('LEAFPROOF_ALLOW_DYNAMIC') ?? options.allowDynamic;
+    this.recording = new Recording({
+      configDir,
+      args,
+      outputDir: options.outputDir,
+      allowDynamic,
+      handoff: this.handoff,
+    });
+    // A Playwright run that a test starts must not report in this run's place.
+    if (this.handoff) for (const name of ['LEAFPROOF_HANDOFF', 'PW_TEST_REPORTER']) delete process.env[name];
+  }
+
+  printsToStdio(): boolean {
+    return false;
+  }
+
+  onBegin(config: FullConfig, suite: Suite): void {
+    this.recording?.begin(config, suite);
+  }
+
+  onError(error: TestError): void {
+    this.recording?.errors.push(error);
+  }
+
+  async onEnd(result: FullResult): Promise<{ status: 'failed' } | undefined> {
+    this.run = await this.recording?.end(result.status);
+    return undefined;
+  }
+}

@@ -1,0 +1,56 @@
+import os from 'node:os';
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Run, Selection, UnfinishedRun } from '../model/evidence.js';
+import type { Hashes } from '../model/identity.js';
+import { changesSince } from '../model/staleness.js';
+import { diskTree } from '../scope/source-tree.js';
+import { hashText } from '../scope/sources.js';
+
+/** A process id means something only on the host that gave it. */
+export function machineId(): string {
+  return hashText(os.hostname());
+}
+
+function isDead({ pid, machine }: UnfinishedRun): boolean {
+  if (machine !== machineId() || pid === process.pid) return true;
+  try {
+    process.kill(pid, 0);
+    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ESRCH';
+  }
+}
+
+export function isUnfiltered({ filters, shard }: Selection): boolean {
+  return filters.length === 0 && !shard;
+}
+
+/** Whether a run of `selection` takes the place of `old`. Runs that it does not replace add up with it. */
+export function supersedes(selection: Selection, old: Run): boolean {
+  if (isUnfiltered(selection)) return true;
+  // What --last-failed selects differs each time, and it must never erase the failure that it repeats.
+  return isDeepStrictEqual(selection, old.selection) && !selection.filters.includes('--last-failed');
+}
+
+export interface ReplacementContext {
+  configDir: string;
+  isGenerated: (file: string) => Promise<boolean>;
+}
+
+async function sawOtherSources(run: Run, old: Run, { configDir, isGenerated }: ReplacementContext): Promise<boolean> {
+  if (run.git && old.git && run.git.commit !== old.git.commit) return true;
+  const sources: Hashes = { ...run.sources };
+  for (const file of Object.keys(old.sources).filter((name) => !(name in sources))) {
+    const text = diskTree.readText(path.join(configDir, file));
+    if (text !== undefined) sources[file] = hashText(text);
+  }
+  for (const file of changesSince(old, { sources, tracked: run.git?.tracked }).keys())
+    if (!(await isGenerated(file))) return true;
+  return false;
+}
+
+/** Whether `old` can no longer count beside `run`, which has just ended. */
+export async function isOutdated(old: Run | UnfinishedRun, run: Run, context: ReplacementContext): Promise<boolean> {
+  return old.status === 'unfinished' ? isDead(old) : sawOtherSources(run, old, context);
+}
