@@ -1,0 +1,65 @@
+import type { Evidence, Run } from '../model/evidence.js';
+import { globMatcher } from '../model/globs.js';
+import type { Inventory } from '../model/inventory.js';
+import type { Policy } from './policy.js';
+import { atConfig, type Problem, wholeFile } from './problem.js';
+import { rebaseRun } from './rebase.js';
+import { disagreement } from './rules/agreement.js';
+import { outdatingChanges } from './rules/freshness.js';
+
+export interface Admission {
+  /** The runs whose results count, oldest first, with paths from the project root. */
+  runs: Run[];
+  problems: Problem[];
+  notes: string[];
+}
+
+/** Decides which evidence may prove anything, and says why the rest may not. */
+export function admit(inventory: Inventory, evidence: Evidence[], policy: Policy): Admission {
+  const config = atConfig(inventory);
+  const problems: Problem[] = [];
+  const notes: string[] = [];
+  const otherConfigs = new Set<string>();
+  const finished: Run[] = [];
+  for (const item of evidence) {
+    if (item.status === 'unreadable')
+      problems.push({ kind: 'unreadable-evidence', ...wholeFile(item.path), cause: item.reason });
+    else if (item.configFile !== inventory.rules.configFile) otherConfigs.add(item.configFile ?? 'no config');
+    else if (item.status === 'unfinished')
+      problems.push({ kind: 'unfinished-run', ...config, detail: `It started at ${item.startedAt}.` });
+    else finished.push(rebaseRun(item, inventory.configDir));
+  }
+
+  // Configs that share a folder share an evidence folder too. That is a fault only if nothing else is there.
+  for (const other of otherConfigs) {
+    if (finished.length > 0) notes.push(`Evidence from ${other} was left aside.`);
+    else problems.push({ kind: 'foreign-evidence', ...config, cause: `the run used ${other}` });
+  }
+  if (evidence.length === 0) problems.push({ kind: 'no-evidence', ...config });
+
+  const isGenerated = globMatcher(policy.generated ?? []);
+  const stale = new Map<string, string>();
+  const runs = finished.filter((run) => {
+    const changes = outdatingChanges(run, inventory, isGenerated);
+    for (const [file, change] of changes) stale.set(file, change);
+    if (run.snapshotOption)
+      problems.push({ kind: 'snapshots-not-compared', ...config, cause: `the run used ${run.snapshotOption}` });
+    return changes.size === 0 && !run.snapshotOption;
+  });
+  for (const [file, change] of stale)
+    problems.push({
+      kind: 'stale-source',
+      ...wholeFile(file),
+      cause: `the file ${change.replace(/^(added|removed)/, 'was $1')}`,
+    });
+
+  if (runs.some((run) => Boolean(run.git) !== Boolean(inventory.tracked)))
+    notes.push(
+      'Git could not be read both for the run and for this check, so only tests and their imports were compared.',
+    );
+
+  const conflict = disagreement(runs, inventory.rules);
+  if (conflict)
+    return { runs: [], problems: [...problems, { kind: 'conflicting-evidence', ...config, cause: conflict }], notes };
+  return { runs: runs.sort((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt)), problems, notes };
+}

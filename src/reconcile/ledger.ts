@@ -1,0 +1,73 @@
+import type { Execution, Run } from '../model/evidence.js';
+import type { Inventory, Leaf } from '../model/inventory.js';
+import { identityOf, leafKey } from '../model/leaf.js';
+import { isWithin } from '../model/paths.js';
+
+/** One leaf in one project and repetition, with what each run recorded for it, oldest first. */
+export interface Slot {
+  project: string;
+  repetition: number;
+  executions: Execution[];
+}
+
+export interface Account {
+  leaf: Leaf;
+  /** What the leaf owes, and any repetitions beyond that which were run. */
+  slots: Slot[];
+  /** Its results in projects that are not owed. */
+  elsewhere: Execution[];
+}
+
+export interface Ledger {
+  accounts: Account[];
+  /** Results that match no leaf, or a project that the leaf is not in. */
+  unexplained: Execution[];
+}
+
+export function isInScope(file: string, { paths }: Inventory): boolean {
+  return paths.length === 0 || paths.some((named) => isWithin(file, named));
+}
+
+/** Lays each recorded execution beside the leaf that owes it. */
+export function buildLedger(inventory: Inventory, runs: Run[], owed: Set<string>): Ledger {
+  const repeats = new Map(inventory.rules.projects.map(({ id, repeatEach }) => [id, Math.max(1, repeatEach)]));
+  const slotsIn = (project: string): Slot[] =>
+    Array.from({ length: owed.has(project) ? (repeats.get(project) ?? 1) : 0 }, (_, repetition) => ({
+      project,
+      repetition,
+      executions: [],
+    }));
+  const accounts = new Map<string, Account>(
+    inventory.leaves.map((leaf) => [leafKey(leaf), { leaf, slots: leaf.projects.flatMap(slotsIn), elsewhere: [] }]),
+  );
+  const dynamicFiles = new Set(inventory.unresolved.map(({ file }) => file));
+  const adopted = new Set<Account>();
+  const unexplained: Execution[] = [];
+
+  for (const execution of runs.flatMap((run) => run.executions)) {
+    const { file, project, repetition } = execution;
+    if (!isInScope(file, inventory)) continue;
+    const key = leafKey(execution);
+    let account = accounts.get(key);
+    // An unresolved file already has its finding. Its results are still judged, in case that finding is waived.
+    if (!account && dynamicFiles.has(file)) {
+      account = { leaf: { ...identityOf(execution), projects: [], tags: [], listed: true }, slots: [], elsewhere: [] };
+      accounts.set(key, account);
+      adopted.add(account);
+    }
+    if (account && adopted.has(account) && !account.leaf.projects.includes(project)) {
+      account.leaf.projects.push(project);
+      account.slots.push(...slotsIn(project));
+    }
+    if (!account?.leaf.projects.includes(project)) unexplained.push(execution);
+    else if (!owed.has(project)) account.elsewhere.push(execution);
+    else {
+      const slot = account.slots.find((each) => each.project === project && each.repetition === repetition);
+      if (slot) slot.executions.push(execution);
+      else account.slots.push({ project, repetition, executions: [execution] });
+    }
+  }
+  // A leaf in no project at all is a finding; one whose projects are not owed is simply not asked for.
+  const asked = [...accounts.values()].filter(({ leaf, slots }) => slots.length > 0 || leaf.projects.length === 0);
+  return { accounts: asked, unexplained };
+}

@@ -1,0 +1,63 @@
+import type { Run } from '../../model/evidence.js';
+import type { Inventory, Leaf } from '../../model/inventory.js';
+import type { Admission } from '../admit.js';
+import { KINDS } from '../kinds.js';
+import type { Slot } from '../ledger.js';
+import { missingShards } from './shards.js';
+
+export interface Explanation {
+  cause: string;
+  remedy?: string;
+}
+
+const MAX_FILTERS = 4;
+
+function earlyStop(runs: Run[]): Explanation {
+  const status = runs.find(({ status }) => status === 'timedout' || status === 'interrupted')?.status;
+  if (status === 'timedout')
+    return { cause: 'the run reached its global timeout first', remedy: 'Raise globalTimeout.' };
+  if (status) return { cause: 'the run was interrupted first', remedy: KINDS.interrupted.remedy };
+  return {
+    cause: 'an earlier failure stopped it (max failures, a setup project, a beforeAll hook or a serial group)',
+    remedy: 'Fix the earlier failure and run again.',
+  };
+}
+
+function leftOut(inventory: Inventory, { runs, problems }: Admission): Explanation | undefined {
+  if (problems.length > 0)
+    return {
+      cause: runs.length > 0 ? 'some evidence was rejected' : 'no usable run was recorded',
+      remedy: 'Settle the finding above, then run the tests.',
+    };
+  if (runs.some(({ errors, executions }) => errors.length > 0 && executions.length === 0))
+    return { cause: 'the run failed before any test started', remedy: KINDS['run-error'].remedy };
+  const focused = inventory.leaves.find(({ only }) => only);
+  if (focused)
+    return {
+      cause: `.only at ${focused.declaredIn ?? focused.file}:${focused.line} hid it`,
+      remedy: 'Remove .only, and set forbidOnly in CI.',
+    };
+  const shards = missingShards(runs);
+  if (shards) return { cause: shards, remedy: KINDS['missing-shard'].remedy };
+  const filters = [...new Set(runs.flatMap(({ selection }) => selection.filters))];
+  if (filters.length === 0) return undefined;
+  const words = filters.map((filter) => (filter.startsWith('-') ? filter : `the file filter ${filter}`));
+  const more = words.length > MAX_FILTERS ? ` and ${words.length - MAX_FILTERS} more` : '';
+  return { cause: `the run used ${words.slice(0, MAX_FILTERS).join(', ')}${more}` };
+}
+
+/** The likely reason that a slot has no result. */
+export function absenceExplainer(inventory: Inventory, admission: Admission): (leaf: Leaf, slot: Slot) => Explanation {
+  const stopped = earlyStop(admission.runs);
+  const common = leftOut(inventory, admission);
+  return (leaf, slot) => {
+    if (slot.executions.length > 0) return stopped;
+    if (common) return common;
+    return admission.runs.some(({ sources }) => Object.hasOwn(sources, leaf.file))
+      ? {
+          cause: 'Playwright loaded its file and did not schedule it',
+          remedy: 'Look for a reporter that excludes tests, or a .only.',
+        }
+      : { cause: 'the run did not include its file, which may be newer than the run', remedy: 'Run the tests again.' };
+  };
+}

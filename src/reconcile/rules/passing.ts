@@ -1,0 +1,94 @@
+import type { Leaf } from '../../model/inventory.js';
+import { identityOf } from '../../model/leaf.js';
+import type { FindingKind } from '../../model/verdict.js';
+import type { Account, Slot } from '../ledger.js';
+import type { Problem } from '../problem.js';
+import { attemptsOf, isPass, type SlotState, stateOf } from '../slot-state.js';
+import type { Explanation } from './absence.js';
+
+export interface LeafContext {
+  explainAbsence: (leaf: Leaf, slot: Slot) => Explanation;
+  supportProjects: Set<string>;
+}
+
+export interface Judgement {
+  proven: boolean;
+  /** It passed somewhere, whatever else is wrong with it. */
+  passed: boolean;
+  /** The gravest first. A leaf gets one finding, but a waived problem must not hide the next. */
+  problems: Problem[];
+}
+
+export function aboutSlots(kind: FindingKind, leaf: Leaf, slots: Slot[]): Problem {
+  return { kind, ...identityOf(leaf), projects: [...new Set(slots.map(({ project }) => project))] };
+}
+
+function withError(problem: Problem, slots: Slot[]): Problem {
+  const failures = slots.flatMap(({ executions }) => attemptsOf(executions)).flatMap(({ failures }) => failures);
+  return { ...problem, detail: failures[0]?.message };
+}
+
+const FAILURES = [
+  ['failed', 'test-failed'],
+  ['timedOut', 'timed-out'],
+  ['interrupted', 'interrupted'],
+] as const;
+
+/** The `pass` rule for one leaf. */
+export function judgePassing({ leaf, slots, elsewhere }: Account, context: LeafContext): Judgement {
+  if (leaf.projects.length === 0)
+    return { proven: false, passed: false, problems: [{ kind: 'no-project', ...identityOf(leaf) }] };
+  const states = slots.map(({ executions }) => stateOf(executions));
+  const inState = (...wanted: SlotState[]): Slot[] =>
+    slots.filter((_, index) => wanted.includes(states[index] ?? 'absent'));
+  const passing = inState('passed', 'flaky');
+  const passedOutside = ({ project }: Slot): boolean =>
+    passing.some((slot) => slot.project !== project) ||
+    elsewhere.some((execution) => stateOf([execution]) === 'passed');
+  const problems: Problem[] = [];
+
+  for (const [state, kind] of FAILURES) {
+    const failed = inState(state);
+    if (failed.length > 0) problems.push(withError(aboutSlots(kind, leaf, failed), failed));
+  }
+
+  const missing = inState('absent', 'never-started');
+  if (leaf.parked)
+    problems.push({ ...aboutSlots('skipped', leaf, slots), cause: `it is declared with ${leaf.parked}` });
+  else if (missing[0])
+    problems.push({ ...aboutSlots('not-run', leaf, missing), ...context.explainAbsence(leaf, missing[0]) });
+
+  const expectedToFail = inState('expected-failure');
+  if (expectedToFail.length > 0)
+    problems.push({
+      ...aboutSlots('expected-failure', leaf, expectedToFail),
+      ...(passing.length === 0 && { firm: true }),
+    });
+
+  const skipped = inState('skipped').filter((slot) => !passedOutside(slot));
+  if (skipped.length > 0 && !leaf.parked) {
+    const cause = 'it skipped itself at run time, and passed in no other project';
+    problems.push({
+      ...aboutSlots('skipped', leaf, skipped),
+      cause,
+      remedy: 'Give the run what its skip condition asks for.',
+    });
+  }
+
+  const flaky = inState('flaky');
+  if (flaky.length > 0) {
+    const retried = flaky.some(({ executions }) => executions.some(({ attempts }) => attempts.length > 1));
+    problems.push({
+      ...withError(aboutSlots('flaky', leaf, flaky), flaky),
+      cause: `it passed on ${retried ? 'a retry' : 'a re-run'}`,
+    });
+  }
+  const proven = problems.length === 0 && passing.length > 0;
+
+  const judged = passing.filter(({ project }) => !context.supportProjects.has(project));
+  const asserted = judged.some(({ executions }) =>
+    attemptsOf(executions).some((attempt) => isPass(attempt) && attempt.assertions !== 0),
+  );
+  if (judged.length > 0 && !asserted && !leaf.usesNodeAssert) problems.push(aboutSlots('no-assertion', leaf, judged));
+  return { proven, passed: passing.length > 0, problems };
+}

@@ -1,0 +1,26 @@
+import type { Run } from '../../model/evidence.js';
+import type { Place, Problem } from '../problem.js';
+
+const ENDINGS = {
+  failed: 'Playwright reported a failure though no test failed',
+  timedout: 'the run reached its global timeout',
+  interrupted: 'the run was interrupted',
+};
+
+function hasFailedTest({ executions }: Run): boolean {
+  return executions.some(({ attempts, expectedStatus }) =>
+    attempts.some(({ status }) => status !== expectedStatus && status !== 'skipped'),
+  );
+}
+
+/** Errors outside any test, and a bad ending that nothing else accounts for. */
+export function runErrors(runs: Run[], config: Place): Problem[] {
+  const problems = runs.flatMap((run): Problem[] => {
+    if (run.errors.length > 0)
+      return run.errors.map(({ at, message }) => ({ kind: 'run-error', ...(at ?? config), detail: message }));
+    if (run.status === 'passed' || (run.status === 'failed' && hasFailedTest(run))) return [];
+    return [{ kind: 'run-error', ...config, cause: ENDINGS[run.status] }];
+  });
+  // Every shard meets the same load error.
+  return [...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()];
+}

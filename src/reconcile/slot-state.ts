@@ -1,0 +1,40 @@
+import type { Attempt, Execution } from '../model/evidence.js';
+
+export type SlotState =
+  | 'absent'
+  | 'never-started'
+  | 'skipped'
+  | 'expected-failure'
+  | 'failed'
+  | 'timedOut'
+  | 'interrupted'
+  | 'flaky'
+  | 'passed';
+
+export function isPass({ status, failures }: Attempt): boolean {
+  return status === 'passed' && failures.length === 0;
+}
+
+/** The attempts in which the test's code ran. Playwright also says "skipped" of a test that it never reached. */
+export function attemptsOf(executions: Execution[]): Attempt[] {
+  return executions
+    .flatMap(({ attempts }) => attempts)
+    .filter(({ status, failures }) => status !== 'skipped' || failures.length > 0);
+}
+
+/** What all the runs together say of one leaf in one project and repetition. */
+export function stateOf(executions: Execution[]): SlotState {
+  if (executions.length === 0) return 'absent';
+  const attempts = attemptsOf(executions);
+  const last = attempts.at(-1);
+  if (!last) {
+    const skipped = executions.some(
+      ({ expectedStatus, attempts }) => expectedStatus === 'skipped' && attempts.length > 0,
+    );
+    return skipped ? 'skipped' : 'never-started';
+  }
+  if (last.status === 'timedOut' || last.status === 'interrupted') return last.status;
+  if (executions.some(({ expectedStatus }) => expectedStatus === 'failed')) return 'expected-failure';
+  if (!isPass(last)) return 'failed';
+  return attempts.every(isPass) ? 'passed' : 'flaky';
+}
