@@ -1,0 +1,68 @@
+import type { ListedLeaf, Run } from '../model/evidence.js';
+import type { Inventory, Leaf, Unresolved } from '../model/inventory.js';
+import { identityOf, leafKey } from '../model/leaf.js';
+import { rebaser } from '../reconcile/rebase.js';
+import { listLeaves } from '../reporter/listing.js';
+import { type Project, playwrightIn } from './project.js';
+
+/** --literal-only: a leaf from a loop, a table or a computed title counts as unresolved. */
+export function withoutComputed(inventory: Inventory): Inventory {
+  const sites = new Map<string, Unresolved>();
+  for (const leaf of inventory.leaves.filter(({ computed }) => computed)) {
+    const { titlePath: _titlePath, ...place } = identityOf(leaf);
+    sites.set(JSON.stringify(place), {
+      ...place,
+      reason: 'a loop, table or computed title, which --literal-only rejects',
+    });
+  }
+  return {
+    ...inventory,
+    leaves: inventory.leaves.filter(({ computed }) => !computed),
+    unresolved: [...inventory.unresolved, ...sites.values()],
+  };
+}
+
+/** Shards and projects divide a suite in known ways. Any other filter may have hidden a test that only that run had. */
+function sawEveryTest({ selection }: Run): boolean {
+  return selection.filters.every((filter) => /^--(project|repeat-each|no-deps)\b/.test(filter));
+}
+
+async function listingFor(project: Project, runs: Run[]): Promise<ListedLeaf[] | undefined> {
+  const recorded = runs.filter(({ listing }) => listing);
+  if (recorded.length > 0 && recorded.length === runs.length) return recorded.flatMap(({ listing }) => listing ?? []);
+  if (runs.length > 0 && recorded.length === 0 && !runs.some(sawEveryTest)) return undefined;
+  // A listing made here shows what .only hid. The runs' own tests add what only their environment had.
+  const here = await listLeaves(playwrightIn(project));
+  const ran = runs.flatMap(
+    ({ listing, executions }) =>
+      listing ?? executions.map((each) => ({ ...identityOf(each), projects: [each.project], tags: [] })),
+  );
+  return here && [...here, ...ran];
+}
+
+/** --allow-dynamic: the tests of unresolved files come from Playwright's unfiltered listing. */
+export async function withListed(inventory: Inventory, project: Project, runs: Run[]): Promise<Inventory> {
+  const broken = new Set(inventory.unresolved.filter(({ syntaxError }) => syntaxError).map(({ file }) => file));
+  const files = new Set(inventory.unresolved.map(({ file }) => file).filter((file) => !broken.has(file)));
+  if (files.size === 0) return inventory;
+  const listing = await listingFor(project, runs);
+  if (!listing) {
+    const why =
+      ' (--allow-dynamic has no listing: a spec does not load, or the run was filtered and did not record one)';
+    return { ...inventory, unresolved: inventory.unresolved.map((site) => ({ ...site, reason: site.reason + why })) };
+  }
+
+  const fromSource = new Set(inventory.leaves.map(leafKey));
+  const listed = new Map<string, Leaf>();
+  for (const leaf of listing.map(rebaser(inventory.configDir).leaf)) {
+    const key = leafKey(leaf);
+    if (!files.has(leaf.file) || fromSource.has(key)) continue;
+    const earlier = listed.get(key) ?? leaf;
+    listed.set(key, { ...earlier, projects: [...new Set([...earlier.projects, ...leaf.projects])], listed: true });
+  }
+  return {
+    ...inventory,
+    leaves: [...inventory.leaves, ...listed.values()],
+    unresolved: inventory.unresolved.filter(({ file }) => !files.has(file)),
+  };
+}

@@ -1,0 +1,75 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { type ConfigLocation, locateConfig } from '../host/playwright.js';
+import { LeafproofError } from '../model/errors.js';
+import { isWithin, relativePath } from '../model/paths.js';
+import type { Settings } from '../model/settings.js';
+import type { ListingOptions } from '../reporter/listing.js';
+import { readSettings } from './settings.js';
+
+/** What every check takes. Relative paths are from `projectRoot`. These override leafproof.config.json. */
+export interface ProjectOptions {
+  /** The base of every path in the result. Default: the current folder. */
+  projectRoot?: string;
+  /** The Playwright config, or its folder. */
+  config?: string;
+  /** The only files and folders whose tests are owed. */
+  paths?: string[];
+  /** Reject loops, tables and computed titles too. */
+  literalOnly?: boolean;
+  /** Take unresolved files' tests from Playwright's own listing, which loads the spec files. */
+  allowDynamic?: boolean;
+  /** Whether to use the cache of parsed specs. Default: true. */
+  cache?: boolean;
+  /** The environment of the Playwright processes. Default: this process's. */
+  env?: NodeJS.ProcessEnv;
+  /** Ends the processes that the check started, and rejects with the signal's reason. */
+  signal?: AbortSignal;
+  onProgress?: (text: string) => void;
+}
+
+/** The options, checked and merged with the settings. */
+export interface Project extends Pick<ProjectOptions, 'env' | 'signal' | 'onProgress'> {
+  root: string;
+  config: ConfigLocation;
+  settings: Settings;
+  /** Relative to the root, with `/`. */
+  paths: string[];
+  literalOnly: boolean;
+  allowDynamic: boolean;
+  cache: boolean;
+}
+
+export function realRoot(named = '.'): string {
+  if (!fs.statSync(named, { throwIfNoEntry: false })?.isDirectory())
+    throw new LeafproofError('usage', `The project root ${named} is not a folder.`);
+  return fs.realpathSync(named);
+}
+
+/** A path that is spelt wrongly would owe nothing, so it is refused. */
+function owedPath(root: string, named: string): string {
+  const absolute = path.resolve(root, named);
+  if (!fs.existsSync(absolute)) throw new LeafproofError('usage', `${named} does not exist in ${root}.`);
+  const relative = relativePath(root, absolute);
+  return isWithin(relative, '.') ? relative : relativePath(root, fs.realpathSync(absolute));
+}
+
+export async function openProject(options: ProjectOptions): Promise<Project> {
+  const root = realRoot(options.projectRoot);
+  const settings = await readSettings(root);
+  const config = locateConfig(root, options.config ?? settings.config);
+  if (!isWithin(relativePath(root, config.dir), '.'))
+    throw new LeafproofError('usage', `The config is outside the project root. Pass --project-root ${config.dir}`);
+  const literalOnly = options.literalOnly ?? (!options.allowDynamic && settings.literalOnly === true);
+  const allowDynamic = options.allowDynamic ?? (!options.literalOnly && settings.allowDynamic === true);
+  if (literalOnly && allowDynamic)
+    throw new LeafproofError('usage', 'literal-only and allow-dynamic exclude each other.');
+  const { env, signal, onProgress, cache = true } = options;
+  const paths = (options.paths ?? []).map((named) => owedPath(root, named));
+  return { root, config, settings, paths, literalOnly, allowDynamic, cache, env, signal, onProgress };
+}
+
+/** How to start Playwright for this project. */
+export function playwrightIn({ root, config, env, signal }: Project): ListingOptions {
+  return { cwd: root, config, env, signal };
+}

@@ -1,0 +1,38 @@
+import { LeafproofError } from '../model/errors.js';
+import type { Verdict } from '../model/verdict.js';
+import { parsePlaywrightArgs } from '../reporter/playwright-args.js';
+import { openProject } from './project.js';
+import { record } from './record.js';
+import { type JudgeOptions, judge } from './verify.js';
+
+export interface RunOptions extends JudgeOptions {
+  /** More arguments for `playwright test`. Its filters never narrow what is owed. */
+  playwrightArgs?: string[];
+  /** Where Playwright's own output goes. Default: nowhere. */
+  output?: NodeJS.WritableStream;
+}
+
+/** Playwright takes a file filter as a regular expression over absolute paths. */
+export function pathFilter(file: string): string {
+  const literal = file.replace(/[^\w/\u0080-\uffff-]/g, '\\$&').replaceAll('/', '[\\\\/]');
+  return `(^|[\\\\/])${literal}($|[\\\\/])`;
+}
+
+/**
+ * Runs Playwright with the reporter added, and judges that run alone. The config needs no change.
+ * @throws LeafproofError for bad options, settings or Playwright arguments, or a config that does not load.
+ */
+export async function run(options: RunOptions = {}): Promise<Verdict> {
+  const { playwrightArgs = [], projects = [], output } = options;
+  const given = parsePlaywrightArgs(playwrightArgs);
+  const givenConfig = given.options.get('--config')?.[0];
+  if (givenConfig && options.config) throw new LeafproofError('usage', 'Name the config once, with --config.');
+  const project = await openProject({ ...options, config: options.config ?? givenConfig });
+  // Playwright joins filters of one sort with "or", so adding ours to the user's would widen the run.
+  const files =
+    given.files.length > 0 || project.paths.some((each) => /^\.\.?($|\/)/.test(each))
+      ? []
+      : project.paths.map(pathFilter);
+  const named = given.options.has('--project') ? [] : projects.map((name) => `--project=${name}`);
+  return judge(project, await record(project, [...files, ...named, ...playwrightArgs], output), options);
+}

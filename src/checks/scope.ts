@@ -1,0 +1,46 @@
+import { repositoryRoot } from '../host/git.js';
+import { locateConfig } from '../host/playwright.js';
+import { trackedHashes } from '../host/work-tree.js';
+import type { Run } from '../model/evidence.js';
+import type { Inventory } from '../model/inventory.js';
+import type { Rules } from '../model/rules.js';
+import { loadRules } from '../reporter/listing.js';
+import { buildInventory } from '../scope/inventory.js';
+import { diskTree } from '../scope/source-tree.js';
+import { withListed, withoutComputed } from './dynamic.js';
+import { openProject, type Project, type ProjectOptions, playwrightIn } from './project.js';
+
+/** `runs` are the runs to be judged, whose listings --allow-dynamic prefers. */
+export async function inventoryOf(
+  project: Project,
+  rules: Rules | Promise<Rules>,
+  runs: Run[] = [],
+): Promise<Inventory> {
+  const { root, config, paths, cache, onProgress } = project;
+  // Without a git that can read this checkout, the verdict says what was not compared.
+  const tracked = repositoryRoot(config.dir) ? trackedHashes(root).catch(() => undefined) : undefined;
+  const inventory = await buildInventory({
+    tree: diskTree,
+    projectRoot: root,
+    configDir: config.dir,
+    rules,
+    paths,
+    cache,
+    otherConfigs: (file) =>
+      loadRules({ ...playwrightIn(project), config: locateConfig(root, file) }).catch(() => undefined),
+    onProgress: (done, total) => onProgress?.(`Reading spec files: ${done} of ${total}`),
+  });
+  project.signal?.throwIfAborted();
+  const complete = { ...inventory, tracked: await tracked };
+  if (project.literalOnly) return withoutComputed(complete);
+  return project.allowDynamic ? withListed(complete, project, runs) : complete;
+}
+
+/**
+ * Lists the tests that the source declares. Only the Playwright config is executed, by Playwright.
+ * @throws LeafproofError for bad options or settings, or a config that does not load.
+ */
+export async function extractScope(options: ProjectOptions = {}): Promise<Inventory> {
+  const project = await openProject(options);
+  return inventoryOf(project, loadRules(playwrightIn(project)));
+}

@@ -1,0 +1,27 @@
+import { openProject } from '../checks/project.js';
+import { judge } from '../checks/verify.js';
+import { configPath } from '../host/playwright.js';
+import type { Run } from '../model/evidence.js';
+import { isWithin, relativePath } from '../model/paths.js';
+import { screenFor } from '../output/screen.js';
+import { renderVerdict } from '../output/terminal.js';
+import type { Recording } from '../reporter/recording.js';
+
+/** What the reporter's `verify: true` does once the run has ended. */
+export async function judgeInReporter(
+  { config, settings }: Recording,
+  run: Run | undefined,
+): Promise<{ failed: boolean; text: string }> {
+  const fromHere = isWithin(relativePath(process.cwd(), config.dir), '.');
+  const projectRoot = settings.projectRoot ?? (fromHere ? process.cwd() : config.dir);
+  const project = await openProject({
+    projectRoot,
+    config: configPath(config),
+    ...(run?.listing && { allowDynamic: true }),
+  });
+  const verdict = await judge(project, run ? [run] : [], {});
+  return {
+    failed: verdict.outcome === 'failed',
+    text: renderVerdict(verdict, screenFor(process.stderr, project.root)),
+  };
+}

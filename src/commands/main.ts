@@ -1,0 +1,45 @@
+import os from 'node:os';
+import { CommanderError } from 'commander';
+import { LeafproofError } from '../model/errors.js';
+import type { Flags } from './invocation.js';
+import { buildProgram } from './program.js';
+
+const USAGE_EXIT = 2;
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** Turns a signal into an abort, so that child processes end and copies are removed before leafproof exits. */
+function abortOnSignals(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of SIGNALS) process.on(name, () => controller.abort(name));
+  return controller.signal;
+}
+
+function exitCodeFor(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE_EXIT;
+  const signal = SIGNALS.find((name) => name === error);
+  if (signal) return 128 + os.constants.signals[signal];
+  // A refused file is the user's to fix too. Anything else is leafproof's own fault, and keeps its stack.
+  const expected = error instanceof LeafproofError || (error instanceof Error && 'syscall' in error);
+  console.error(expected ? `leafproof: ${error.message}` : error);
+  return USAGE_EXIT;
+}
+
+/** Arguments in, exit code out. */
+export async function main(words: string[]): Promise<number> {
+  const split = words[0] === 'run' ? words.indexOf('--') : -1;
+  const [own, passedOn] = split < 0 ? [words, []] : [words.slice(0, split), words.slice(split + 1)];
+  let exitCode = 0;
+  const program = buildProgram(async (command, load) => {
+    const [handler, { progressOn }] = await Promise.all([load(), import('../output/progress.js')]);
+    const progress = progressOn(process.stderr);
+    const invocation = {
+      flags: command.opts<Flags>(),
+      operands: command.args,
+      passedOn,
+      signal: abortOnSignals(),
+      progress,
+    };
+    exitCode = await handler(invocation).finally(progress.clear);
+  });
+  return program.parseAsync(own, { from: 'user' }).then(() => exitCode, exitCodeFor);
+}

@@ -1,0 +1,9 @@
+import { run } from '../checks/run.js';
+import { type Invocation, optionsOf } from './invocation.js';
+import { printVerdict } from './print.js';
+
+export async function runCommand(invocation: Invocation): Promise<number> {
+  // Any other format is for a program, which needs stdout to hold nothing else.
+  const output = invocation.flags.format === 'terminal' ? process.stdout : process.stderr;
+  return printVerdict(await run({ ...optionsOf(invocation), playwrightArgs: invocation.passedOn, output }), invocation);
+}

@@ -1,0 +1,11 @@
+export type { ProjectOptions } from './checks/project.js';
+export { type RunOptions, run } from './checks/run.js';
+export { extractScope } from './checks/scope.js';
+export { readEvidence, type VerifyOptions, verify } from './checks/verify.js';
+export { type ErrorCode, LeafproofError } from './model/errors.js';
+export type { Attempt, Evidence, Execution, Failure, Run } from './model/evidence.js';
+export type { Inventory, Leaf, Unresolved } from './model/inventory.js';
+export type { Settings } from './model/settings.js';
+export type { Finding, FindingKind, Verdict } from './model/verdict.js';
+export type { Policy } from './reconcile/policy.js';
+export { reconcile } from './reconcile/reconcile.js';
