@@ -27,6 +27,7 @@ export function errorTextCleaner(projects: Pick<FullConfig['projects'][number], 
       .sort((a, b) => b.length - a.length);
     const withoutLog = text
       .replace(/\n+Call log:\n[\s\S]*/i, '')
+      .replace(/\n +at .*(:\d+:\d+\)?|\(<anonymous>\))$/gm, '')
       .replace(/(?<=:\/\/)[^\s/@:]*:[^\s/@]+@/g, '[redacted]@');
     const clean = secrets.reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), withoutLog).trim();
     return clean.length > MAX_LENGTH ? `${clean.slice(0, MAX_LENGTH)}…` : clean;

@@ -7,25 +7,21 @@ type Cause = Failure['cause'];
 /** Failures that Playwright reports through an assertion though nothing was compared. Only their text tells. */
 const NOT_COMPARED: [Cause, RegExp][] = [
   ['missing-snapshot', /A snapshot (doesn't exist|is not provided) at /],
-  [
-    'connection',
-    /\bECONNREFUSED\b|\bENOTFOUND\b|\bnet::ERR_[A-Z_]+|NS_ERROR_CONNECTION_REFUSED|^TypeError: fetch failed/m,
-  ],
-  [
-    'selector',
-    /strict mode violation|while parsing (css )?selector|is not a valid (selector|XPath)|Unknown engine "|InvalidSelectorError/,
-  ],
-  [
-    'matcher-misuse',
-    /^(Error: )?Matcher error:|can be only used with|^(Error: )?\w+(\(\))? must be called during the test/m,
-  ],
+  ['connection', /\b(ECONNREFUSED|ENOTFOUND|net::ERR_[A-Z_]+|NS_ERROR_CONNECTION_REFUSED)\b|^TypeError: fetch failed/m],
+  ['selector', /strict mode violation|while parsing (css )?selector|is not a valid (selector|XPath)/],
+  ['selector', /Unknown (engine|attribute) "|InvalidSelectorError/],
   ['crash', /Target (page, context or browser has been closed|crashed)|Page crashed|^(.*: )?Test ended\./m],
-  [
-    'exception',
-    /^(TypeError|ReferenceError|SyntaxError|RangeError)\b|Received promise rejected instead of resolved|^Error name: +"(Type|Reference)Error"/m,
-  ],
+  ['matcher-misuse', /^(Error: )?Matcher error:|can be only used with|must be called during the test/m],
+  // A web-first matcher that gave up for any reason but a missing element.
+  ['matcher-misuse', /^Locator:.*\n(.*\n)*?Error: (?!element\(s\) not found)/m],
+  ['exception', /^(TypeError|ReferenceError|SyntaxError|RangeError)\b|^Error name: +"(Type|Reference)Error"/m],
+  ['exception', /Received promise rejected instead of resolved|exceeded while waiting on the predicate/],
 ];
 
+const COMPARED_VALUES = /^(Expected|Received)( [a-z ]+)?:.*$|^[-+] .*$|^ +- (unexpected value|locator resolved).*$/gm;
+const CLOSED_PAGE = /^Locator:.*\nExpected.*\nReceived: undefined$(?!\nTimeout)/m;
+const CRASH_IN_TO_THROW =
+  /^Received message: +".*(Cannot (read|set) properties of|is not (a function|a constructor|defined))/m;
 const TIMEOUT = /^(Test timeout of|Tearing down .* exceeded|Fixture .* timeout of|".*" (hook|modifier) timeout of)/;
 
 export function errorText(error: TestError): string {
@@ -36,11 +32,10 @@ export function errorText(error: TestError): string {
 export function causeByText(text: string): Cause | undefined {
   if (TIMEOUT.test(text)) return 'timeout';
   if (/^(Error: )?worker process exited unexpectedly/.test(text)) return 'crash';
+  if (CLOSED_PAGE.test(text)) return 'crash';
+  if (CRASH_IN_TO_THROW.test(text)) return 'exception';
   // The compared values are the product's own text, and may quote any of these phrases.
-  const withoutValues = text.replace(
-    /^(Expected|Received)( [a-z ]+)?:.*$|^[-+] .*$|^ +- (unexpected value|locator resolved).*$/gm,
-    '',
-  );
+  const withoutValues = text.replace(COMPARED_VALUES, '');
   return NOT_COMPARED.find(([, pattern]) => pattern.test(withoutValues))?.[0];
 }
 
@@ -66,7 +61,7 @@ function causeOfExpect(step: TestStep, error: TestError): Cause {
     return causeOfExpect(lastTry, lastTry.error);
   const known = causeByText(text);
   if (known) return known;
-  if (/^Call Log:\n- (Timeout \d+ms exceeded while waiting|Test timeout of)/m.test(text)) return 'exception';
+  if (/^(- |Error: )Test timeout of/m.test(text)) return 'exception';
   // A matcher reports where it was called. An error from anywhere else only passed through it.
   const [thrownAt, calledAt] = [error.location, step.location];
   const passedThrough =
