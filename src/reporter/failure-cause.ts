@@ -15,10 +15,11 @@ const NOT_COMPARED: [Cause, RegExp][] = [
   // A web-first matcher that gave up for any reason but a missing element.
   ['matcher-misuse', /^Locator:.*\n(.*\n)*?Error: (?!element\(s\) not found)/m],
   ['exception', /^(TypeError|ReferenceError|SyntaxError|RangeError)\b|^Error name: +"(Type|Reference)Error"/m],
-  ['exception', /Received promise rejected instead of resolved|exceeded while waiting on the predicate/],
+  ['exception', /Received promise rejected instead of resolved/],
 ];
 
 const COMPARED_VALUES = /^(Expected|Received)( [a-z ]+)?:.*$|^[-+] .*$|^ +- (unexpected value|locator resolved).*$/gm;
+const GAVE_UP_RETRYING = /^(- |Error: )(Timeout \d+ms exceeded while waiting on the predicate|Test timeout of)/m;
 const CLOSED_PAGE = /^Locator:.*\nExpected.*\nReceived: undefined$(?!\nTimeout)/m;
 const CRASH_IN_TO_THROW =
   /^Received message: +".*(Cannot (read|set) properties of|is not (a function|a constructor|defined))/m;
@@ -61,7 +62,7 @@ function causeOfExpect(step: TestStep, error: TestError): Cause {
     return causeOfExpect(lastTry, lastTry.error);
   const known = causeByText(text);
   if (known) return known;
-  if (/^(- |Error: )Test timeout of/m.test(text)) return 'exception';
+  if (GAVE_UP_RETRYING.test(text)) return 'exception';
   // A matcher reports where it was called. An error from anywhere else only passed through it.
   const [thrownAt, calledAt] = [error.location, step.location];
   const passedThrough =
