@@ -1,0 +1,182 @@
+import { iteratorOver, listOf } from '../runtime/iteration.js';
+import { checkSize } from '../runtime/limits.js';
+import { concatenate, onHost, toText } from '../runtime/operators.js';
+import { anyMember, getProperty, markOpen } from '../runtime/properties.js';
+import type { Run } from '../runtime/run.js';
+import {
+  Arr,
+  type Behaviour,
+  isArray,
+  isPrimitive,
+  Native,
+  Obj,
+  objectOf,
+  Proxied,
+  prototypes,
+  Unknown,
+  type Value,
+} from '../runtime/values.js';
+import { type ArrayMethod, callbackMethods, flatten, map, sorted } from './array-callbacks.js';
+import { notInterpreted, provide } from './host.js';
+
+/** Why these arguments cannot be used as numbers, if they cannot. */
+function obstacleIn(run: Run, positions: Value[]): Unknown | undefined {
+  const obstacle = positions.find((position) => !isPrimitive(position));
+  if (obstacle === undefined) return undefined;
+  return obstacle instanceof Unknown ? obstacle.derived() : run.unknown('an object used as a number');
+}
+
+interface Rearrangement {
+  /** The slice of the arguments that are positions. The others are items. */
+  positions?: [number, number];
+  changes?: true;
+  gives: 'list' | 'self' | 'item' | 'number';
+}
+
+/** A method that only moves items about, which the host can do without looking at them. */
+function rearrange(name: string, { positions = [0, 0], changes, gives }: Rearrangement): ArrayMethod {
+  return (run, array, args) => {
+    if (changes && array.frozen) throw run.error('cannot change a frozen array');
+    const doubt = changes && run.changing(array.born);
+    const cause = array.open ?? doubt ?? obstacleIn(run, args.slice(...positions));
+    run.spend(name === 'push' || name === 'pop' || name === 'at' ? args.length : array.items.length >> 3);
+    if (cause) {
+      const added = args.filter((arg) => !isPrimitive(arg));
+      if (changes) {
+        markOpen(run, array, cause);
+        array.items.push(...added);
+      }
+      if (gives === 'list') return new Arr([...array.items, ...added], cause);
+      return gives === 'self' ? array : gives === 'item' ? anyMember(run, array, cause) : cause.derived();
+    }
+    const result = onHost(run, () => Reflect.get(Array.prototype, name).apply(array.items, args));
+    checkSize(array.items.length, 'arrayLength');
+    return gives === 'list' ? new Arr(result) : gives === 'self' ? array : result;
+  };
+}
+
+function lookUp(name: 'includes' | 'indexOf' | 'lastIndexOf'): ArrayMethod {
+  return (run, array, args) => {
+    run.spend(array.items.length >> 3);
+    const cause = array.open ?? [...args, ...array.items].find((value) => value instanceof Unknown);
+    return (
+      cause?.derived() ??
+      obstacleIn(run, args.slice(1)) ??
+      onHost(run, () => array.items[name](...(args as [Value, number])))
+    );
+  };
+}
+
+const joinItems: ArrayMethod = (run, array, [separator = ',']) => {
+  const text = array.open?.derived() ?? toText(run, separator);
+  if (text instanceof Unknown) return text;
+  const parts = Array.from(array.items, (item) => item ?? '');
+  return concatenate(run, parts, text);
+};
+
+const arrayMethods: Record<string, ArrayMethod> = {
+  ...callbackMethods,
+  push: rearrange('push', { changes: true, gives: 'number' }),
+  unshift: rearrange('unshift', { changes: true, gives: 'number' }),
+  pop: rearrange('pop', { changes: true, gives: 'item' }),
+  shift: rearrange('shift', { changes: true, gives: 'item' }),
+  reverse: rearrange('reverse', { changes: true, gives: 'self' }),
+  fill: rearrange('fill', { positions: [1, 3], changes: true, gives: 'self' }),
+  splice: rearrange('splice', { positions: [0, 2], changes: true, gives: 'list' }),
+  at: rearrange('at', { positions: [0, 1], gives: 'item' }),
+  slice: rearrange('slice', { positions: [0, 2], gives: 'list' }),
+  with: rearrange('with', { positions: [0, 1], gives: 'list' }),
+  toSpliced: rearrange('toSpliced', { positions: [0, 2], gives: 'list' }),
+  toReversed: rearrange('toReversed', { gives: 'list' }),
+  includes: lookUp('includes'),
+  indexOf: lookUp('indexOf'),
+  lastIndexOf: lookUp('lastIndexOf'),
+  join: joinItems,
+  toString: (run: Run, array: Arr) => joinItems(run, array, []),
+  concat: (run, array, args) => flatten(run, new Arr([array, ...args]), 1),
+  flat: (run, array, [depth = 1]) => obstacleIn(run, [depth]) ?? flatten(run, array, Number(depth)),
+  toSorted: sorted,
+  sort(run, array, args) {
+    const result = sorted(run, array, args);
+    const cause = run.changing(array.born) ?? result.open;
+    if (cause) markOpen(run, array, cause);
+    else array.items = result.items;
+    return array;
+  },
+  keys: (_, { items, open }) => iteratorOver([...items.keys()], open),
+  values: (_, { items, open }) => iteratorOver([...items], open),
+  entries: (_, { items, open }) =>
+    iteratorOver(
+      Array.from(items, (item, index) => new Arr([open ?? index, item])),
+      open,
+    ),
+};
+
+function onArrays(methods: Record<string, ArrayMethod>): Record<string, Behaviour> {
+  const adapt = (name: string, method: ArrayMethod): Behaviour => {
+    return (run, args, self) => {
+      if (!(self instanceof Arr)) return notInterpreted(name)(run, [self, ...args], undefined);
+      if (/^(keys|values|entries)$/.test(name)) run.spend(self.items.length);
+      return method(run, self, args);
+    };
+  };
+  return Object.fromEntries(Object.entries(methods).map(([name, method]) => [name, adapt(name, method)]));
+}
+
+function ofLength(run: Run, length: Value): Arr {
+  if (length instanceof Unknown) return new Arr([], length.derived());
+  const size = Math.max(0, Math.trunc(isPrimitive(length) ? onHost(run, () => Number(length)) : 0) || 0);
+  checkSize(size, 'arrayLength');
+  run.spend(size >> 3);
+  return new Arr(new Array(size));
+}
+
+const from: Behaviour = (run, [source, ...mapping]) => {
+  const isArrayLike = source instanceof Obj && source.constructor === Obj && !getProperty(run, source, Symbol.iterator);
+  const list = isArrayLike ? ofLength(run, getProperty(run, source, 'length')) : listOf(run, source);
+  run.spend(list.items.length);
+  const items = Array.from(list.items, (item, index) => (isArrayLike ? getProperty(run, source, `${index}`) : item));
+  const copy = new Arr(items, list.open);
+  return mapping[0] === undefined ? copy : map(run, copy, mapping);
+};
+
+const checkArray: Behaviour = (run, [value]) => {
+  if (value instanceof Proxied) return checkArray(run, [value.target], undefined);
+  return value instanceof Unknown ? value.derived() : isArray(value);
+};
+
+export const arrayConstructor = provide(
+  new Native((run, args) => {
+    const [first] = args;
+    const isLength = args.length === 1 && (typeof first === 'number' || first instanceof Unknown);
+    return isLength ? ofLength(run, first) : new Arr([...args]);
+  }),
+  { prototype: prototypes.array, from, of: (_, args) => new Arr([...args]), isArray: checkArray },
+  Array,
+);
+
+provide(prototypes.array, { ...onArrays(arrayMethods), constructor: arrayConstructor }, Array.prototype);
+
+/** Iterator helpers are lazy; here they run at once, which gives the same items. */
+const helper =
+  (method: ArrayMethod, staysIterator = false): ArrayMethod =>
+  (run, iterator, args) => {
+    const result = method(run, listOf(run, iterator), args);
+    return staysIterator && result instanceof Arr ? iteratorOver(result.items, result.open) : result;
+  };
+
+provide(
+  prototypes.iterator,
+  onArrays({
+    ...Object.fromEntries(
+      Object.entries(callbackMethods).map(([name, method]) => [name, helper(method, /map$|^filter$/i.test(name))]),
+    ),
+    toArray: helper((_, list) => new Arr([...list.items], list.open)),
+    next(run, iterator) {
+      const done = iterator.items.length === 0;
+      const value = rearrange('shift', { changes: true, gives: 'item' })(run, iterator, []);
+      return objectOf({ value, done: iterator.open ?? done });
+    },
+  }),
+  { take() {}, drop() {}, return() {} },
+);

@@ -1,0 +1,103 @@
+// Map and Set.
+import { call } from '../runtime/calls.js';
+import { iteratorOver, listOf } from '../runtime/iteration.js';
+import { anyMember, getProperty, markOpen } from '../runtime/properties.js';
+import type { Run } from '../runtime/run.js';
+import {
+  Arr,
+  type Behaviour,
+  isNullish,
+  Native,
+  type Obj,
+  prototypes,
+  Table,
+  Unknown,
+  type Value,
+} from '../runtime/values.js';
+import { eachItem } from './array-callbacks.js';
+import { notInterpreted, provide } from './host.js';
+
+type TableMethod = (run: Run, table: Table, args: Value[]) => Value;
+
+/** Why a lookup of this key has no known answer. */
+const obstacle = (table: Table, key: Value): Unknown | undefined =>
+  table.open ?? (key instanceof Unknown ? key : undefined);
+
+/** Whether a change certainly applies to this key. If not, the table's entries are no longer known. */
+function changesCertainly(run: Run, table: Table, key?: Value): boolean {
+  const cause = run.changing(table.born) ?? obstacle(table, key);
+  if (cause) markOpen(run, table, cause);
+  return !cause;
+}
+
+function put(run: Run, table: Table, key: Value, value: Value): Table {
+  const isCertain = changesCertainly(run, table, key);
+  table.entries.set(key, isCertain ? value : table.open?.derived([table.entries.get(key), value]));
+  return table;
+}
+
+function view(pick: (entry: [Value, Value]) => Value): TableMethod {
+  return (run, { entries, open }) => {
+    run.spend(entries.size);
+    return iteratorOver([...entries].map(pick), open);
+  };
+}
+
+const common: Record<string, TableMethod> = {
+  has: (_, table, [key]) => obstacle(table, key)?.derived() ?? table.entries.has(key),
+  delete: (run, table, [key]) => (changesCertainly(run, table, key) ? table.entries.delete(key) : table.open),
+  clear: (run, table) => void (changesCertainly(run, table) && table.entries.clear()),
+  keys: view(([key]) => key),
+  values: view(([, value]) => value),
+  entries: view((entry) => new Arr(entry)),
+  forEach(run, table, [callback, self]) {
+    const pairs = new Arr(
+      [...table.entries].map((entry) => new Arr(entry)),
+      table.open,
+    );
+    eachItem(run, pairs, (pair) => {
+      call(run, callback, [getProperty(run, pair, '1'), getProperty(run, pair, '0'), table], self);
+      return table.entries.size !== pairs.items.length && run.unknown('a collection that changes during the loop');
+    });
+    return undefined;
+  },
+};
+
+function collection(
+  prototype: Obj,
+  host: MapConstructor | SetConstructor,
+  own: Record<string, TableMethod>,
+  insert: (run: Run, table: Table, item: Value) => void,
+): Native {
+  const methods = Object.entries({ ...common, ...own }).map(([name, method]): [string, Behaviour] => [
+    name,
+    (run, args, self) => (self instanceof Table ? method(run, self, args) : notInterpreted(name)(run, args, self)),
+  ]);
+  provide(prototype, Object.fromEntries(methods), host.prototype);
+  const create: Behaviour = (run, [items]) => {
+    const table = new Table(prototype);
+    if (!isNullish(items)) eachItem(run, listOf(run, items), (item) => void insert(run, table, item));
+    return table;
+  };
+  return provide(new Native(create), { prototype }, host);
+}
+
+export const mapConstructor = collection(
+  prototypes.map,
+  Map,
+  {
+    set: (run, table, [key, value]) => put(run, table, key, value),
+    get(run, table, [key]) {
+      const cause = obstacle(table, key);
+      return cause ? anyMember(run, table, cause) : table.entries.get(key);
+    },
+  },
+  (run, table, entry) => put(run, table, getProperty(run, entry, '0'), getProperty(run, entry, '1')),
+);
+
+export const setConstructor = collection(
+  prototypes.set,
+  Set,
+  { add: (run, table, [item]) => put(run, table, item, item) },
+  (run, table, item) => put(run, table, item, item),
+);

@@ -1,0 +1,48 @@
+import { spreadArguments } from '../language/chains.js';
+import { call, construct } from '../runtime/calls.js';
+import { speculateEach } from '../runtime/doubt.js';
+import { boundValues } from '../runtime/escape.js';
+import { listOf } from '../runtime/iteration.js';
+import { ownKeys } from '../runtime/properties.js';
+import type { Run } from '../runtime/run.js';
+import { Arr, type Behaviour, isNullish, Native, Obj, Proxied, prototypes, type Value } from '../runtime/values.js';
+import { notInterpreted, provide } from './host.js';
+import { reflection } from './objects.js';
+
+function apply(run: Run, callee: Value, self: Value, given: Value): Value {
+  const list = isNullish(given) ? new Arr() : listOf(run, given);
+  const perform = (): Value => call(run, callee, spreadArguments(run, list), self);
+  return list.open ? list.open.derived(speculateEach(run, list.open, [perform])) : perform();
+}
+
+const methods: Record<string, Behaviour> = {
+  call: (run, [self, ...args], callee) => call(run, callee, args, self),
+  apply: (run, [self, args], callee) => apply(run, callee, self, args),
+  bind(_, [self, ...first], callee) {
+    const bound = new Native(
+      (run, args) => call(run, callee, [...first, ...args], self),
+      (run, args) => construct(run, callee, [...first, ...args]),
+    );
+    boundValues.set(bound, [callee, self, ...first]);
+    return bound;
+  },
+  toString: (run: Run) => run.unknown("a function's compiled text"),
+};
+
+provide(prototypes.function, methods, Function.prototype);
+
+export const reflect = provide(
+  new Obj(),
+  { ...reflection, apply: (run, [callee, self, args]) => apply(run, callee, self, args) },
+  Reflect,
+);
+
+export const proxyConstructor = provide(
+  new Native((run, [target, handler]) => {
+    const isSimple = handler instanceof Obj && ownKeys(handler).every((trap) => trap === 'get' || trap === 'apply');
+    if (target instanceof Obj && isSimple && !handler.open) return new Proxied(target, handler);
+    return notInterpreted('Proxy')(run, [target, handler], undefined);
+  }),
+  {},
+  Proxy,
+);

@@ -1,0 +1,196 @@
+import { call } from '../runtime/calls.js';
+import { listOf } from '../runtime/iteration.js';
+import { toKey, truthOf } from '../runtime/operators.js';
+import {
+  copyProperties,
+  defineProperty,
+  forget,
+  getProperty,
+  hasProperty,
+  openness,
+  ownKeys,
+  setProperty,
+} from '../runtime/properties.js';
+import type { Run } from '../runtime/run.js';
+import {
+  Accessor,
+  Arr,
+  type Behaviour,
+  isArray,
+  isCallable,
+  isNullish,
+  Native,
+  Obj,
+  objectOf,
+  Proxied,
+  prototypes,
+  Unknown,
+  type Value,
+} from '../runtime/values.js';
+import { eachItem } from './array-callbacks.js';
+import { notInterpreted, provide } from './host.js';
+
+/** Lists something for each own key. */
+function listing(pick: (run: Run, object: Obj, key: string) => Value, withHidden = false): Behaviour {
+  const list = (run: Run, value: Value): Arr => {
+    if (isNullish(value)) throw run.error(`cannot list the keys of ${value}`);
+    if (value instanceof Unknown) {
+      const items = value.options.flatMap((option) => (option instanceof Obj ? list(run, option).items : []));
+      return new Arr(items, value.derived());
+    }
+    const object = typeof value === 'string' ? new Arr(value.split('')) : value;
+    if (!(object instanceof Obj)) return new Arr();
+    const keys = ownKeys(object, withHidden);
+    const open = openness(object);
+    run.spend(keys.length);
+    return new Arr([...keys.map((key) => pick(run, object, key)), ...(open?.options ?? [])], open?.derived());
+  };
+  return (run, [value]) => list(run, value);
+}
+
+const define: Behaviour = (run, [object, name, descriptor]) => {
+  const key = toKey(run, name);
+  const [value, get, set, enumerable] = ['value', 'get', 'set', 'enumerable'].map((field) =>
+    getProperty(run, descriptor, field),
+  );
+  if (!(object instanceof Obj)) return notInterpreted('defineProperty')(run, [object, value, get], undefined);
+  if (object.frozen) return object;
+  const isNew = !(key instanceof Unknown) && !object.props.has(key);
+  if (get !== undefined || set !== undefined) defineProperty(run, object, key, new Accessor(get, set));
+  else if (isNew || hasProperty(descriptor, 'value', true)) defineProperty(run, object, key, value);
+  if (key instanceof Unknown) return object;
+  const shown = truthOf(enumerable);
+  if (shown instanceof Unknown) object.open ??= shown;
+  else if (shown) object.hidden?.delete(key);
+  else if (isNew || enumerable === false) object.defineHidden(key, object.props.get(key));
+  return object;
+};
+
+const defineAll: Behaviour = (run, [object, descriptors]) => {
+  if (!(descriptors instanceof Obj) || descriptors.open)
+    return notInterpreted('defineProperties')(run, [object, descriptors], undefined);
+  for (const key of ownKeys(descriptors)) define(run, [object, key, getProperty(run, descriptors, key)], undefined);
+  return object;
+};
+
+const describe: Behaviour = (run, [object, name]) => {
+  const key = toKey(run, name);
+  if (object instanceof Proxied) return describe(run, [object.target, key], undefined);
+  const has = hasProperty(object, key, false);
+  if (has !== true || !(object instanceof Obj) || key instanceof Unknown) return has || undefined;
+  const slot = object.props.get(key);
+  const fields =
+    slot instanceof Accessor
+      ? { get: slot.get, set: slot.set }
+      : { value: getProperty(run, object, key), writable: !object.frozen };
+  return objectOf({ ...fields, enumerable: !object.hidden?.has(key), configurable: !object.frozen });
+};
+
+const getPrototypeOf: Behaviour = (run, [object]) => getProperty(run, object, '__proto__') ?? null;
+
+const setPrototypeOf: Behaviour = (run, [object, proto]) => {
+  if (!(object instanceof Obj) || object.frozen) return object;
+  const doubt = run.changing(object.born) ?? (proto instanceof Unknown ? proto : undefined);
+  for (let above = proto instanceof Obj ? proto : null; above; above = above.proto)
+    if (above === object) throw run.error('cyclic prototype');
+  if (doubt) forget(run, object, doubt);
+  else object.proto = proto instanceof Obj ? proto : null;
+  return object;
+};
+
+const hasOwn: Behaviour = (run, [object, key]) => hasProperty(object, toKey(run, key), false);
+
+const assign: Behaviour = (run, [target, ...sources]) => {
+  if (!(target instanceof Obj)) return notInterpreted('Object.assign')(run, [target, ...sources], undefined);
+  for (const source of sources) copyProperties(run, target, source, setProperty as typeof defineProperty);
+  return target;
+};
+
+const fromEntries: Behaviour = (run, [entries]) => {
+  const object = new Obj();
+  eachItem(run, listOf(run, entries), (entry) => {
+    defineProperty(run, object, toKey(run, getProperty(run, entry, '0')), getProperty(run, entry, '1'));
+    return false;
+  });
+  return object;
+};
+
+const groupBy: Behaviour = (run, [items, callback]) => {
+  const groups = new Obj(null);
+  const list = listOf(run, items);
+  eachItem(run, list, (item, index) => {
+    const key = toKey(run, call(run, callback, [item, index]));
+    const group = key instanceof Unknown ? undefined : groups.props.get(key);
+    if (group instanceof Arr && !list.open) group.items.push(item);
+    else defineProperty(run, groups, key, new Arr([item], groups.open));
+    return false;
+  });
+  return groups;
+};
+
+const statics: Record<string, Behaviour | Value> = {
+  prototype: prototypes.object,
+  keys: listing((_, __, key) => key),
+  values: listing(getProperty),
+  entries: listing((run, object, key) => new Arr([key, getProperty(run, object, key)])),
+  getOwnPropertyNames: listing((_, __, key) => key, true),
+  getOwnPropertySymbols: () => new Arr(),
+  getOwnPropertyDescriptor: describe,
+  getOwnPropertyDescriptors(run, [object]) {
+    const pairs = listing((_, from, key) => new Arr([key, describe(run, [from, key], undefined)]), true);
+    return fromEntries(run, [pairs(run, [object], undefined)], undefined);
+  },
+  defineProperty: define,
+  defineProperties: defineAll,
+  getPrototypeOf,
+  setPrototypeOf,
+  hasOwn,
+  assign,
+  fromEntries,
+  groupBy,
+  create(run, [proto, descriptors]) {
+    const object = new Obj(proto instanceof Obj ? proto : null);
+    if (proto instanceof Unknown) object.open = proto.derived();
+    return descriptors === undefined ? object : defineAll(run, [object, descriptors], undefined);
+  },
+  freeze(run, [object]) {
+    if (object instanceof Obj && !object.frozen && !run.changing(object.born)) object.frozen = true;
+    return object;
+  },
+  isFrozen: (_, [object]) => (object instanceof Unknown ? object.derived() : !(object instanceof Obj) || object.frozen),
+  seal: (_, [object]) => object,
+  preventExtensions: (_, [object]) => object,
+  is: (_, [a, b]) => [a, b].find((side) => side instanceof Unknown)?.derived() ?? Object.is(a, b),
+};
+
+export const objectConstructor = provide(new Native((_, [value]) => value ?? new Obj()), statics, Object);
+
+const methods: Record<string, Behaviour> = {
+  hasOwnProperty: (run: Run, [key]: Value[], self: Value) => hasOwn(run, [self, key], undefined),
+  propertyIsEnumerable(run: Run, [key]: Value[], self: Value) {
+    const descriptor = describe(run, [self, key], undefined);
+    return descriptor === undefined ? false : getProperty(run, descriptor, 'enumerable');
+  },
+  valueOf: (_: Run, __: Value[], self: Value) => self,
+  toString(run: Run, _: Value[], self: Value) {
+    if (self instanceof Unknown) return self.derived();
+    if (isArray(self)) return '[object Array]';
+    if (!(self instanceof Obj)) return Object.prototype.toString.call(self);
+    if (isCallable(self)) return '[object Function]';
+    return self.open?.derived() ?? (self.constructor === Obj ? '[object Object]' : run.unknown("an object's type"));
+  },
+};
+
+provide(prototypes.object, { ...methods, constructor: objectConstructor }, Object.prototype);
+
+export const reflection: Record<string, Behaviour> = {
+  get: (run, [object, key, ...receiver]) => getProperty(run, object, toKey(run, key), ...receiver.slice(0, 1)),
+  set(run, [object, key, value]) {
+    setProperty(run, object, toKey(run, key), value);
+    return true;
+  },
+  has: (run, [object, key]) => hasProperty(object, toKey(run, key), true),
+  ownKeys: listing((_, __, key) => key, true),
+  getOwnPropertyDescriptor: describe,
+  getPrototypeOf,
+};

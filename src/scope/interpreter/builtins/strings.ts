@@ -1,0 +1,128 @@
+import { call } from '../runtime/calls.js';
+import { callUnknown } from '../runtime/escape.js';
+import { iteratorOver, listOf } from '../runtime/iteration.js';
+import { checkSize } from '../runtime/limits.js';
+import { concatenate, toText } from '../runtime/operators.js';
+import { getProperty } from '../runtime/properties.js';
+import type { Run } from '../runtime/run.js';
+import {
+  Arr,
+  type Behaviour,
+  isCallable,
+  Native,
+  Pattern,
+  prototypes,
+  type Unknown,
+  type Value,
+} from '../runtime/values.js';
+import { applyHost, provide, pure, pureFunctions, pureMethods } from './host.js';
+
+function replacing(name: 'replace' | 'replaceAll'): Behaviour {
+  return (run, [pattern, replacement], self) => {
+    const matches = applyHost(
+      run,
+      (text: string, search: string) => {
+        const found: unknown[][] = [];
+        // The whole text is an argument too; it is left out here so that it is not charged for once a match.
+        text[name](search, (...match) => `${found.push(match.with(match.findIndex(Number.isInteger) + 1, ''))}`);
+        return found;
+      },
+      [self, pattern],
+    );
+    if (!(matches instanceof Arr)) return callUnknown(run, matches as Unknown, [replacement]);
+    if (!isCallable(replacement)) {
+      const widest = (text: string, template: string): number =>
+        text.length + matches.items.length * String(template).length * (/\$[`']/.test(template) ? text.length : 1);
+      const replace = (text: string, search: string, template: string): string => {
+        checkSize(widest(text, template), 'stringLength');
+        return text[name](search, template);
+      };
+      return applyHost(run, replace, [self, pattern, replacement]);
+    }
+    const pieces = matches.items.map((match) => {
+      const { items } = match as Arr;
+      return toText(run, call(run, replacement, items.with(items.findIndex(Number.isInteger) + 1, self)));
+    });
+    const assemble = (text: string, search: string, parts: string[]): string => {
+      let next = 0;
+      return text[name](search, () => parts[next++] as string);
+    };
+    return applyHost(run, assemble, [self, pattern, new Arr(pieces)]);
+  };
+}
+
+/** Checks the size of the result before the host builds it. */
+function growing(name: 'repeat' | 'padStart' | 'padEnd'): Behaviour {
+  const grow = (text: string, count: number, filler?: string): string => {
+    checkSize(name === 'repeat' ? text.length * count || 0 : Number(count) || 0, 'stringLength');
+    return text[name](count, filler);
+  };
+  return (run, args, self) => applyHost(run, grow, [self, ...args]);
+}
+
+/** These methods compile a string argument, which must then get a regular expression's time limit. */
+function matching(operation: (text: string, pattern: RegExp) => unknown, flags = ''): Behaviour {
+  return (run, [given], self) => {
+    const compile = (source: string): RegExp => new RegExp(source, flags);
+    return applyHost(run, operation, [self, given instanceof Pattern ? given : applyHost(run, compile, [given])]);
+  };
+}
+
+const matchAll = matching((text, pattern) => [...text.matchAll(pattern)], 'g');
+
+provide(
+  prototypes.string,
+  {
+    ...pureMethods(
+      String.prototype,
+      'at charAt charCodeAt codePointAt concat endsWith includes indexOf lastIndexOf localeCompare normalize slice ' +
+        'split startsWith substr substring toLowerCase toUpperCase toLocaleLowerCase toLocaleUpperCase toString ' +
+        'trim trimEnd trimStart trimLeft trimRight valueOf',
+    ),
+    repeat: growing('repeat'),
+    padStart: growing('padStart'),
+    padEnd: growing('padEnd'),
+    replace: replacing('replace'),
+    replaceAll: replacing('replaceAll'),
+    match: matching((text, pattern) => text.match(pattern)),
+    search: matching((text, pattern) => text.search(pattern)),
+    matchAll(run, args, self) {
+      const { items, open } = listOf(run, matchAll(run, args, self));
+      return iteratorOver(items, open);
+    },
+  },
+  String.prototype,
+);
+
+provide(
+  prototypes.number,
+  {
+    ...pureMethods(Number.prototype, 'toFixed toPrecision toExponential'),
+    toString: (run: Run, args: Value[], self: Value) =>
+      applyHost(run, (value: number, radix: number) => value.toString(radix), [self, ...args]),
+    valueOf: (_: Run, __: Value[], self: Value) => self,
+  },
+  Number.prototype,
+);
+
+provide(prototypes.regexp, pureMethods(RegExp.prototype, 'test exec toString'), RegExp.prototype);
+
+export const stringConstructor = provide(
+  new Native((run, args) => (args.length > 0 ? toText(run, args[0]) : '')),
+  {
+    ...pureFunctions(String, 'fromCharCode fromCodePoint'),
+    prototype: prototypes.string,
+    raw(run, [strings, ...values]) {
+      const { items, open } = listOf(run, getProperty(run, strings, 'raw'));
+      const parts = items.flatMap((item, index) => (index > 0 ? [values[index - 1], item] : [item]));
+      return open ?? concatenate(run, parts);
+    },
+  },
+  String,
+);
+
+export const regExpConstructor = provide(
+  new Native(pure((source: string, flags?: string) => new RegExp(source, flags))),
+  { prototype: prototypes.regexp },
+  RegExp,
+);

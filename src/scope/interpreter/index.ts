@@ -1,0 +1,78 @@
+import { describeFailure, load } from './load.js';
+import type { LoadPlan } from './modules/loader.js';
+import { type Source, Sources } from './modules/sources.js';
+import { type Reach, Survey } from './modules/survey.js';
+import { createAssertFinder } from './node-assert.js';
+import { listLeaves } from './playwright/leaves.js';
+import type { Declaration } from './playwright/registry.js';
+import type { DeclaredLeaf, Interpreter, InterpreterOptions, SpecReading } from './reading.js';
+import type { Run } from './runtime/run.js';
+
+/** How many times a spec is read again, each time with the npm packages that the last reading turned out to need. */
+const MOST_REREADS = 3;
+
+function markAssertUsers(run: Run, leaves: Map<Declaration, DeclaredLeaf>): void {
+  const callsAssert = createAssertFinder(run);
+  run.loader.finish();
+  try {
+    for (const [{ body }, leaf] of leaves) if (callsAssert(body)) leaf.usesNodeAssert = true;
+  } catch (error) {
+    // A limit here costs only the marks; the leaves stand.
+    describeFailure(error);
+  }
+}
+
+function isBetter(next: SpecReading, best: SpecReading): boolean {
+  const gained = next.leaves.length - best.leaves.length;
+  return gained > 0 || (gained === 0 && next.unresolved.length < best.unresolved.length);
+}
+
+export function createInterpreter(options: InterpreterOptions): Interpreter {
+  const [major = 1, minor = 0] = options.playwrightVersion.split('.').map(Number);
+  const isBefore165 = major === 1 && minor < 65;
+  const sources = new Sources(options);
+
+  const survey = new Survey(sources, (source): Reach => {
+    const { registry, loader, changedSharedState } = load(source, { sources, packages: new Set() }, options.env).run;
+    const registers = registry.tests.length + registry.unresolved.size + registry.suite.modifiers.length > 0;
+    return { files: [...loader.filesRead], hasEffects: registers || changedSharedState };
+  });
+
+  function readOnce(source: Source, plan: LoadPlan): { reading: SpecReading; wanted: Set<string> } {
+    const { run, failure } = load(source, plan, options.env);
+    const { registry, loader } = run;
+    if (failure) registry.flag(run.site, failure);
+    registry.flagIfEmpty();
+    const leaves = listLeaves(registry, isBefore165);
+    const unresolved = [...registry.unresolved.values()];
+    if ([...loader.filesRead].some((file) => sources.assertUsers.has(file))) markAssertUsers(run, leaves);
+    const reading = { leaves: [...leaves.values()], unresolved, filesRead: [...loader.filesRead] };
+    return { reading, wanted: registry.wantedPackages };
+  }
+
+  function read(source: Source): SpecReading {
+    const packages = new Set<string>();
+    let { reading: best, wanted } = readOnce(source, { sources, survey, packages });
+    const filesRead = new Set(best.filesRead);
+    for (let round = 0; round < MOST_REREADS && [...wanted].some((folder) => !packages.has(folder)); round++) {
+      for (const folder of wanted) packages.add(folder);
+      const next = readOnce(source, { sources, survey, packages });
+      for (const file of next.reading.filesRead) filesRead.add(file);
+      if (isBetter(next.reading, best)) best = next.reading;
+      wanted = next.wanted;
+    }
+    return { ...best, filesRead: [...filesRead] };
+  }
+
+  return {
+    readSpec(file) {
+      const source = sources.parse(file);
+      // Babel's strings are slices that keep the whole file's text alive; a copy lets it go.
+      if (!('problem' in source)) return structuredClone(read(source));
+      const { problem, syntaxErrorAt } = source;
+      const at = { file, line: 1, column: 1, ...syntaxErrorAt };
+      const site = { at, reason: problem, ...(syntaxErrorAt && { syntaxError: true as const }) };
+      return { leaves: [], unresolved: [site], filesRead: [file] };
+    },
+  };
+}

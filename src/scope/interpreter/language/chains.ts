@@ -1,0 +1,123 @@
+// Member reads and calls, which share the short-circuit of optional chains.
+import type {
+  CallExpression,
+  NewExpression,
+  Node,
+  OptionalCallExpression,
+  TaggedTemplateExpression,
+} from '@babel/types';
+import { call, callMethod, construct } from '../runtime/calls.js';
+import { speculateEach } from '../runtime/doubt.js';
+import { callUnknown } from '../runtime/escape.js';
+import { listOf } from '../runtime/iteration.js';
+import { checkSize } from '../runtime/limits.js';
+import { nullishnessOf } from '../runtime/operators.js';
+import { anyMember, getProperty } from '../runtime/properties.js';
+import type { Run } from '../runtime/run.js';
+import type { Scope } from '../runtime/scope.js';
+import { Arr, isNullish, type Key, Obj, oneOf, Promised, Unknown, type Value } from '../runtime/values.js';
+import { callSuper } from './classes.js';
+import { evaluate, keyOf } from './expressions.js';
+import { unwrap } from './syntax.js';
+
+const SHORTED = Symbol('short-circuited');
+/** More than any function declares, so that a spread of unknown length leaves no parameter undefined. */
+const SPREAD_WIDTH = 8;
+
+interface Reference {
+  value: Value;
+  self?: Value;
+  key?: Key | Unknown;
+}
+
+/** The elements of an array literal or an argument list. */
+export function evaluateList(run: Run, nodes: (Node | null)[], scope: Scope): Arr {
+  const list = new Arr();
+  for (const node of nodes) {
+    if (!node) list.items.length++;
+    else if (node.type === 'SpreadElement') {
+      const spread = listOf(run, evaluate(run, node.argument, scope));
+      run.spend(spread.items.length);
+      checkSize(list.items.length + spread.items.length, 'arrayLength');
+      for (const item of spread.items) list.items.push(item);
+      list.open ??= spread.open;
+    } else list.items.push(evaluate(run, node, scope));
+  }
+  return list;
+}
+
+/** Stands in for the arguments of a list whose length is unknown. */
+export function spreadArguments(run: Run, list: Arr): Value[] {
+  return list.open ? Array(SPREAD_WIDTH).fill(anyMember(run, list, list.open)) : [...list.items];
+}
+
+function reference(run: Run, target: Node, scope: Scope): Reference {
+  const node = unwrap(target);
+  if (node.type === 'OptionalCallExpression') return { value: evaluateCallLink(run, node, scope) };
+  if (node.type !== 'MemberExpression' && node.type !== 'OptionalMemberExpression')
+    return { value: evaluate(run, node, scope) };
+  const isSuper = node.object.type === 'Super';
+  const self = isSuper ? scope.frame.self : reference(run, node.object, scope).value;
+  if (self === SHORTED || (node.optional && isNullish(self))) return { value: SHORTED };
+  const key = keyOf(run, node.property, node.computed, scope);
+  run.site = { node, source: scope.source };
+  const { home } = scope.frame;
+  const holder = isSuper ? (home?.open ?? home?.proto) : self;
+  return { value: getProperty(run, holder, key, self), self, key };
+}
+
+function invoke(run: Run, node: Node, { value, self, key }: Reference, list: Arr, scope: Scope): Value {
+  run.site = { node, source: scope.source, scope };
+  const args = list.open ? spreadArguments(run, list) : list.items;
+  const perform = (): Value => (key === undefined ? call(run, value, args) : callMethod(run, self, key, value, args));
+  // The stand-in arguments are not the real ones, so neither are the call's effects.
+  return list.open ? list.open.derived(speculateEach(run, list.open, [perform])) : perform();
+}
+
+export function evaluateImport(
+  run: Run,
+  node: CallExpression | OptionalCallExpression,
+  scope: Scope,
+  isAwaited: boolean,
+): Value {
+  const [specifier] = evaluateList(run, node.arguments, scope).items;
+  run.site = { node, source: scope.source };
+  return run.loader.importLater(specifier, scope, isAwaited);
+}
+
+function evaluateCallLink(run: Run, node: CallExpression | OptionalCallExpression, scope: Scope): Value {
+  if (node.callee.type === 'Super') {
+    const { constructing, self } = scope.frame;
+    const args = spreadArguments(run, evaluateList(run, node.arguments, scope));
+    if (constructing && self instanceof Obj) callSuper(run, constructing, self, args, scope);
+    return self;
+  }
+  if (node.callee.type === 'Import')
+    return new Promised(evaluateImport(run, node, scope, false), run.unknown('when a dynamic import settles'));
+  const callee = reference(run, node.callee, scope);
+  if (callee.value === SHORTED || (node.optional && isNullish(callee.value))) return SHORTED;
+  const perform = (): Value => invoke(run, node, callee, evaluateList(run, node.arguments, scope), scope);
+  const absent = node.type === 'OptionalCallExpression' && nullishnessOf(callee.value);
+  return absent instanceof Unknown ? oneOf(absent, [undefined, ...speculateEach(run, absent, [perform])]) : perform();
+}
+
+/** A member read or a call, optional or not. */
+export function evaluateChain(run: Run, node: Node, scope: Scope): Value {
+  const value = node.type === 'CallExpression' ? evaluateCallLink(run, node, scope) : reference(run, node, scope).value;
+  return value === SHORTED ? undefined : value;
+}
+
+export function evaluateNew(run: Run, node: NewExpression, scope: Scope): Value {
+  const callee = evaluate(run, node.callee, scope);
+  const list = evaluateList(run, node.arguments, scope);
+  run.site = { node, source: scope.source };
+  return list.open ? callUnknown(run, list.open, [callee, list]) : construct(run, callee, list.items);
+}
+
+export function evaluateTag(run: Run, node: TaggedTemplateExpression, scope: Scope): Value {
+  const tag = reference(run, node.tag, scope);
+  const { quasis, expressions } = node.quasi;
+  const strings = new Arr(quasis.map(({ value }) => value.cooked));
+  strings.defineHidden('raw', new Arr(quasis.map(({ value }) => value.raw)));
+  return invoke(run, node, tag, new Arr([strings, ...evaluateList(run, expressions, scope).items]), scope);
+}

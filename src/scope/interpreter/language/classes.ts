@@ -1,0 +1,107 @@
+import type { Class, ClassMethod, ClassPrivateMethod, ObjectMethod } from '@babel/types';
+import { call } from '../runtime/calls.js';
+import { callUnknown } from '../runtime/escape.js';
+import { defineProperty, getProperty, markOpen } from '../runtime/properties.js';
+import type { Run } from '../runtime/run.js';
+import type { Scope } from '../runtime/scope.js';
+import { Accessor, ClassValue, Closure, isNullish, Obj, Unknown, type Value } from '../runtime/values.js';
+import { evaluate, keyOf } from './expressions.js';
+import { callClosure } from './functions.js';
+import { hoistVars } from './hoisting.js';
+import { executeBlock } from './statements.js';
+import { boundNames } from './syntax.js';
+
+/** A decorator may replace what it decorates. */
+function decorated(run: Run, node: { decorators?: unknown[] | null }, value: Value): Value {
+  return node.decorators?.length ? run.unknown('a decorator').derived([value]) : value;
+}
+
+export function defineMethod(
+  run: Run,
+  holder: Obj,
+  node: ObjectMethod | ClassMethod | ClassPrivateMethod,
+  scope: Scope,
+): void {
+  const key = keyOf(run, node.key, node.computed, scope);
+  const closure = new Closure(node, scope, typeof key === 'string' ? key : '');
+  closure.home = holder;
+  const method = decorated(run, node, closure);
+  const old = key instanceof Unknown ? undefined : holder.props.get(key);
+  const { get, set } = old instanceof Accessor ? old : new Accessor();
+  const slot =
+    node.kind === 'get' ? new Accessor(method, set) : node.kind === 'set' ? new Accessor(get, method) : method;
+  if (node.type === 'ObjectMethod' || key instanceof Unknown) defineProperty(run, holder, key, slot);
+  else holder.defineHidden(key, slot);
+}
+
+function inherit(run: Run, type: ClassValue, prototype: Obj, parent: Value): void {
+  type.parent = parent;
+  if (parent instanceof ClassValue || parent instanceof Closure) {
+    const inherited = getProperty(run, parent, 'prototype');
+    type.proto = parent;
+    if (inherited instanceof Obj) prototype.proto = inherited;
+  } else if (!isNullish(parent)) {
+    type.parent =
+      type.open =
+      prototype.open =
+        parent instanceof Unknown ? parent.derived() : run.unknown('a built-in base class');
+  }
+}
+
+export function evaluateClass(run: Run, node: Class, outer: Scope, name = ''): Value {
+  const type = new ClassValue(node.id?.name ?? name);
+  const prototype = getProperty(run, type, 'prototype') as Obj;
+  const scope = outer.child();
+  if (node.id) scope.declare(node.id.name, type);
+  if (node.superClass) inherit(run, type, prototype, evaluate(run, node.superClass, scope));
+  const statics: ((type: Obj) => void)[] = [];
+  for (const member of node.body.body) {
+    if (member.type === 'ClassMethod' && member.kind === 'constructor') {
+      type.init = new Closure(member, scope);
+      type.init.home = prototype;
+    } else if (member.type === 'ClassMethod' || member.type === 'ClassPrivateMethod')
+      defineMethod(run, member.static ? type : prototype, member, scope);
+    else if (member.type === 'StaticBlock')
+      statics.push((self) => {
+        const inner = scope.child({ self, home: type });
+        hoistVars(member.body, inner);
+        executeBlock(run, member.body, inner);
+      });
+    else if ('value' in member && !('declare' in member && member.declare)) {
+      const key = keyOf(run, member.key, 'computed' in member && member.computed, scope);
+      (member.static ? statics : type.fields).push((self) => {
+        const inner = scope.child({ self, home: member.static ? type : prototype });
+        const value = decorated(run, member, member.value ? evaluate(run, member.value, inner) : undefined);
+        if (member.key.type === 'PrivateName') self.defineHidden(key as string, value);
+        else if (member.value || key instanceof Unknown || !self.props.has(key)) defineProperty(run, self, key, value);
+      });
+    }
+  }
+  for (const initialize of statics) initialize(type);
+  return decorated(run, node, type);
+}
+
+/** Sets TypeScript's parameter properties, then the fields. */
+function initializeFields(run: Run, type: ClassValue, instance: Obj, scope?: Scope): void {
+  const properties = type.init?.node.params.filter((param) => param.type === 'TSParameterProperty') ?? [];
+  for (const name of properties.flatMap(boundNames)) defineProperty(run, instance, name, scope?.find(name)?.value);
+  for (const initialize of type.fields) initialize(instance);
+}
+
+/** What `super(...)` does in a constructor of `type`. */
+export function callSuper(run: Run, type: ClassValue, instance: Obj, args: Value[], scope?: Scope): void {
+  const { parent } = type;
+  if (parent instanceof ClassValue || parent instanceof Closure) instantiate(run, parent, instance, args);
+  else if (parent instanceof Unknown) markOpen(run, instance, callUnknown(run, parent, args));
+  initializeFields(run, type, instance, scope);
+}
+
+/** Runs a constructor on a new instance, and gives what the constructor returns. */
+export function instantiate(run: Run, type: ClassValue | Closure, instance: Obj, args: Value[]): Value {
+  if (type instanceof Closure) return call(run, type, args, instance);
+  if (!type.init) return void callSuper(run, type, instance, args);
+  const frame = { self: instance, args, home: type.init.home, constructing: type };
+  return callClosure(run, type.init, args, frame, (scope) => {
+    if (isNullish(type.parent)) initializeFields(run, type, instance, scope);
+  });
+}

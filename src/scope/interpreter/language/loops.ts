@@ -1,0 +1,104 @@
+import type { DoWhileStatement, ForStatement, ForXStatement, Loop, WhileStatement } from '@babel/types';
+import { type Exit, raiseDoubt, speculateRepeatedly } from '../runtime/doubt.js';
+import { listOf } from '../runtime/iteration.js';
+import { truthOf } from '../runtime/operators.js';
+import { anyMember, openness, ownKeys } from '../runtime/properties.js';
+import type { Run } from '../runtime/run.js';
+import type { Scope } from '../runtime/scope.js';
+import { Arr, Obj, Table, Unknown, type Value } from '../runtime/values.js';
+import { evaluate } from './expressions.js';
+import { suspend } from './functions.js';
+import { bind } from './patterns.js';
+import { breakable, type Completion, execute, jumpTarget } from './statements.js';
+
+type Body = (scope: Scope) => Completion;
+
+/** The remaining passes of a loop whose length is unknown. */
+function repeatUnknown(run: Run, cause: Unknown, pass: () => Completion): undefined {
+  speculateRepeatedly(run, cause, () => {
+    const exit = pass();
+    if (exit) raiseDoubt(run, cause, exit);
+  });
+}
+
+function enumerate(value: Value): Arr {
+  if (value instanceof Unknown) return new Arr([], value.derived());
+  if (typeof value === 'string') return new Arr(Object.keys(value));
+  const keys = new Arr();
+  for (let holder = value instanceof Obj ? value : null; holder; holder = holder.proto) {
+    keys.items = [...new Set([...keys.items, ...ownKeys(holder)])];
+    keys.open ??= openness(holder);
+  }
+  return keys;
+}
+
+function executeForEach(run: Run, node: ForXStatement, outer: Scope, body: Body): Completion {
+  const subject = evaluate(run, node.right, outer);
+  const list = node.type === 'ForInStatement' ? enumerate(subject) : listOf(run, subject);
+  if (node.type === 'ForOfStatement' && node.await) suspend(run, node, outer);
+  const pass = (item: Value): Completion => {
+    const scope = outer.child();
+    const { left } = node;
+    if (left.type !== 'VariableDeclaration') bind(run, left, item, scope, 'assign');
+    else for (const { id } of left.declarations) bind(run, id, item, scope, left.kind === 'var' ? 'var' : 'let');
+    return body(scope);
+  };
+  const size = subject instanceof Table ? subject.entries.size : 0;
+  for (let index = 0; ; index++) {
+    const changed = subject instanceof Table && subject.entries.size !== size;
+    const open = list.open ?? (changed ? run.unknown('a collection that changes during the loop') : undefined);
+    if (open) return repeatUnknown(run, open, () => pass(anyMember(run, list, open)));
+    if (index >= list.items.length) return undefined;
+    const exit = pass(list.items[index]);
+    if (exit) return exit;
+  }
+}
+
+/** Each pass has its own copy of the loop's variables, which closures keep. */
+function nextScope(scope: Scope, outer: Scope): Scope {
+  const next = outer.child();
+  for (const [name, { value, born }] of scope.bindings) next.declare(name, value).born = born;
+  return next;
+}
+
+function executeWhile(
+  run: Run,
+  node: ForStatement | WhileStatement | DoWhileStatement,
+  outer: Scope,
+  body: Body,
+): Completion {
+  let scope = outer.child();
+  const { init, update } = node.type === 'ForStatement' ? node : { init: undefined, update: undefined };
+  if (init?.type === 'VariableDeclaration') execute(run, init, scope);
+  else if (init) evaluate(run, init, scope);
+  const goesOn = (): boolean | Unknown => !node.test || truthOf(evaluate(run, node.test, scope));
+  const pass = (): Completion => {
+    const exit = body(scope);
+    if (exit) return exit;
+    scope = nextScope(scope, outer);
+    return update ? void evaluate(run, update, scope) : undefined;
+  };
+  const mark = run.clock;
+  for (let truth = node.type === 'DoWhileStatement' || goesOn(); truth; truth = goesOn()) {
+    // After a pass that may have left the loop, even `while (true)` has an unknown length.
+    const mayHaveLeft = (run.doubts.at(-1)?.order ?? 0) > mark ? run.doubt : undefined;
+    const cause = truth instanceof Unknown ? truth : mayHaveLeft;
+    if (cause) return repeatUnknown(run, cause, () => pass() ?? void goesOn());
+    const exit = pass();
+    if (exit) return exit;
+  }
+  return undefined;
+}
+
+export function executeLoop(run: Run, node: Loop, outer: Scope, labels: string[]): Completion {
+  const continues = ({ type, label }: Exit): boolean => type === 'continue' && (!label || labels.includes(label));
+  const body: Body = (scope) => jumpTarget(run, continues, () => execute(run, node.body, scope));
+  run.loopDepth++;
+  try {
+    return breakable(run, undefined, () =>
+      'right' in node ? executeForEach(run, node, outer, body) : executeWhile(run, node, outer, body),
+    );
+  } finally {
+    run.loopDepth--;
+  }
+}

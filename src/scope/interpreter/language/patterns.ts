@@ -1,0 +1,75 @@
+import type { ArrayPattern, Node, ObjectPattern } from '@babel/types';
+import { speculateEach } from '../runtime/doubt.js';
+import { listOf } from '../runtime/iteration.js';
+import { anyMember, copyProperties, getProperty, setProperty } from '../runtime/properties.js';
+import type { Run } from '../runtime/run.js';
+import type { Scope } from '../runtime/scope.js';
+import { Arr, Obj, oneOf, Unknown, type Value } from '../runtime/values.js';
+import { evaluate, keyOf } from './expressions.js';
+import { unwrap } from './syntax.js';
+import { assignVariable, initialize, writeVariable } from './variables.js';
+
+/** `let` covers every declaration that makes a new variable; `var` writes to a hoisted one. */
+export type BindingMode = 'let' | 'var' | 'assign';
+
+function bindObject(run: Run, node: ObjectPattern, value: Value, scope: Scope, mode: BindingMode): void {
+  const taken = [];
+  for (const property of node.properties) {
+    if (property.type === 'RestElement') {
+      const rest = new Obj();
+      copyProperties(run, rest, value);
+      for (const key of taken) if (!(key instanceof Unknown)) rest.props.delete(key);
+      const unknownKey = taken.find((key) => key instanceof Unknown);
+      bind(run, property.argument, unknownKey?.derived([rest]) ?? rest, scope, mode);
+    } else {
+      const key = keyOf(run, property.key, property.computed, scope);
+      taken.push(key);
+      bind(run, property.value, getProperty(run, value, key), scope, mode);
+    }
+  }
+}
+
+/** Binds the elements of an array pattern, or a function's parameters. */
+export function bindList(
+  run: Run,
+  targets: ArrayPattern['elements'] | Node[],
+  list: Arr,
+  scope: Scope,
+  mode: BindingMode,
+): void {
+  targets.forEach((target, index) => {
+    if (target?.type === 'RestElement')
+      bind(run, target.argument, new Arr(list.items.slice(list.open ? 0 : index), list.open), scope, mode);
+    else if (target) bind(run, target, list.open ? anyMember(run, list, list.open) : list.items[index], scope, mode);
+  });
+}
+
+export function bind(run: Run, target: Node, value: Value, scope: Scope, mode: BindingMode): void {
+  const node = unwrap(target);
+  switch (node.type) {
+    case 'Identifier':
+      if (mode === 'let') initialize(node.name, value, scope);
+      else if (mode === 'var') writeVariable(run, node.name, value, scope);
+      else assignVariable(run, node, value, scope);
+      break;
+    case 'MemberExpression':
+      setProperty(run, evaluate(run, node.object, scope), keyOf(run, node.property, node.computed, scope), value);
+      break;
+    case 'AssignmentPattern': {
+      const fallback = (): Value => evaluate(run, node.right, scope);
+      const mayBeUndefined = value instanceof Unknown && (!value.exhaustive || value.options.includes(undefined));
+      const given = mayBeUndefined ? oneOf(value, [value, ...speculateEach(run, value, [fallback])]) : value;
+      bind(run, node.left, given === undefined ? fallback() : given, scope, mode);
+      break;
+    }
+    case 'ObjectPattern':
+      bindObject(run, node, value, scope, mode);
+      break;
+    case 'ArrayPattern':
+      bindList(run, node.elements, listOf(run, value), scope, mode);
+      break;
+    case 'TSParameterProperty':
+      bind(run, node.parameter, value, scope, mode);
+      break;
+  }
+}

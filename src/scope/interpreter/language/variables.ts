@@ -1,0 +1,54 @@
+import type { Identifier, Node } from '@babel/types';
+import { setProperty, weaken } from '../runtime/properties.js';
+import type { Run } from '../runtime/run.js';
+import type { Scope } from '../runtime/scope.js';
+import { Accessor, Arr, present, Registrar, Unknown, type Value } from '../runtime/values.js';
+
+const RUNNER_GLOBALS = /^([xf]?(describe|it|test)|suite|context|(before|after)(All|Each)?|jest|vi|cy|Cypress)$/;
+
+export function readVariable(run: Run, name: string, node: Node, scope: Scope): Value {
+  const binding = scope.find(name);
+  if (binding?.imported) return binding.imported();
+  if (binding?.ready) return binding.value;
+  const site = { node, source: scope.source };
+  if (binding) return new Unknown(`\`${name}\` before its declaration`, site);
+  if (name === 'arguments' && scope.frame.args) return new Arr([...scope.frame.args]);
+  const global = run.globals.props.get(name);
+  if (run.globals.props.has(name) && !(global instanceof Accessor)) return global;
+  return new Unknown(`\`${name}\``, site, RUNNER_GLOBALS.test(name) ? { kind: 'runner' } : undefined);
+}
+
+/** Gives a `let`, `const`, class or parameter its first value. */
+export function initialize(name: string, value: Value, scope: Scope): void {
+  const binding = scope.bindings.get(name) ?? scope.declare(name, value);
+  binding.value = value;
+  binding.ready = true;
+  binding.born = present.era;
+}
+
+export function writeVariable(run: Run, name: string, value: Value, scope: Scope): void {
+  const binding = scope.find(name);
+  if (!binding) {
+    setProperty(run, run.globals, name, value);
+    return;
+  }
+  const doubt = run.changing(binding.born);
+  binding.value = doubt ? weaken(run, doubt, binding.value, value) : value;
+}
+
+const candidates = (value: Value): readonly Value[] => (value instanceof Unknown ? value.options : [value]);
+const isRegistrar = (value: Value): boolean => value instanceof Registrar;
+
+/**
+ * As `writeVariable`, for an assignment. What replaces `test` could register anything under the expected titles,
+ * unless it is one of Playwright's own functions too.
+ */
+export function assignVariable(run: Run, node: Identifier, value: Value, scope: Scope): void {
+  const old = scope.find(node.name)?.value;
+  const isGenuine = (!(value instanceof Unknown) || value.exhaustive) && candidates(value).every(isRegistrar);
+  const replacesTest = candidates(old).some(isRegistrar) && !isGenuine && !scope.source.packageFolder;
+  const next = replacesTest
+    ? new Unknown(`the reassigned binding \`${node.name}\``, { node, source: scope.source }).derived([old, value])
+    : value;
+  writeVariable(run, node.name, next, scope);
+}

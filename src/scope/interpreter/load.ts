@@ -1,0 +1,41 @@
+import { createGlobals, createProcess } from './builtins/globals.js';
+import { LoadedTooLate, Loader, type LoadPlan } from './modules/loader.js';
+import type { Source } from './modules/sources.js';
+import { Registry } from './playwright/registry.js';
+import { LimitExceeded } from './runtime/limits.js';
+import { Run } from './runtime/run.js';
+import { Obj, Thrown } from './runtime/values.js';
+
+export interface Load {
+  run: Run;
+  /** Why loading stopped early. The registry holds what came before. */
+  failure?: string;
+}
+
+/** The reason to show for an error that ends a load. Errors of the machine, such as an unreadable file, go on. */
+export function describeFailure(error: unknown): string {
+  if (error instanceof Thrown) {
+    const message = error.value instanceof Obj ? error.value.props.get('message') : error.value;
+    return `loading throws here${typeof message === 'string' ? `: ${message.slice(0, 200)}` : ''}`;
+  }
+  if (error instanceof LimitExceeded) return `this file is beyond the limits of static reading: ${error.message}`;
+  if (error instanceof RangeError) return 'this file is beyond the limits of static reading: it nests too deeply';
+  throw error;
+}
+
+/** Simulates Playwright's loading of one file. */
+export function load(source: Source, plan: LoadPlan, env?: Record<string, string>): Load {
+  const run = new Run({ node: source.program, source }, (self) => {
+    const process = createProcess(env);
+    const loader = new Loader(self, source, process, plan);
+    return { registry: new Registry(self), loader, globals: createGlobals(process) };
+  });
+  try {
+    run.loader.execute(source);
+    return { run };
+  } catch (error) {
+    if (error instanceof LoadedTooLate) return load(source, { ...plan, eager: true }, env);
+    if (error instanceof Thrown) run.site = error.site;
+    return { run, failure: describeFailure(error) };
+  }
+}

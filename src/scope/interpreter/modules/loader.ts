@@ -1,0 +1,185 @@
+import path from 'node:path';
+import { fromHost } from '../builtins/host.js';
+import { builtinModule } from '../builtins/node-modules.js';
+import { hoistBlock, hoistVars } from '../language/hoisting.js';
+import { executeAll } from '../language/statements.js';
+import { createPlaywrightModule, isPlaywrightEntry, isPlaywrightSpecifier } from '../playwright/api.js';
+import { landing, mayThrow, speculateEach } from '../runtime/doubt.js';
+import { getProperty } from '../runtime/properties.js';
+import type { Run } from '../runtime/run.js';
+import type { Scope } from '../runtime/scope.js';
+import { Obj, objectOf, present, Unknown, type Value } from '../runtime/values.js';
+import { isElided, type ModuleRequest, requestsOf } from './imports.js';
+import { link, linkStars, pickExport } from './linking.js';
+import { isScript, packageFolderOf, type Source, type Sources } from './sources.js';
+import type { Survey } from './survey.js';
+
+export interface LoadPlan {
+  sources: Sources;
+  /** Without it, no import is loaded before its value is needed. */
+  survey?: Survey;
+  /** Loads every local import up front, as Node does. */
+  eager?: boolean;
+  /** Folders of the npm packages to interpret, besides those that depend on Playwright. */
+  packages: ReadonlySet<string>;
+}
+
+/** A postponed module would now see changes made since the moment when it really loads. */
+export class LoadedTooLate extends Error {}
+
+const USES_PLAYWRIGHT = /^(@playwright\/(test|experimental-ct-.*)|playwright)$/;
+
+/** The modules of one run. */
+export class Loader {
+  readonly filesRead = new Set<string>();
+  /** CommonJS `module` objects, by file. */
+  private readonly modules = new Map<string, Obj>();
+  private playwright?: Obj;
+
+  constructor(
+    private readonly run: Run,
+    readonly entry: Source,
+    readonly process: Obj,
+    private plan: LoadPlan,
+  ) {}
+
+  /** The file has loaded. Test bodies run after every import, so a module that they need is never too late. */
+  finish(): void {
+    this.plan = { ...this.plan, survey: undefined };
+  }
+
+  /** Runs a module's top level. */
+  execute(source: Source): Obj {
+    const { run } = this;
+    const { site } = run;
+    const { file } = present.era;
+    present.era = { order: present.era.order, file: source.file };
+    try {
+      const exports = new Obj();
+      const module = objectOf({ exports });
+      module.open = new Unknown('a property of `module`');
+      this.modules.set(source.file, module);
+      this.filesRead.add(source.file);
+      const scope = link(run, source, module, exports);
+      const { body } = source.program;
+      hoistVars(body, scope);
+      hoistBlock(body, scope);
+      this.loadImportsWithEffects(source);
+      linkStars(run, source, exports);
+      landing(
+        run,
+        ({ type }) => type === 'return',
+        () => executeAll(run, body, scope),
+      );
+      run.site = site;
+      return module;
+    } finally {
+      present.era = { order: present.era.order, file };
+    }
+  }
+
+  private loadImportsWithEffects(source: Source): void {
+    const { sources, survey, eager } = this.plan;
+    if (!survey) return;
+    for (const request of requestsOf(source)) {
+      const specifier = request.source.value;
+      if (isPlaywrightSpecifier(specifier) || builtinModule(this.run, specifier)) continue;
+      const file = sources.resolve(specifier, source.file, 'import');
+      if (!file || !isScript(file) || packageFolderOf(file) !== source.packageFolder) continue;
+      const isBare = 'specifiers' in request && request.specifiers.length === 0;
+      const { era } = present;
+      const { files, hasEffects } = source.packageFolder ? { files: [], hasEffects: isBare } : survey.reachOf(file);
+      present.era = era;
+      for (const read of files) this.filesRead.add(read);
+      if ((hasEffects || eager) && !isElided(request, source)) this.load(specifier, source.file, 'import');
+    }
+  }
+
+  /** Loads what an `import` statement names, as if that had happened before the importer's first line. */
+  import(request: ModuleRequest, importer: Source): Value {
+    const { run } = this;
+    const { doubts, catchers, loopDepth, site } = run;
+    const { era } = present;
+    Object.assign(run, { doubts: [], catchers: 0, loopDepth: 0, site: { node: request, source: importer } });
+    present.era = { order: 0, file: era.file };
+    try {
+      const exports = this.load(request.source.value, importer.file, 'import', request.type !== 'ExportAllDeclaration');
+      run.site = site;
+      return exports;
+    } finally {
+      Object.assign(run, { doubts, catchers, loopDepth });
+      present.era = era;
+    }
+  }
+
+  /** `import()`. Only an `await` at the top level is sure to see it done before Playwright moves on. */
+  importLater(specifier: Value, scope: Scope, isAwaited: boolean): Value {
+    const { run } = this;
+    const load = (): Value => pickExport(run, this.require(specifier, scope.source.file, 'import'), '*', scope.source);
+    if (isAwaited && !scope.inFunction) return load();
+    const cause = run.unknown('when a dynamic import settles');
+    return speculateEach(run, cause, [load])[0] ?? cause;
+  }
+
+  require(specifier: Value, importer: string, via: 'import' | 'require' = 'require'): Value {
+    if (typeof specifier === 'string') return this.load(specifier, importer, via);
+    const { run } = this;
+    const cause = specifier instanceof Unknown ? specifier : run.unknown('a specifier that is not a string');
+    const exports = new Unknown(`a module chosen by ${cause.reason}`, run.site, { kind: 'missing' });
+    run.registry.noteImportedCall(exports, false);
+    mayThrow(run, exports);
+    return exports;
+  }
+
+  private load(specifier: string, importer: string, via: 'import' | 'require', isPostponed = false): Value {
+    const { run, plan } = this;
+    const builtin = builtinModule(run, specifier);
+    if (builtin) return builtin;
+    const file = isPlaywrightSpecifier(specifier) ? undefined : plan.sources.resolve(specifier, importer, via);
+    if (isPlaywrightSpecifier(specifier) || (file && isPlaywrightEntry(file))) {
+      this.playwright ??= createPlaywrightModule();
+      return this.playwright;
+    }
+    if (!file) return this.unreadable(specifier, 'it cannot be found');
+    const loaded = this.modules.get(file);
+    if (loaded) return getProperty(run, loaded, 'exports');
+    const folder = packageFolderOf(file);
+    if (folder && folder !== packageFolderOf(importer) && !this.shouldInterpret(folder))
+      return new Unknown(`the package '${specifier}'`, run.site, { kind: 'package', folder });
+    if (file.endsWith('.json')) return this.loadJson(specifier, file);
+    if (!isScript(file)) return run.unknown(`the file '${specifier}'`);
+    this.filesRead.add(file);
+    const source = plan.sources.module(file);
+    if ('problem' in source) return this.unreadable(specifier, source.problem);
+    if (isPostponed && !folder && run.changedSharedState && plan.survey && !plan.eager) throw new LoadedTooLate();
+    return getProperty(run, this.execute(source), 'exports');
+  }
+
+  private loadJson(specifier: string, file: string): Value {
+    this.filesRead.add(file);
+    const json = this.plan.sources.json(file);
+    if ('problem' in json) return this.unreadable(specifier, json.problem);
+    const { era } = present;
+    present.era = { order: 0, file };
+    const exports = fromHost(this.run, json.data);
+    this.modules.set(file, objectOf({ exports }));
+    present.era = era;
+    return exports;
+  }
+
+  private unreadable(specifier: string, problem: string): Unknown {
+    const exports = new Unknown(`the import '${specifier}': ${problem}`, this.run.site, { kind: 'missing' });
+    mayThrow(this.run, exports);
+    return exports;
+  }
+
+  private shouldInterpret(folder: string): boolean {
+    if (/node_modules[\\/]playwright(-core)?$/.test(folder)) return false;
+    if (this.plan.packages.has(folder)) return true;
+    const file = path.join(folder, 'package.json');
+    this.filesRead.add(file);
+    const manifest = this.plan.sources.json(file);
+    const { dependencies, peerDependencies } = Object('data' in manifest ? manifest.data : undefined);
+    return Object.keys({ ...dependencies, ...peerDependencies }).some((name) => USES_PLAYWRIGHT.test(name));
+  }
+}

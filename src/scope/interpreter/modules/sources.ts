@@ -1,0 +1,104 @@
+import path from 'node:path';
+import type { Program } from '@babel/types';
+import { parseSource } from '../parse.js';
+import type { InterpreterOptions } from '../reading.js';
+import { LIMITS } from '../runtime/limits.js';
+
+export interface Source {
+  file: string;
+  text: string;
+  program: Program;
+  isEsm: boolean;
+  isTypeScript: boolean;
+  hasSourceMap: boolean;
+  /** The npm package that it is part of. */
+  packageFolder?: string;
+}
+
+export interface Unreadable {
+  problem: string;
+  syntaxErrorAt?: { line: number; column: number };
+}
+
+export function packageFolderOf(file: string): string | undefined {
+  return /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+(?=[\\/])/.exec(file)?.[0];
+}
+
+export const isScript = (file: string): boolean => /\.[cm]?[jt]sx?$/.test(file);
+
+const MENTIONS_ASSERT = /['"](node:)?assert(\/strict)?['"]/;
+
+/** Reads and parses files. Imported ones are kept for all readings; a spec's syntax tree is not. */
+export class Sources {
+  /** The files that name Node's `assert` module. */
+  readonly assertUsers = new Set<string>();
+  private readonly modules = new Map<string, Source | Unreadable>();
+  private readonly jsonFiles = new Map<string, { data: unknown } | Unreadable>();
+  private readonly resolutions = new Map<string, string | undefined>();
+
+  constructor(private readonly options: InterpreterOptions) {}
+
+  resolve(specifier: string, importer: string, via: 'import' | 'require'): string | undefined {
+    const key = [path.dirname(importer), path.extname(importer), via, specifier].join('\0');
+    return remembered(this.resolutions, key, () => this.options.resolver.resolve(specifier, importer, via));
+  }
+
+  private readText(file: string): string | Unreadable {
+    const text = this.options.tree.readText(file);
+    if (text === undefined) return { problem: 'the file does not exist' };
+    return text.length > LIMITS.fileLength
+      ? { problem: `the file is longer than ${LIMITS.fileLength} characters` }
+      : text;
+  }
+
+  parse(file: string): Source | Unreadable {
+    const text = this.readText(file);
+    if (typeof text !== 'string') return text;
+    if (MENTIONS_ASSERT.test(text)) this.assertUsers.add(file);
+    let program: Program;
+    try {
+      program = parseSource(file, text).program;
+    } catch (error) {
+      const { message, loc } = error as Error & { loc?: { line: number; column: number } };
+      const problem = message.replace(/ \(\d+:\d+\)$/, '');
+      return { problem, syntaxErrorAt: loc && { line: loc.line, column: loc.column + 1 } };
+    }
+    return {
+      file,
+      text,
+      program,
+      isEsm: this.options.resolver.isEsm(file),
+      isTypeScript: /\.[cm]?tsx?$/.test(file),
+      hasSourceMap: this.hasSourceMap(file, text),
+      packageFolder: packageFolderOf(file),
+    };
+  }
+
+  private hasSourceMap(file: string, text: string): boolean {
+    const start = text.lastIndexOf('\n//# sourceMappingURL=');
+    const target = start < 0 ? undefined : /=(\S+)\s*$/.exec(text.slice(start))?.[1];
+    if (!target) return false;
+    return target.startsWith('data:') || this.options.tree.kind(path.join(path.dirname(file), target)) === 'file';
+  }
+
+  module(file: string): Source | Unreadable {
+    return remembered(this.modules, file, () => this.parse(file));
+  }
+
+  json(file: string): { data: unknown } | Unreadable {
+    return remembered(this.jsonFiles, file, () => {
+      const text = this.readText(file);
+      if (typeof text !== 'string') return text;
+      try {
+        return { data: JSON.parse(text.replace(/^\uFEFF/, '')) };
+      } catch (error) {
+        return { problem: (error as Error).message };
+      }
+    });
+  }
+}
+
+export function remembered<K, V>(cache: Map<K, V>, key: K, compute: () => V): V {
+  if (!cache.has(key)) cache.set(key, compute());
+  return cache.get(key) as V;
+}

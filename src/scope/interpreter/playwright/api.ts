@@ -1,0 +1,65 @@
+import { harmless } from '../builtins/host.js';
+import { Native, type Obj, Registrar, type Value } from '../runtime/values.js';
+import { declaresTest } from './registry.js';
+
+const SPECIFIER = /^(@playwright\/test|playwright\/test|@playwright\/experimental-ct-[\w-]+)$/;
+const ENTRY_FILE =
+  /[\\/]node_modules[\\/](@playwright[\\/](test|experimental-ct-[\w-]+)[\\/]index|playwright[\\/]test)\.m?js$/;
+
+export const isPlaywrightSpecifier = (specifier: string): boolean => SPECIFIER.test(specifier);
+export const isPlaywrightEntry = (file: string): boolean => ENTRY_FILE.test(file);
+
+/** The functions that hang off each registrar, by its own chain of modifiers. */
+const CHAINS: Record<string, string[]> = {
+  test: ['only', 'skip', 'fixme', 'fail'],
+  'test.fail': ['only'],
+  describe: ['only', 'skip', 'fixme', 'serial', 'parallel'],
+  'describe.serial': ['only'],
+  'describe.parallel': ['only'],
+};
+
+/** None of these runs a function that it is given while the file loads. */
+const INERT = 'beforeEach afterEach beforeAll afterAll use slow setTimeout step info expect abort'.split(' ');
+const OTHER_EXPORTS =
+  'chromium firefox webkit devices selectors request errors defineConfig mergeExpects _electron _android'.split(' ');
+
+function createRegistrar(declares: 'test' | 'describe', modifiers: string[] = []): Registrar {
+  const [modifier] = modifiers;
+  const isAlsoModifier = declares === 'test' && modifiers.length === 1 && modifier !== 'only';
+  const registrar = new Registrar(declares, modifiers, ({ registry }, args) => {
+    if (modifier && isAlsoModifier && !declaresTest(args)) registry.modify(modifier, args);
+    else registry.declare(declares, modifiers, args);
+    return undefined;
+  });
+  for (const word of CHAINS[[declares, ...modifiers].join('.')] ?? [])
+    registrar.props.set(word, createRegistrar(declares, [...modifiers, word]));
+  return registrar;
+}
+
+/** Unknown in what it gives and holds, but certainly there, and harmless to call. */
+function inert(name: string): Value {
+  const result = harmless(`Playwright's \`${name}\``);
+  const native = new Native(() => result);
+  native.open = result;
+  return native;
+}
+
+function createTest(): Registrar {
+  const test = createRegistrar('test');
+  const describe = createRegistrar('describe');
+  describe.props.set('configure', inert('configure'));
+  test.props.set('describe', describe);
+  test.props.set('extend', new Native(createTest));
+  for (const name of INERT) test.props.set(name, inert(name));
+  return test;
+}
+
+/** Playwright's module is `test` itself, with the other exports as its properties. */
+export function createPlaywrightModule(): Obj {
+  const test = createTest();
+  for (const name of ['test', 'default', '_baseTest']) test.props.set(name, test);
+  test.props.set('mergeTests', new Native(createTest));
+  for (const name of OTHER_EXPORTS) test.props.set(name, harmless(`Playwright's \`${name}\``));
+  test.defineHidden('__esModule', true);
+  return test;
+}

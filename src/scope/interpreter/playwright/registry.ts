@@ -1,0 +1,174 @@
+import { unwrap } from '../language/syntax.js';
+import type { UnresolvedSite } from '../reading.js';
+import { call } from '../runtime/calls.js';
+import { LIMITS, LimitExceeded } from '../runtime/limits.js';
+import { truthOf } from '../runtime/operators.js';
+import { getProperty } from '../runtime/properties.js';
+import { explain, type Run } from '../runtime/run.js';
+import { Arr, isCallable, isNullish, Registrar, type Site, Unknown, type Value } from '../runtime/values.js';
+import { startOf } from './position.js';
+
+/** A test, a describe, or the file itself. */
+export interface Declaration {
+  parent?: Declaration;
+  site: Site;
+  title: string;
+  /** From the `tag` option. */
+  tags: string[];
+  /** Such as `skip` and `only`, whether declared with it or applied to a suite later. */
+  modifiers: string[];
+  computed: boolean;
+  body?: Value;
+  /** Why the tests in this describe cannot be listed. */
+  obstacle?: Obstacle;
+}
+
+interface Obstacle {
+  site: Site;
+  reason: string;
+  cause?: Unknown;
+}
+
+function hasLiteralTitle({ node }: Site): boolean {
+  const [first] = 'arguments' in node ? node.arguments : [];
+  const title = first && unwrap(first);
+  return title?.type === 'StringLiteral' || (title?.type === 'TemplateLiteral' && title.expressions.length === 0);
+}
+
+/** Helpers pass a string and a function to many things, such as the routes of a mock server. */
+function hasTestLikeCallee({ node, source }: Site): boolean {
+  const callee = 'callee' in node ? source.text.slice(node.callee.start ?? 0, node.callee.end ?? 0) : '';
+  return /test|describe|setup|\b(it|base)\b/i.test(callee);
+}
+
+/** Whether `test.skip`, `test.fixme` or `test.fail` with these arguments declares a test. */
+export function declaresTest([title, ...rest]: Value[]): boolean {
+  const body = rest.at(-1);
+  if (!(body instanceof Unknown)) return isCallable(body) && (typeof title === 'string' || title instanceof Unknown);
+  return typeof title === 'string' || body.options.some(isCallable);
+}
+
+/** What one load of a spec registers, and what it could not tell. */
+export class Registry {
+  readonly tests: Declaration[] = [];
+  readonly unresolved = new Map<string, UnresolvedSite>();
+  /** Folders of packages that were not read, though a registration may depend on them. */
+  readonly wantedPackages = new Set<string>();
+  usesAnotherRunner = false;
+  /** The describe whose body is running, or the file. */
+  suite: Declaration;
+  private readonly importedCalls: Obstacle[] = [];
+
+  constructor(private readonly run: Run) {
+    this.suite = { site: run.site, title: '', tags: [], modifiers: [], computed: false };
+  }
+
+  flag(site: Site, reason: string, cause?: Unknown): void {
+    const at = startOf(site);
+    const key = `${at.file}:${at.line}:${at.column}`;
+    if (!this.unresolved.has(key)) this.unresolved.set(key, { at, reason });
+    this.want(cause);
+  }
+
+  private want(cause?: Unknown): void {
+    if (cause?.origin?.kind === 'package') this.wantedPackages.add(cause.origin.folder);
+  }
+
+  /** Notes a call into an import that was not read. */
+  noteImportedCall(callee: Unknown, looksLikeRegistration: boolean): void {
+    const { site } = this.run;
+    const reason = `this call may register tests, through ${explain(callee)}`;
+    const isInSpec = site.source === this.run.loader.entry;
+    if (looksLikeRegistration && callee.origin?.kind === 'package') this.want(callee);
+    else if (looksLikeRegistration && (isInSpec || hasTestLikeCallee(site))) this.flag(site, reason);
+    if (isInSpec) this.importedCalls.push({ site, reason, cause: callee });
+  }
+
+  /** A spec that lists nothing must not do so silently, if code that was not read could have filled it. */
+  flagIfEmpty(): void {
+    const [first] = this.importedCalls;
+    if (!first || this.tests.length > 0 || this.unresolved.size > 0 || this.usesAnotherRunner) return;
+    this.flag(first.site, first.reason);
+    for (const { cause } of this.importedCalls) this.want(cause);
+  }
+
+  /** `(condition ? test : test.skip)(…)` declares the same test whatever the condition. */
+  declareEitherWay({ options, exhaustive }: Unknown, args: Value[]): boolean {
+    const [first] = options;
+    if (!exhaustive || !(first instanceof Registrar)) return false;
+    const alike = options.filter((option) => option instanceof Registrar).filter((o) => o.declares === first.declares);
+    if (alike.length < options.length || (first.declares === 'test' && !declaresTest(args))) return false;
+    const certain = first.modifiers.filter((word) => alike.every(({ modifiers }) => modifiers.includes(word)));
+    this.declare(first.declares, certain, args);
+    return true;
+  }
+
+  /** `test.skip()` and its kin, outside a test. They cover the whole suite. */
+  modify(modifier: string, args: Value[]): void {
+    const applies = args.length === 0 || (!isCallable(args[0]) && truthOf(args[0]) === true);
+    const mayBeCallback = args[0] instanceof Unknown && args[0].options.some(isCallable);
+    if (applies && !mayBeCallback && !this.run.doubt) this.suite.modifiers.push(modifier);
+  }
+
+  declare(kind: 'test' | 'describe', modifiers: readonly string[], args: Value[]): void {
+    const { run } = this;
+    const { site } = run;
+    const isAnonymous = kind === 'describe' && args.length === 1;
+    const [title, second, third] = isAnonymous ? ['', ...args] : args;
+    const [details, body] = isCallable(second) || args.length < 3 ? [undefined, second] : [second, third];
+    const tags = this.tagsOf(details);
+    const declaration: Declaration = {
+      parent: this.suite,
+      site,
+      title: typeof title === 'string' ? title : '',
+      tags: tags instanceof Unknown ? [] : tags,
+      modifiers: [...modifiers],
+      computed: this.suite.computed || run.loopDepth > 0 || !(isAnonymous || hasLiteralTitle(site)),
+      body,
+      obstacle: this.suite.obstacle ?? this.obstacleTo(site, title, tags),
+    };
+    if (kind === 'describe') this.enter(declaration);
+    else if (declaration.obstacle) {
+      const { site: at, reason, cause } = declaration.obstacle;
+      this.flag(at, reason, cause);
+    } else if (this.tests.push(declaration) > LIMITS.leaves) {
+      this.tests.length = 0;
+      throw new LimitExceeded(`it registers more than ${LIMITS.leaves} tests`);
+    }
+  }
+
+  private obstacleTo(site: Site, title: Value, tags: string[] | Unknown): Obstacle | undefined {
+    const dependent = (what: string, cause: Unknown): Obstacle => ({
+      site,
+      reason: `${what} depends on ${explain(cause)}`,
+      cause,
+    });
+    const { doubt } = this.run;
+    if (doubt) return dependent('whether and how often this is registered', doubt);
+    if (title instanceof Unknown) return dependent('the title', title);
+    if (typeof title !== 'string') return { site, reason: 'the title is not a string' };
+    return tags instanceof Unknown ? dependent('a tag', tags) : undefined;
+  }
+
+  private tagsOf(details: Value): string[] | Unknown {
+    const tag = isNullish(details) ? undefined : getProperty(this.run, details, 'tag');
+    if (tag === undefined || (tag instanceof Unknown && tag.exhaustive && tag.options.every(isNullish))) return [];
+    const { items, open } = tag instanceof Arr ? tag : new Arr([tag]);
+    const tags = items.filter((item) => typeof item === 'string');
+    if (!open && tags.length === items.length) return tags;
+    return open ?? items.find((item) => item instanceof Unknown) ?? this.run.unknown('a value that is not a string');
+  }
+
+  private enter(suite: Declaration): void {
+    const { body, site } = suite;
+    if (body instanceof Unknown && !body.exhaustive)
+      this.flag(site, `the body of this describe depends on ${explain(body)}`, body);
+    const outer = this.suite;
+    this.suite = suite;
+    try {
+      call(this.run, body, []);
+    } finally {
+      this.suite = outer;
+    }
+  }
+}

@@ -1,0 +1,67 @@
+import { instantiate } from '../language/classes.js';
+import { callClosure } from '../language/functions.js';
+import { speculateEach } from './doubt.js';
+import { callUnknown } from './escape.js';
+import { getProperty } from './properties.js';
+import type { Run } from './run.js';
+import {
+  Arr,
+  ClassValue,
+  Closure,
+  isCallable,
+  isNullish,
+  type Key,
+  Native,
+  Obj,
+  oneOf,
+  Proxied,
+  Unknown,
+  type Value,
+} from './values.js';
+
+/** Tries each thing that an unknown value may be. */
+function tryOptions(run: Run, unknown: Unknown, args: Value[], tries: (() => Value)[], self?: Value): Value {
+  const results = speculateEach(run, unknown, tries);
+  return unknown.exhaustive ? oneOf(unknown, results) : callUnknown(run, unknown, args, self).derived(results);
+}
+
+export function call(run: Run, callee: Value, args: Value[], self?: Value): Value {
+  run.spend();
+  if (callee instanceof Closure) return callClosure(run, callee, args, { self, args, home: callee.home });
+  if (callee instanceof Native) return callee.call(run, args, self);
+  if (callee instanceof Unknown) {
+    if (run.registry.declareEitherWay(callee, args)) return undefined;
+    const tries = callee.options.filter(isCallable).map((option) => () => call(run, option, args, self));
+    return tryOptions(run, callee, args, tries, self);
+  }
+  if (!(callee instanceof Proxied)) throw run.error('it calls something that is not a function');
+  const trap = getProperty(run, callee.handler, 'apply');
+  if (trap === undefined) return call(run, callee.target, args, self);
+  return call(run, trap, [callee.target, self, new Arr(args)], callee.handler);
+}
+
+/** Calls `method`, already read from `self[key]`. Each value that `self` may be is paired with its own method. */
+export function callMethod(run: Run, self: Value, key: Key | Unknown, method: Value, args: Value[]): Value {
+  if (!(self instanceof Unknown && method instanceof Unknown)) return call(run, method, args, self);
+  if (run.registry.declareEitherWay(method, args)) return undefined;
+  const tries = self.options
+    .filter((option) => !isNullish(option))
+    .map((option) => () => call(run, getProperty(run, option, key), args, option));
+  return tryOptions(run, self, args, tries);
+}
+
+export function construct(run: Run, callee: Value, args: Value[]): Value {
+  if (callee instanceof Proxied) return construct(run, callee.target, args);
+  if (callee instanceof Native) return (callee.construct ?? callee.call)(run, args, undefined);
+  if (callee instanceof Unknown) {
+    const tries = callee.options.filter(isCallable).map((option) => () => construct(run, option, args));
+    return tryOptions(run, callee, args, tries);
+  }
+  if (!(callee instanceof ClassValue || callee instanceof Closure))
+    throw run.error('it uses `new` on something that is not a class');
+  const prototype = getProperty(run, callee, 'prototype');
+  const instance = new Obj(prototype instanceof Obj ? prototype : undefined);
+  if (prototype instanceof Unknown) instance.open = prototype.derived();
+  const result = instantiate(run, callee, instance, args);
+  return result instanceof Obj ? result : instance;
+}

@@ -1,0 +1,109 @@
+// Code under an unknown condition is run anyway, under a doubt. There a registration is unresolved, and a change to
+// anything older than the doubt leaves it unknown. A branch that leaves early keeps a doubt on the code that it skips.
+import type { Run } from './run.js';
+import { present, Thrown, type Unknown, type Value } from './values.js';
+
+export interface Exit {
+  type: 'return' | 'break' | 'continue' | 'throw' | 'await';
+  label?: string;
+  value?: Value;
+}
+
+export interface Doubt {
+  cause: Unknown;
+  order: number;
+  /** The jump that may have been taken. The doubt lasts until the jump's target. */
+  exit?: Exit;
+}
+
+const MOST_PASSES = 10;
+export const THREW = Symbol('threw');
+
+function updateEra(run: Run): void {
+  present.era = { order: run.doubts.at(-1)?.order ?? 0, file: present.era.file };
+}
+
+export function raiseDoubt(run: Run, cause: Unknown, exit?: Exit): Doubt {
+  const doubt = { cause, order: ++run.clock, exit };
+  run.doubts.push(doubt);
+  updateEra(run);
+  return doubt;
+}
+
+/** Ends the doubts raised after `mark`, a reading of the run's clock, whose jump lands here. */
+export function settle(run: Run, mark: number, landsHere: (exit: Exit) => boolean): Doubt[] {
+  const settled: Doubt[] = [];
+  for (let index = run.doubts.length - 1; index >= 0; index--) {
+    const doubt = run.doubts[index] as Doubt;
+    if (doubt.order <= mark) break;
+    run.spend();
+    if (doubt.exit && landsHere(doubt.exit)) settled.push(...run.doubts.splice(index, 1));
+  }
+  if (settled.length > 0) updateEra(run);
+  return settled;
+}
+
+/** An exception that nothing catches fails the load loudly, so only one that can be caught casts doubt. */
+export function mayThrow(run: Run, cause: Unknown): void {
+  if (run.catchers > 0 && run.doubts.at(-1)?.exit?.type !== 'throw') raiseDoubt(run, cause, { type: 'throw' });
+}
+
+/** Gives an exception of the interpreted program as a result, and lets the interpreter's own errors through. */
+export function attempt<T>(action: () => T): T | Thrown {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof Thrown) return error;
+    throw error;
+  }
+}
+
+/** Runs code that may or may not really run. */
+export function speculate<T>(run: Run, cause: Unknown, action: () => T): T | typeof THREW {
+  const doubt = raiseDoubt(run, cause);
+  const result = attempt(action);
+  run.doubts.splice(run.doubts.lastIndexOf(doubt), 1);
+  updateEra(run);
+  if (!(result instanceof Thrown)) return result;
+  mayThrow(run, cause);
+  return THREW;
+}
+
+/** Runs alternatives of which at most one really runs, and gives the results of those that did not throw. */
+export function speculateEach(run: Run, cause: Unknown, actions: (() => Value)[]): Value[] {
+  return actions.map((action) => speculate(run, cause, action)).filter((result) => result !== THREW);
+}
+
+/** Runs code that really runs any number of times, until another pass would leave nothing more unknown. */
+export function speculateRepeatedly(run: Run, cause: Unknown, action: () => void): void {
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
+    const { losses } = run;
+    speculate(run, cause, action);
+    if (run.losses === losses) return;
+  }
+}
+
+/** Runs a construct that jumps can land on. Once it may have been left by one, a later exception is not certain. */
+export function landing<T>(
+  run: Run,
+  landsHere: (exit: Exit) => boolean,
+  action: () => T,
+): { result: T | typeof THREW; settled: Doubt[] } {
+  const mark = run.clock;
+  const result = attempt(action);
+  const settled = settle(run, mark, landsHere);
+  if (!(result instanceof Thrown)) return { result, settled };
+  const early = settled.find(({ exit }) => exit?.type !== 'throw');
+  if (!early) throw result;
+  mayThrow(run, early.cause);
+  return { result: THREW, settled };
+}
+
+/** Runs code whose exceptions something catches. Gives the doubt as well, if it may have thrown part-way. */
+export function catching<T>(run: Run, action: () => T): { result: T | Thrown; mayHaveThrown?: Unknown } {
+  const mark = run.clock;
+  run.catchers++;
+  const result = attempt(action);
+  run.catchers--;
+  return { result, mayHaveThrown: settle(run, mark, ({ type }) => type === 'throw').at(-1)?.cause };
+}

@@ -1,0 +1,79 @@
+import { call, construct } from './calls.js';
+import { mayThrow, speculateRepeatedly } from './doubt.js';
+import { contents, forget } from './properties.js';
+import { explain, type Run } from './run.js';
+import {
+  ClassValue,
+  Closure,
+  isCallable,
+  Native,
+  Obj,
+  Pattern,
+  Promised,
+  Proxied,
+  Registrar,
+  Unknown,
+  type Value,
+} from './values.js';
+
+/** More than any callback declares, so that none of its parameters is taken to be undefined. */
+const UNKNOWN_ARGUMENTS = 8;
+
+/** Unknown code may call a function at any time, with anything, and use what it returns. */
+function callFromOutside(run: Run, callee: Obj, receiver: Unknown): Value[] {
+  if (run.escaped.has(callee)) return [];
+  run.escaped.add(callee);
+  const origin = receiver.origin?.kind === 'package' ? receiver.origin : undefined;
+  const cause = new Unknown(receiver.reason, receiver.site, origin);
+  const args = Array.from({ length: UNKNOWN_ARGUMENTS }, () => cause);
+  let result: Value;
+  speculateRepeatedly(run, cause, () => {
+    result = callee instanceof ClassValue ? construct(run, callee, args) : call(run, callee, args, cause);
+  });
+  return [result];
+}
+
+/** Accounts for everything that unknown code could do with these values. */
+export function handOver(run: Run, values: readonly Value[], receiver: Unknown): void {
+  const { site } = run;
+  const seen = new Set<Obj>();
+  const pending = [values];
+  for (const batch of pending) {
+    run.spend(batch.length);
+    for (const value of batch) {
+      if (value instanceof Unknown) pending.push(value.options);
+      if (!(value instanceof Obj) || value instanceof Pattern || seen.has(value)) continue;
+      seen.add(value);
+      if (value instanceof Registrar)
+        run.registry.flag(site, `\`test\` is handed to code that is not known: ${explain(receiver)}`, receiver);
+      else if (value instanceof Proxied) pending.push([value.target, value.handler]);
+      else if (value instanceof Promised) pending.push([value.value]);
+      else if (value instanceof Closure || value instanceof ClassValue)
+        pending.push(callFromOutside(run, value, receiver));
+      else if (value instanceof Native) pending.push(contents(run, value), boundValues.get(value) ?? []);
+      else if (value !== run.globals && value !== run.loader.process) {
+        pending.push([...contents(run, value)]);
+        forget(run, value, receiver);
+      }
+    }
+  }
+  run.site = site;
+}
+
+/** What each function made by `bind` holds. */
+export const boundValues = new WeakMap<Native, Value[]>();
+
+function looksLikeRegistration([title, ...rest]: Value[]): boolean {
+  return (typeof title === 'string' || title instanceof Unknown) && rest.length <= 2 && isCallable(rest.at(-1));
+}
+
+/** Calls code that is not interpreted. It is taken to register nothing itself. */
+export function callUnknown(run: Run, callee: Unknown, args: Value[], self?: Value): Unknown {
+  const kind = callee.origin?.kind;
+  if (kind === 'runner') run.registry.usesAnotherRunner = true;
+  if (kind === 'missing' || kind === 'package') run.registry.noteImportedCall(callee, looksLikeRegistration(args));
+  if (kind !== 'runner' && kind !== 'harmless' && kind !== 'assert')
+    handOver(run, self instanceof Obj ? [self, ...args] : args, callee);
+  mayThrow(run, callee);
+  return new Unknown(callee.reason, callee.site ?? run.site, kind === 'harmless' ? undefined : callee.origin);
+}

@@ -1,0 +1,122 @@
+import { call } from './calls.js';
+import { checkSize } from './limits.js';
+import { getProperty, hasProperty } from './properties.js';
+import type { Run } from './run.js';
+import { isCallable, isNullish, isPrimitive, type Key, Obj, type Primitive, Unknown, type Value } from './values.js';
+
+/** The answer to a question about a value, if it is the same for everything that the value may be. */
+function decide<T>(value: Value, question: (known: Value) => T): T | Unknown {
+  if (!(value instanceof Unknown)) return question(value);
+  const answers = new Set(value.exhaustive ? value.options.map(question) : []);
+  return answers.size === 1 ? ([...answers][0] as T) : value.derived();
+}
+
+export const truthOf = (value: Value): boolean | Unknown => decide(value, Boolean);
+export const nullishnessOf = (value: Value): boolean | Unknown => decide(value, isNullish);
+export const typeOf = (value: Value): string | Unknown =>
+  decide(value, (known) => (isCallable(known) ? 'function' : typeof known));
+
+export function toPrimitive(run: Run, value: Value, order = ['valueOf', 'toString']): Primitive | Unknown {
+  if (isPrimitive(value)) return value;
+  if (value instanceof Unknown) return value.derived();
+  if (hasProperty(value, Symbol.toPrimitive, true) === true) return run.unknown('a custom conversion');
+  for (const name of order) {
+    const method = getProperty(run, value, name);
+    const result = method === undefined ? value : call(run, method, [], value);
+    if (!(result instanceof Obj)) return result;
+  }
+  throw run.error('cannot convert an object to a primitive');
+}
+
+export function toText(run: Run, value: Value): string | Unknown {
+  const primitive = toPrimitive(run, value, ['toString', 'valueOf']);
+  return primitive instanceof Unknown ? primitive : String(primitive);
+}
+
+export function toKey(run: Run, value: Value): Key | Unknown {
+  return typeof value === 'symbol' || value instanceof Unknown ? value : toText(run, value);
+}
+
+/** Joins values as text, refusing a result that is too long before building it. */
+export function concatenate(run: Run, values: Value[], separator = ''): string | Unknown {
+  const parts: string[] = [];
+  let length = 0;
+  for (const value of values) {
+    const text = toText(run, value);
+    if (text instanceof Unknown) return text;
+    length += text.length + separator.length;
+    parts.push(text);
+  }
+  checkSize(length, 'stringLength');
+  run.spend(values.length + (length >> 8));
+  return parts.join(separator);
+}
+
+/** Runs an operation of the host on constants. What it throws, the program would throw. */
+export function onHost<T>(run: Run, operation: () => T): T {
+  try {
+    return operation();
+  } catch (error) {
+    if ([TypeError, RangeError, SyntaxError, URIError].some((kind) => error instanceof kind))
+      throw run.error((error as Error).message);
+    throw error;
+  }
+}
+
+// The operands are any primitives: the host coerces them as the program would.
+const ARITHMETIC: Record<string, (a: number, b: number) => Primitive> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => a / b,
+  '%': (a, b) => a % b,
+  '**': (a, b) => a ** b,
+  '<': (a, b) => a < b,
+  '>': (a, b) => a > b,
+  '<=': (a, b) => a <= b,
+  '>=': (a, b) => a >= b,
+  '&': (a, b) => a & b,
+  '|': (a, b) => a | b,
+  '^': (a, b) => a ^ b,
+  '<<': (a, b) => a << b,
+  '>>': (a, b) => a >> b,
+  '>>>': (a, b) => a >>> b,
+  // biome-ignore lint/suspicious/noDoubleEquals: this is the interpreted program's own operator
+  '==': (a, b) => a == b,
+};
+
+export function negate(value: Value): boolean | Unknown {
+  const truth = truthOf(value);
+  return truth instanceof Unknown ? truth : !truth;
+}
+
+function instanceOf(run: Run, value: Value, type: Value): boolean | Unknown {
+  const prototype = getProperty(run, type, 'prototype');
+  if (prototype instanceof Unknown) return isPrimitive(value) ? false : prototype.derived();
+  for (let holder = value instanceof Obj ? value : null; holder; holder = holder.proto)
+    if (holder.proto === prototype) return true;
+  return value instanceof Obj && value.open ? value.open.derived() : false;
+}
+
+export function binary(run: Run, operator: string, left: Value, right: Value): Value {
+  if (operator === '!==' || operator === '!=') return negate(binary(run, operator.replace('!', '='), left, right));
+  if (left instanceof Unknown) return left.derived();
+  if (right instanceof Unknown) return right.derived();
+  if (operator === '===') return left === right;
+  if (operator === 'in') return hasProperty(right, toKey(run, left), true);
+  if (operator === 'instanceof') return instanceOf(run, left, right);
+  if (operator === '==' && [left, right].every((side) => typeof side === 'object' || side === undefined))
+    return (left ?? null) === (right ?? null);
+  const [a, b] = [toPrimitive(run, left), toPrimitive(run, right)];
+  if (a instanceof Unknown) return a;
+  if (b instanceof Unknown) return b;
+  const operation = ARITHMETIC[operator];
+  // A few operations on big integers can take minutes.
+  const isHuge = (side: Primitive): boolean => typeof side === 'bigint' && Math.abs(Number(side)) > 2 ** 128;
+  const grows = typeof b === 'bigint' && ['**', '<<', '>>'].includes(operator) && Math.abs(Number(b)) > 1024;
+  if (!operation || grows || isHuge(a) || isHuge(b)) return run.unknown(`the operator ${operator}`);
+  const result = onHost(run, () => operation(a as number, b as number));
+  if (typeof result === 'string') checkSize(result.length, 'stringLength');
+  if (operator !== '+' && typeof a === 'string') run.spend(a.length >> 8);
+  return result;
+}
