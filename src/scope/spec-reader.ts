@@ -1,19 +1,18 @@
 import type { Interpreter, InterpreterOptions, SpecReading } from './interpreter/reading.js';
-import { memoize } from './memo.js';
-import type { Resolver } from './modules/resolver-types.js';
 import { hashText } from './sources.js';
 
-/** All that the interpreter learned from one file. While it holds, so does every reading made from it. */
-interface ModuleFacts {
-  hash: string | null;
-  isEsm: boolean;
-  imports: [specifier: string, via: 'import' | 'require', file: string | null][];
-}
+/** Whatever the interpreter asks about a project, other than a file's text. */
+type Lookup = ['resolve', string, string, 'import' | 'require'] | ['isEsm' | 'kind', string];
 
 export interface StoredReadings {
   /** A hash of the inputs that are not files. */
   conditions: string;
-  modules: Record<string, ModuleFacts>;
+  /**
+   * Answers by JSON-encoded `Lookup`. The interpreter shares them between specs, so if one changes, as when a new file
+   * shadows an import, every reading is dropped.
+   */
+  answers: Record<string, unknown>;
+  hashes: Record<string, string | null>;
   readings: Record<string, SpecReading>;
 }
 
@@ -25,65 +24,67 @@ export interface SpecReader {
 
 export const loadInterpreter = (): Promise<typeof import('./interpreter/index.js')> => import('./interpreter/index.js');
 
+function answer({ tree, resolver }: InterpreterOptions, lookup: Lookup): unknown {
+  if (lookup[0] === 'resolve') return resolver.resolve(lookup[1], lookup[2], lookup[3]) ?? null;
+  return lookup[0] === 'isEsm' ? resolver.isEsm(lookup[1]) : (tree.kind(lookup[1]) ?? null);
+}
+
+function recording(options: InterpreterOptions, answers: StoredReadings['answers']): InterpreterOptions {
+  function ask<T>(...lookup: Lookup): T {
+    const result = answer(options, lookup);
+    answers[JSON.stringify(lookup)] = result;
+    return (result ?? undefined) as T;
+  }
+  return {
+    ...options,
+    tree: { ...options.tree, kind: (file) => ask('kind', file) },
+    resolver: {
+      resolve: (specifier, importer, via) => ask('resolve', specifier, importer, via),
+      isEsm: (file) => ask('isEsm', file),
+    },
+  };
+}
+
 /** Reads specs with the interpreter, which it loads only when a stored reading is missing or out of date. */
 export function createSpecReader(
   options: InterpreterOptions,
   hashOf: (file: string) => string | null,
   stored: StoredReadings | undefined,
 ): SpecReader {
-  const { tree, resolver, playwrightVersion, env = {} } = options;
-  const conditions = hashText(JSON.stringify([playwrightVersion, Object.entries(env).sort()]));
-  const previous = stored?.conditions === conditions ? stored : undefined;
+  const conditions = hashText(JSON.stringify([options.playwrightVersion, Object.entries(options.env ?? {}).sort()]));
+  const holds =
+    stored?.conditions === conditions &&
+    Object.entries(stored.answers).every(([lookup, result]) => answer(options, JSON.parse(lookup)) === result);
+  const previous: Omit<StoredReadings, 'conditions'> = holds ? stored : { answers: {}, hashes: {}, readings: {} };
+  const answers = { ...previous.answers };
   const fresh = new Map<string, SpecReading>();
   let interpreter: Interpreter | undefined;
 
-  const unchangedFacts = memoize((file): ModuleFacts | undefined => {
-    const facts = previous?.modules[file];
-    const holds =
-      facts?.hash === hashOf(file) &&
-      facts.isEsm === resolver.isEsm(file) &&
-      facts.imports.every(([specifier, via, found]) => found === (resolver.resolve(specifier, file, via) ?? null));
-    return holds ? facts : undefined;
-  });
-  const factsOf = memoize(
-    (file): ModuleFacts => unchangedFacts(file) ?? { hash: hashOf(file), isEsm: resolver.isEsm(file), imports: [] },
-  );
-
-  // The interpreter shares modules between specs, so resolutions are recorded by importer and not by spec.
-  const recordingResolver: Resolver = {
-    isEsm: resolver.isEsm,
-    resolve(specifier, importer, via) {
-      const found = resolver.resolve(specifier, importer, via);
-      const { imports } = factsOf(importer);
-      if (!imports.some((known) => known[0] === specifier && known[1] === via))
-        imports.push([specifier, via, found ?? null]);
-      return found;
-    },
-  };
-
-  function known(file: string): SpecReading | undefined {
-    const reading = previous?.readings[file];
-    return fresh.get(file) ?? (reading?.filesRead.every(unchangedFacts) ? reading : undefined);
+  function known(spec: string): SpecReading | undefined {
+    const old = previous.readings[spec];
+    return (
+      fresh.get(spec) ?? (old?.filesRead.every((file) => previous.hashes[file] === hashOf(file)) ? old : undefined)
+    );
   }
 
   return {
-    async read(spec) {
-      const file = tree.realPath(spec);
-      const reused = known(file);
+    async read(file) {
+      const spec = options.tree.realPath(file);
+      const reused = known(spec);
       if (reused) return reused;
-      interpreter ??= (await loadInterpreter()).createInterpreter({ ...options, resolver: recordingResolver });
-      const reading = interpreter.readSpec(file);
-      fresh.set(file, reading);
+      interpreter ??= (await loadInterpreter()).createInterpreter(recording(options, answers));
+      const reading = interpreter.readSpec(spec);
+      fresh.set(spec, reading);
       return reading;
     },
     toStore() {
       if (fresh.size === 0) return undefined;
-      const next: StoredReadings = { conditions, modules: {}, readings: {} };
-      for (const spec of [...Object.keys(previous?.readings ?? {}), ...fresh.keys()]) {
+      const next: StoredReadings = { conditions, answers, hashes: {}, readings: {} };
+      for (const spec of [...Object.keys(previous.readings), ...fresh.keys()]) {
         const reading = known(spec);
         if (!reading) continue;
         next.readings[spec] = reading;
-        for (const file of reading.filesRead) next.modules[file] = factsOf(file);
+        for (const file of reading.filesRead) next.hashes[file] = hashOf(file);
       }
       return next;
     },
