@@ -8,7 +8,10 @@ const NOT_RUN = 'not-run tests/a.spec.ts';
 
 describe.concurrent('source changes', () => {
   it('fail for any tracked file, unless it is generated or merely committed', async ({ onTestFinished }) => {
-    const project = new Project({ ...BASE, 'src/app.ts': '1', 'src/gen/api.ts': '1' }, onTestFinished);
+    const project = new Project(
+      { ...BASE, 'src/app.ts': '1', 'src/old.ts': '1', 'src/gen/api.ts': '1' },
+      onTestFinished,
+    );
     await project.commit();
     project.write({ 'src/app.ts': '2', 'src/new.ts': '1', 'leafproof.config.json': '{ "generated": ["src/gen"] }' });
     await project.record();
@@ -16,9 +19,9 @@ describe.concurrent('source changes', () => {
     await project.commit();
     expect(await project.json(['verify'])).toMatchObject({ outcome: 'pass', findings: [] });
     project.write({ 'src/app.ts': '3' });
-    project.remove('src/new.ts');
+    project.remove('src/old.ts');
     const verdict = await project.json(['verify']);
-    expect(rows(verdict)).toEqual([NOT_RUN, 'stale-source src/app.ts', 'stale-source src/new.ts']);
+    expect(rows(verdict)).toEqual([NOT_RUN, 'stale-source src/app.ts', 'stale-source src/old.ts']);
     expect(verdict.failure).toBe('could-not-measure');
   });
 
@@ -81,7 +84,7 @@ describe.concurrent('bad input', () => {
 
   it.for([
     [['scope'], { 'playwright.config.ts': "throw new Error('no base URL');" }, /does not load:\n.*no base URL/],
-    [['run'], { 'playwright.config.ts': 'export default {' }, /does not load:\nSyntaxError/],
+    [['run'], { 'playwright.config.ts': 'export default {' }, /did not start:\nSyntaxError/],
     [['verify', '--config', 'other.ts'], {}, /other.ts does not exist/],
     [['verify', '--frobnicate'], {}, /unknown option '--frobnicate'/],
     [['verify', 'tests/typo'], {}, /tests\/typo does not exist/],

@@ -4,7 +4,7 @@ import { playwrightTest } from '../host/playwright.js';
 import { withTemporaryFolder } from '../host/temporary.js';
 import { LeafproofError } from '../model/errors.js';
 import type { Evidence } from '../model/evidence.js';
-import { loadRules, withoutStack } from '../reporter/listing.js';
+import { withoutStack } from '../reporter/listing.js';
 import { readEvidenceAt } from '../reporter/read-evidence.js';
 import { type Project, playwrightIn } from './project.js';
 
@@ -17,18 +17,29 @@ export function record(project: Project, args: string[], output?: NodeJS.Writabl
       LEAFPROOF_HANDOFF: handoff,
       ...(project.allowDynamic && { LEAFPROOF_ALLOW_DYNAMIC: '1' }),
     };
-    const { code, stderr } = await playwrightTest(args, {
+    // Until the reporter exists, stderr is held back: it may be a config's mistake, with Playwright's stack.
+    const held: Buffer[] = [];
+    const release = (): void => {
+      for (const chunk of held.splice(0)) output?.write(chunk);
+    };
+    const onStderr = (chunk: Buffer): void => {
+      held.push(chunk);
+      if (fs.existsSync(handoff)) release();
+    };
+    const { code } = await playwrightTest(args, {
       ...playwrightIn(project),
       reporter: 'reporter',
       env,
       output,
+      onStderr,
     });
-    if (!fs.existsSync(handoff)) {
-      if (code === 0 || code === null) return [];
-      // No reporter was made, so the fault is in the config or in the arguments.
-      await loadRules(playwrightIn(project));
-      throw new LeafproofError('usage', `Playwright did not start.${stderr && `\n${withoutStack(stderr)}`}`);
+    const started = fs.existsSync(handoff);
+    if (!started && code) {
+      const cause = withoutStack(Buffer.concat(held).toString());
+      throw new LeafproofError(cause.startsWith('error: ') ? 'usage' : 'config', `Playwright did not start:\n${cause}`);
     }
+    release();
+    if (!started) return [];
     // Another reporter, or a crash on the way out, can fail a run after ours has ended.
     return readEvidenceAt([handoff], project.root).map((item) =>
       item.status === 'passed' && code !== 0 ? { ...item, status: 'failed' } : item,

@@ -5,8 +5,10 @@ export interface ProcessOptions {
   cwd: string;
   env?: NodeJS.ProcessEnv;
   input?: string;
-  /** Where stdout and stderr go. Without it they are returned. */
+  /** Where stdout goes. Without it, it is returned. */
   output?: NodeJS.WritableStream;
+  /** Takes stderr as it comes. Without it, it is returned. */
+  onStderr?: (chunk: Buffer) => void;
   /** Interrupts the process; the promise then rejects with the signal's reason, once the process has ended. */
   signal?: AbortSignal;
 }
@@ -22,15 +24,15 @@ const KILL_AFTER_MS = 15_000;
 const DRAIN_MS = 1_000;
 
 export function runProcess(command: string, args: string[], options: ProcessOptions): Promise<ProcessResult> {
-  const { cwd, env, input, output, signal } = options;
+  const { cwd, env, input, output, onStderr, signal } = options;
   signal?.throwIfAborted();
   // A descriptor is handed over as it is, so that the child still sees a terminal.
   const sink = (output as { fd?: number } | undefined)?.fd ?? 'pipe';
-  const child = spawn(command, args, { cwd, env, stdio: [input === undefined ? 'ignore' : 'pipe', sink, sink] });
+  const child = spawn(command, args, { cwd, env, stdio: [input === undefined ? 'ignore' : 'pipe', sink, 'pipe'] });
   const stdout: Buffer[] = [];
   const stderr: Buffer[] = [];
   child.stdout?.on('data', (chunk: Buffer) => (output ? output.write(chunk) : stdout.push(chunk)));
-  child.stderr?.on('data', (chunk: Buffer) => (output ? output.write(chunk) : stderr.push(chunk)));
+  child.stderr?.on('data', (chunk: Buffer) => (onStderr ? onStderr(chunk) : stderr.push(chunk)));
   // A child may exit without reading its input; its exit code says what happened.
   child.stdin?.on('error', () => {}).end(input);
 
