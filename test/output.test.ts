@@ -45,7 +45,7 @@ describe('a verdict', () => {
               |       ^
             4 | });
         Cause: The run used --grep.
-        Fix: Run it.
+        Remedy: Run it.
 
       Excluded on purpose
         tests/old.spec.ts: testIgnore
@@ -89,8 +89,8 @@ describe('a verdict', () => {
   });
 
   test.each([
-    ['a whole file', { line: 1, column: 1, titlePath: undefined }, '  tests/cart.spec.ts\n  Fix:'],
-    ['a line that is gone', { line: 99 }, ':99:7 › cart › adds\n  Fix:'],
+    ['a whole file', { line: 1, column: 1, titlePath: undefined }, '  tests/cart.spec.ts\n  Remedy:'],
+    ['a line that is gone', { line: 99 }, ':99:7 › cart › adds\n  Remedy:'],
   ])('has no code frame for %s', (_, fields, expected) => {
     expect(renderVerdict(verdict([finding(fields)]), screenOf())).toContain(expected);
   });
@@ -142,7 +142,7 @@ test('the scope listing marks unusual tests and explains what it cannot list', (
     File does not parse
       bad.spec.ts
         Unexpected token
-      Fix: Fix the syntax error.
+      Remedy: Fix the syntax error.
 
     The source does not say which tests exist
       env.spec.ts:2:1
@@ -151,11 +151,11 @@ test('the scope listing marks unusual tests and explains what it cannot list', (
             | ^
           3 |   test('adds', () => {});
         The title depends on process.env.
-      Fix: Register tests from constants and use test.skip(condition) for the rest, or pass --allow-dynamic.
+      Remedy: Register tests from constants and use test.skip(condition) for the rest, or pass --allow-dynamic.
 
     No project collects this spec file
       lost.spec.tsx (2 tests)
-      Fix: Widen testMatch or rename the file. If it is left out on purpose, add it to testIgnore.
+      Remedy: Widen testMatch or rename the file. If it is left out on purpose, add it to testIgnore.
 
     Excluded on purpose
       old.spec.ts: testIgnore

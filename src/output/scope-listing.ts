@@ -44,7 +44,7 @@ function unresolvedBlock(entry: Unresolved, screen: Screen): Block {
 function problemBlock(kind: keyof typeof KINDS, lines: Block, screen: Screen): Block {
   if (lines.length === 0) return [];
   const { summary, remedy } = KINDS[kind];
-  return [paint(screen, 'yellow', summary), ...indent([...lines, `${paint(screen, 'cyan', 'Fix:')} ${remedy}`])];
+  return [paint(screen, 'yellow', summary), ...indent([...lines, `${paint(screen, 'cyan', 'Remedy:')} ${remedy}`])];
 }
 
 function totalLine({ leaves, unresolved, uncollected, excluded }: Inventory): string {

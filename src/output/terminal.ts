@@ -28,7 +28,7 @@ function groupBlock(group: FindingGroup, screen: Screen): Block {
   const body = [
     ...placesBlock(findings, screen),
     ...(group.cause ? [`${paint(screen, 'cyan', 'Cause:')} ${inertLine(group.cause)}`] : []),
-    `${paint(screen, 'cyan', 'Fix:')} ${inertLine(group.remedy)}`,
+    `${paint(screen, 'cyan', 'Remedy:')} ${inertLine(group.remedy)}`,
   ];
   return [paint(screen, 'bold', `${label} ${group.heading}${count}`), ...indent(body)];
 }
