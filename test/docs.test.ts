@@ -9,7 +9,7 @@ import { checkout } from './support/project.js';
 const page = (name) => fs.readFileSync(path.join(checkout, 'docs', name), 'utf8');
 
 test('findings.md has one row for each kind, with its severity and whether it can be turned down', () => {
-  const documented = [...page('findings.md').matchAll(/^\| `(.+?)` \| (\w+) \| (\w+) \| .+ \| .+ \|$/gm)];
+  const documented = [...page('findings.md').matchAll(/^\| `(.+?)` +\| (\w+) +\| (\w+) +\| .+ \| .+ \|$/gm)];
   const actual = Object.entries(KINDS).map(([kind, info]) => [kind, info.severity, info.adjustable ? 'yes' : 'no']);
   expect(documented.map((row) => row.slice(1)).sort()).toEqual(actual.sort());
 });
