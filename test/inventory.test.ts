@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { buildInventory } from '../src/scope/inventory.js';
 import { diskTree } from '../src/scope/source-tree.js';
 import { leafLines, listWithPlaywright } from './support/listing.js';
@@ -61,6 +61,17 @@ describe('collection', () => {
     const { uncollected, excluded } = await project.json(['scope']);
     expect(filesOf(uncollected)).toEqual(['tests/c.spec.TS', 'tests/folder/a.spec.ts']);
     expect(filesOf(excluded)).toEqual(['tests/drafts/a.spec.ts']);
+  });
+
+  test('sees the specs that a config writes while it loads', async () => {
+    const project = new Project(specs('tests/a.spec.ts'));
+    const seen = vi.fn(diskTree.readText);
+    const rules = vi
+      .waitFor(() => expect(seen).toHaveBeenCalledWith(project.path('tests/a.spec.ts')), 60_000)
+      .then(() => project.write({ 'tests/a.spec.ts': SPEC.replace('works', 'new'), 'tests/b.spec.ts': SPEC }))
+      .then(() => rulesOf({}));
+    const { leaves } = await inventoryOf(project, { rules, tree: { ...diskTree, readText: seen } });
+    expect(leaves.map(({ titlePath }) => titlePath)).toEqual([['new'], ['works']]);
   });
 
   test('paths narrow what is owed but not the sources', async () => {

@@ -4,13 +4,14 @@ import { isWithin, relativePath } from '../model/paths.js';
 import type { Rules } from '../model/rules.js';
 import { openCacheFile } from './cache-file.js';
 import { collect } from './collection/collect.js';
+import { readLikelySpecs } from './head-start.js';
 import type { Position } from './interpreter/reading.js';
 import { memoize } from './memo.js';
 import { createResolver } from './modules/resolver.js';
 import { snapshotOf } from './snapshot.js';
 import type { SourceTree } from './source-tree.js';
-import { hashSources, hashText } from './sources.js';
-import { createSpecReader, loadInterpreter, type StoredReadings } from './spec-reader.js';
+import { hashSources } from './sources.js';
+import { createSpecReader, type StoredReadings } from './spec-reader.js';
 import { findStrays } from './strays/strays.js';
 
 export interface InventoryOptions {
@@ -18,7 +19,7 @@ export interface InventoryOptions {
   /** Absolute and real, as is `configDir`. */
   projectRoot: string;
   configDir: string;
-  /** Given a promise, it prepares while the config loads. */
+  /** Given a promise, it reads likely specs while the config loads. */
   rules: Rules | Promise<Rules>;
   /** Files or folders, relative to the project root. Empty means all. */
   paths: string[];
@@ -37,17 +38,13 @@ export async function buildInventory(options: InventoryOptions): Promise<Invento
   const cache = options.cache ? openCacheFile<StoredReadings>(configDir) : undefined;
   const relative = memoize((file) => relativePath(projectRoot, file));
   const isInPaths = (file: string): boolean => !paths.length || paths.some((owed) => isWithin(relative(file), owed));
-  const hashOf = memoize((file) => {
-    const text = tree.readText(file);
-    return text === undefined ? null : hashText(text);
-  });
 
-  async function prepare(): Promise<StoredReadings | undefined> {
-    const stored = cache?.read();
-    if (!stored) await loadInterpreter();
-    return stored;
-  }
-  const [rules, stored] = await Promise.all([options.rules, prepare()]);
+  const stored = cache?.read();
+  const [rules, guessed] = await Promise.all([
+    options.rules,
+    // A file that cannot be read matters only if the config collects it, and then it is read again.
+    stored ? undefined : readLikelySpecs(options, options.rules).catch(() => undefined),
+  ]);
 
   const inConfigDir = (file: string): string => path.resolve(configDir, file);
   const resolver = createResolver(tree, { tsconfig: rules.tsconfig && inConfigDir(rules.tsconfig) });
@@ -56,8 +53,8 @@ export async function buildInventory(options: InventoryOptions): Promise<Invento
   const sources = hashSources(tree, resolver, [...scripts, ...specs]);
   const reader = createSpecReader(
     { tree, resolver, playwrightVersion: rules.playwrightVersion, env },
-    (file) => sources.get(file) ?? hashOf(file),
-    stored,
+    stored ?? guessed,
+    sources,
   );
 
   const leaves: Leaf[] = [];
@@ -79,7 +76,7 @@ export async function buildInventory(options: InventoryOptions): Promise<Invento
   const { read } = reader;
   const search = { tree, resolver, projectRoot, configDir, rules, specs, sources, isInPaths, read, otherConfigs };
   const strays = await findStrays(search);
-  const toStore = cache && reader.toStore();
+  const toStore = cache && (reader.toStore() ?? guessed);
   if (toStore) cache.write(toStore);
 
   return {

@@ -1,4 +1,5 @@
 import type { Interpreter, InterpreterOptions, SpecReading } from './interpreter/reading.js';
+import { memoize } from './memo.js';
 import { hashText } from './sources.js';
 
 /** Whatever the interpreter asks about a project, other than a file's text. */
@@ -21,8 +22,6 @@ export interface SpecReader {
   /** What to keep for the next run. Undefined if nothing new was read. */
   toStore(): StoredReadings | undefined;
 }
-
-export const loadInterpreter = (): Promise<typeof import('./interpreter/index.js')> => import('./interpreter/index.js');
 
 function answer({ tree, resolver }: InterpreterOptions, lookup: Lookup): unknown {
   if (lookup[0] === 'resolve') return resolver.resolve(lookup[1], lookup[2], lookup[3]) ?? null;
@@ -48,8 +47,8 @@ function recording(options: InterpreterOptions, answers: StoredReadings['answers
 /** Reads specs with the interpreter, which it loads only when a stored reading is missing or out of date. */
 export function createSpecReader(
   options: InterpreterOptions,
-  hashOf: (file: string) => string | null,
-  stored: StoredReadings | undefined,
+  stored?: StoredReadings,
+  knownHashes?: Map<string, string>,
 ): SpecReader {
   const conditions = hashText(JSON.stringify([options.playwrightVersion, Object.entries(options.env ?? {}).sort()]));
   const holds =
@@ -58,6 +57,10 @@ export function createSpecReader(
   const previous: Omit<StoredReadings, 'conditions'> = holds ? stored : { answers: {}, hashes: {}, readings: {} };
   const answers = { ...previous.answers };
   const fresh = new Map<string, SpecReading>();
+  const hashOf = memoize((file) => {
+    const text = options.tree.readText(file);
+    return text === undefined ? null : (knownHashes?.get(file) ?? hashText(text));
+  });
   let interpreter: Interpreter | undefined;
 
   function known(spec: string): SpecReading | undefined {
@@ -72,7 +75,7 @@ export function createSpecReader(
       const spec = options.tree.realPath(file);
       const reused = known(spec);
       if (reused) return reused;
-      interpreter ??= (await loadInterpreter()).createInterpreter(recording(options, answers));
+      interpreter ??= (await import('./interpreter/index.js')).createInterpreter(recording(options, answers));
       const reading = interpreter.readSpec(spec);
       fresh.set(spec, reading);
       return reading;
