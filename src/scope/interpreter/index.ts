@@ -34,7 +34,7 @@ export function createInterpreter(options: InterpreterOptions): Interpreter {
 
   const survey = new Survey(sources, (source): Reach => {
     const { registry, loader, changedSharedState } = load(source, { sources, packages: new Set() }, options.env).run;
-    const registers = registry.tests.length + registry.unresolved.size + registry.suite.modifiers.length > 0;
+    const registers = registry.tests.length + registry.unresolved.size + registry.file.modifiers.length > 0;
     return { files: [...loader.filesRead], hasEffects: registers || changedSharedState };
   });
 

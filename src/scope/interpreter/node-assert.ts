@@ -1,7 +1,7 @@
 // Finds calls of node:assert in test bodies. Playwright records no step for them, so only the source shows them.
 import type { Node } from '@babel/types';
 import { boundNames, nameOf, unwrap, walk } from './language/syntax.js';
-import { remembered } from './modules/sources.js';
+
 import { attempt } from './runtime/doubt.js';
 import { getProperty } from './runtime/properties.js';
 import type { Run } from './runtime/run.js';
@@ -73,13 +73,14 @@ function calleesOf(run: Run, closure: Closure): Value[] {
 
 /** Gives a test of whether a function calls node:assert, itself or through the functions that it names. */
 export function createAssertFinder(run: Run): (body: Value) => boolean {
-  const callees = new Map<Closure, Value[]>();
+  const callees = new Map<Value, Value[]>();
   return (body) => {
     const reached = new Set([body]);
     for (const value of reached) {
       if (value instanceof Unknown && value.origin?.kind === 'assert') return true;
-      const next = value instanceof Closure ? remembered(callees, value, () => calleesOf(run, value)) : [];
-      for (const callee of value instanceof Unknown ? value.options : next) reached.add(callee);
+      if (value instanceof Closure && !callees.has(value)) callees.set(value, calleesOf(run, value));
+      const next = value instanceof Unknown ? value.options : callees.get(value);
+      for (const callee of next ?? []) reached.add(callee);
     }
     return false;
   };

@@ -9,10 +9,10 @@ import {
   isArray,
   isPrimitive,
   Native,
-  Obj,
   objectOf,
   Proxied,
   prototypes,
+  Table,
   Unknown,
   type Value,
 } from '../runtime/values.js';
@@ -132,7 +132,9 @@ function ofLength(run: Run, length: Value): Arr {
 }
 
 const from: Behaviour = (run, [source, ...mapping]) => {
-  const isArrayLike = source instanceof Obj && source.constructor === Obj && !getProperty(run, source, Symbol.iterator);
+  const isIterable =
+    typeof source === 'string' || [Arr, Table, Proxied, Unknown].some((kind) => source instanceof kind);
+  const isArrayLike = !isIterable && !getProperty(run, source, Symbol.iterator);
   const list = isArrayLike ? ofLength(run, getProperty(run, source, 'length')) : listOf(run, source);
   run.spend(list.items.length);
   const items = Array.from(list.items, (item, index) => (isArrayLike ? getProperty(run, source, `${index}`) : item));

@@ -3,7 +3,7 @@ import { Native, Obj, objectOf, prototypes, Unknown, type Value } from '../runti
 import { arrayConstructor } from './arrays.js';
 import { mapConstructor, setConstructor } from './collections.js';
 import { proxyConstructor, reflect } from './functions.js';
-import { harmless, provide, pure, pureFunctions } from './host.js';
+import { applyHost, harmless, provide, pure, pureFunctions } from './host.js';
 import { objectConstructor } from './objects.js';
 import { regExpConstructor, stringConstructor } from './strings.js';
 
@@ -34,7 +34,7 @@ const math = provide(
 );
 
 const numberConstructor = provide(
-  new Native(pure(Number)),
+  new Native((run, args) => applyHost(run, Number, args.slice(0, 1))),
   {
     ...constants(Number),
     ...pureFunctions(Number, 'isInteger isFinite isNaN isSafeInteger parseInt parseFloat'),

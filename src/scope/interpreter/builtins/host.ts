@@ -4,7 +4,7 @@ import { mayThrow } from '../runtime/doubt.js';
 import { callUnknown } from '../runtime/escape.js';
 import { checkSize, LIMITS, LimitExceeded } from '../runtime/limits.js';
 import { onHost } from '../runtime/operators.js';
-import { getProperty, ownKeys } from '../runtime/properties.js';
+import { getProperty, openness, ownKeys } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
 import {
   Arr,
@@ -23,10 +23,11 @@ export type HostFunction = (...args: never[]) => unknown;
 
 /** Throws the Unknown that stands in the way, if the value is not plain constant data. */
 function toHost(run: Run, value: Value, ancestors: Obj[] = []): unknown {
-  run.spend(typeof value === 'string' ? 1 + (value.length >> 8) : 1);
+  run.spend(typeof value === 'string' ? 1 + (value.length >> 5) : 1);
   if (isPrimitive(value)) return value;
   if (value instanceof Unknown) throw value.derived();
-  if (value.open) throw value.open.derived();
+  const open = openness(value);
+  if (open) throw open.derived();
   if (value instanceof Pattern) return value.regexp;
   if (ancestors.includes(value)) throw run.unknown('circular data');
   const convert = (member: Value): unknown => toHost(run, member, [...ancestors, value]);
@@ -37,7 +38,7 @@ function toHost(run: Run, value: Value, ancestors: Obj[] = []): unknown {
 }
 
 export function fromHost(run: Run, value: unknown): Value {
-  run.spend(typeof value === 'string' ? 1 + (value.length >> 8) : 1);
+  run.spend(typeof value === 'string' ? 1 + (value.length >> 5) : 1);
   if (typeof value === 'string') checkSize(value.length, 'stringLength');
   if (typeof value === 'function') return run.unknown('a built-in function');
   if (typeof value !== 'object' || value === null) return value as Value;
@@ -74,7 +75,9 @@ function withTimeLimit(operation: () => unknown): unknown {
 function mayBacktrack(inputs: unknown[]): boolean {
   const pattern = inputs.find((input) => input instanceof RegExp);
   if (!pattern) return false;
-  const isShort = inputs.every((input) => input === pattern || typeof input !== 'object') && inputs.join().length < 500;
+  const isShort = inputs.every(
+    (input) => input === pattern || (typeof input !== 'object' && String(input).length < 500),
+  );
   return !isShort || /\)[*+{]|[*+?{|].*[*+?{|]/s.test(pattern.source);
 }
 

@@ -67,7 +67,7 @@ const define: Behaviour = (run, [object, name, descriptor]) => {
 };
 
 const defineAll: Behaviour = (run, [object, descriptors]) => {
-  if (!(descriptors instanceof Obj) || descriptors.open)
+  if (!(descriptors instanceof Obj) || openness(descriptors))
     return notInterpreted('defineProperties')(run, [object, descriptors], undefined);
   for (const key of ownKeys(descriptors)) define(run, [object, key, getProperty(run, descriptors, key)], undefined);
   return object;

@@ -59,7 +59,9 @@ function reference(run: Run, target: Node, scope: Scope): Reference {
   const isSuper = node.object.type === 'Super';
   const self = isSuper ? scope.frame.self : reference(run, node.object, scope).value;
   if (self === SHORTED || (node.optional && isNullish(self))) return { value: SHORTED };
-  const key = keyOf(run, node.property, node.computed, scope);
+  const readKey = (): Key | Unknown => keyOf(run, node.property, node.computed, scope);
+  const absent = node.type === 'OptionalMemberExpression' && node.computed && nullishnessOf(self);
+  const key = absent instanceof Unknown ? (speculateEach(run, absent, [readKey])[0] ?? absent) : readKey();
   run.site = { node, source: scope.source };
   const { home } = scope.frame;
   const holder = isSuper ? (home?.open ?? home?.proto) : self;

@@ -6,12 +6,12 @@ import type {
   UnaryExpression,
   UpdateExpression,
 } from '@babel/types';
-import { speculateEach } from '../runtime/doubt.js';
+import { mayThrow, speculateEach } from '../runtime/doubt.js';
 import { binary, concatenate, negate, nullishnessOf, onHost, toKey, truthOf, typeOf } from '../runtime/operators.js';
 import { copyProperties, defineProperty, deleteProperty, getProperty, setProperty } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
-import { Closure, join, type Key, Obj, oneOf, Pattern, Unknown, type Value } from '../runtime/values.js';
+import { Closure, isNullish, join, type Key, Obj, oneOf, Pattern, Unknown, type Value } from '../runtime/values.js';
 import { evaluateChain, evaluateList, evaluateNew, evaluateTag } from './chains.js';
 import { defineMethod, evaluateClass } from './classes.js';
 import { evaluateAwait, evaluateYield } from './functions.js';
@@ -47,10 +47,15 @@ function evaluateFunction(node: FunctionExpression, outer: Scope, name?: string)
   return closure;
 }
 
+const FALSY = [undefined, null, false, 0, 0n, Number.NaN, ''];
+
 function logical(run: Run, operator: string, left: Value, right: () => Value): Value {
   const goesOn = operator === '??' ? nullishnessOf(left) : operator === '&&' ? truthOf(left) : negate(left);
   if (!(goesOn instanceof Unknown)) return goesOn ? right() : left;
-  return oneOf(goesOn, [left, ...speculateEach(run, goesOn, [right])]);
+  const stops = (value: Value): boolean => (operator === '??' ? !isNullish(value) : !value === (operator === '&&'));
+  const isListed = left instanceof Unknown && left.exhaustive;
+  const kept = isListed ? left.options.filter(stops) : operator === '&&' ? FALSY : [left];
+  return oneOf(goesOn, [...kept, ...speculateEach(run, goesOn, [right])]);
 }
 
 function evaluateUnary(run: Run, { operator, argument }: UnaryExpression, scope: Scope): Value {
@@ -102,9 +107,15 @@ function evaluateUpdate(run: Run, node: UpdateExpression, scope: Scope): Value {
 }
 
 /** `name` is what an anonymous function or class here would be called. */
-export function evaluate(run: Run, wrapped: Node, scope: Scope, name?: string): Value {
+export function evaluate(run: Run, node: Node, scope: Scope, name?: string): Value {
   run.spend();
-  const node = unwrap(wrapped);
+  const value = compute(run, unwrap(node), scope, name);
+  // Nearly any use of an unknown value can throw.
+  if (value instanceof Unknown) mayThrow(run, value);
+  return value;
+}
+
+function compute(run: Run, node: Node, scope: Scope, name?: string): Value {
   switch (node.type) {
     case 'StringLiteral':
     case 'NumericLiteral':

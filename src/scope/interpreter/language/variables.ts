@@ -33,7 +33,7 @@ export function writeVariable(run: Run, name: string, value: Value, scope: Scope
     return;
   }
   const doubt = run.changing(binding.born);
-  binding.value = doubt ? weaken(run, doubt, binding.value, value) : value;
+  binding.value = doubt ? weaken(run, doubt, binding.born, binding.value, value) : value;
 }
 
 const candidates = (value: Value): readonly Value[] => (value instanceof Unknown ? value.options : [value]);

@@ -19,23 +19,24 @@ export function requestsOf({ program }: Source): ModuleRequest[] {
   });
 }
 
-const namesBySource = new WeakMap<Source, Set<string>>();
-
-function namesUsedAsValues(source: Source): Set<string> {
-  let names = namesBySource.get(source);
-  if (names) return names;
-  names = new Set();
-  walk(source.program, (node) => {
-    if (node.type === 'Identifier' || node.type === 'JSXIdentifier') names.add(node.name);
-    return node.type !== 'ImportDeclaration' && !isTypeOnly(node);
-  });
-  namesBySource.set(source, names);
-  return names;
+/** `import './setup'`. */
+export function isForEffects(request: ModuleRequest): boolean {
+  return request.type === 'ImportDeclaration' && request.specifiers.length === 0;
 }
+
+const elisions = new WeakMap<ModuleRequest, boolean>();
 
 /** TypeScript drops an import whose names are unused or used only as types, so its module never loads. */
 export function isElided(request: ModuleRequest, source: Source): boolean {
-  if (!source.isTypeScript || request.type !== 'ImportDeclaration' || request.specifiers.length === 0) return false;
-  const used = namesUsedAsValues(source);
-  return !request.specifiers.some(({ local }) => used.has(local.name));
+  if (!source.isTypeScript || request.type !== 'ImportDeclaration' || isForEffects(request)) return false;
+  if (!elisions.has(request)) {
+    const names = request.specifiers.map(({ local }) => local.name);
+    let isUsed = false;
+    walk(source.program, (node) => {
+      isUsed ||= (node.type === 'Identifier' || node.type === 'JSXIdentifier') && names.includes(node.name);
+      return !isUsed && node.type !== 'ImportDeclaration' && !isTypeOnly(node);
+    });
+    elisions.set(request, !isUsed);
+  }
+  return elisions.get(request) === true;
 }

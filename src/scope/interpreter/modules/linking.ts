@@ -13,17 +13,14 @@ import { Accessor, isNullish, Native, Obj, objectOf, Unknown, type Value } from 
 import { isTypeOnly, type ModuleRequest, requestsOf } from './imports.js';
 import type { Source } from './sources.js';
 
-/** Exports objects of modules written with `export`, whichever way Playwright loads them. */
-const namespaces = new WeakSet<Obj>();
-
 const getter = (read: () => Value): Accessor => new Accessor(new Native(read));
 
 /** One export of a module, or for `*` all of them, by the rules of the importer's module format. */
 export function pickExport(run: Run, exports: Value, name: string, importer: Source): Value {
-  if (exports instanceof Unknown || (name === '*' && exports instanceof Obj && namespaces.has(exports))) return exports;
+  if (exports instanceof Unknown || (name === '*' && exports instanceof Obj && exports.isNamespace)) return exports;
   if (name === 'default' || name === '*') {
     const isCompiled = exports instanceof Obj && hasProperty(exports, '__esModule', false) === true;
-    if (!isCompiled || (importer.isEsm && !namespaces.has(exports))) {
+    if (!isCompiled || (importer.isEsm && !exports.isNamespace)) {
       if (name === 'default') return exports;
       const namespace = objectOf({ default: exports });
       if (exports instanceof Obj) exportAll(run, namespace, exports);
@@ -104,7 +101,7 @@ export function link(run: Run, source: Source, module: Obj, exports: Obj): Scope
     const named = program.body.flatMap((node) => exportsOf(run, node, scope));
     for (const [name, read] of named.sort(([a], [b]) => (a < b ? -1 : 1))) exports.props.set(name, getter(read));
     exports.defineHidden('__esModule', true);
-    namespaces.add(exports);
+    exports.isNamespace = true;
   }
   return scope;
 }

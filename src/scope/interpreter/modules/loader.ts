@@ -9,7 +9,7 @@ import { getProperty } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
 import { Obj, objectOf, present, Unknown, type Value } from '../runtime/values.js';
-import { isElided, type ModuleRequest, requestsOf } from './imports.js';
+import { isElided, isForEffects, type ModuleRequest, requestsOf } from './imports.js';
 import { link, linkStars, pickExport } from './linking.js';
 import { isScript, packageFolderOf, type Source, type Sources } from './sources.js';
 import type { Survey } from './survey.js';
@@ -79,35 +79,45 @@ export class Loader {
   }
 
   private loadImportsWithEffects(source: Source): void {
-    const { sources, survey, eager } = this.plan;
-    if (!survey) return;
-    for (const request of requestsOf(source)) {
-      const specifier = request.source.value;
-      if (isPlaywrightSpecifier(specifier) || builtinModule(this.run, specifier)) continue;
-      const file = sources.resolve(specifier, source.file, 'import');
-      if (!file || !isScript(file) || packageFolderOf(file) !== source.packageFolder) continue;
-      const isBare = 'specifiers' in request && request.specifiers.length === 0;
-      const { era } = present;
-      const { files, hasEffects } = source.packageFolder ? { files: [], hasEffects: isBare } : survey.reachOf(file);
-      present.era = era;
-      for (const read of files) this.filesRead.add(read);
-      if ((hasEffects || eager) && !isElided(request, source)) this.load(specifier, source.file, 'import');
-    }
+    if (!this.plan.survey) return;
+    for (const request of requestsOf(source))
+      if (this.mustLoadNow(request, source) && !isElided(request, source)) this.loadRequest(request, source, false);
+  }
+
+  private mustLoadNow(request: ModuleRequest, source: Source): boolean {
+    const { sources, survey, eager = false } = this.plan;
+    const specifier = request.source.value;
+    if (!survey || isPlaywrightSpecifier(specifier) || builtinModule(this.run, specifier)) return false;
+    const file = sources.resolve(specifier, source.file, 'import');
+    if (!file || !isScript(file) || packageFolderOf(file)) return isForEffects(request);
+    const { era } = present;
+    const { files, hasEffects } = survey.reachOf(file);
+    present.era = era;
+    for (const read of files) this.filesRead.add(read);
+    return hasEffects || eager;
+  }
+
+  private loadRequest(request: ModuleRequest, importer: Source, isPostponed: boolean): Value {
+    this.run.site = { node: request, source: importer };
+    return this.load(request.source.value, importer.file, 'import', isPostponed);
   }
 
   /** Loads what an `import` statement names, as if that had happened before the importer's first line. */
   import(request: ModuleRequest, importer: Source): Value {
     const { run } = this;
-    const { doubts, catchers, loopDepth, site } = run;
+    const { doubts, catchMark, loopDepth, site } = run;
     const { era } = present;
-    Object.assign(run, { doubts: [], catchers: 0, loopDepth: 0, site: { node: request, source: importer } });
+    const { suite } = run.registry;
+    Object.assign(run, { doubts: [], catchMark: undefined, loopDepth: 0 });
+    run.registry.suite = run.registry.file;
     present.era = { order: 0, file: era.file };
     try {
-      const exports = this.load(request.source.value, importer.file, 'import', request.type !== 'ExportAllDeclaration');
+      const exports = this.loadRequest(request, importer, true);
       run.site = site;
       return exports;
     } finally {
-      Object.assign(run, { doubts, catchers, loopDepth });
+      Object.assign(run, { doubts, catchMark, loopDepth });
+      run.registry.suite = suite;
       present.era = era;
     }
   }
@@ -126,9 +136,7 @@ export class Loader {
     const { run } = this;
     const cause = specifier instanceof Unknown ? specifier : run.unknown('a specifier that is not a string');
     const exports = new Unknown(`a module chosen by ${cause.reason}`, run.site, { kind: 'missing' });
-    run.registry.noteImportedCall(exports, false);
-    mayThrow(run, exports);
-    return exports;
+    return this.withoutReading(exports);
   }
 
   private load(specifier: string, importer: string, via: 'import' | 'require', isPostponed = false): Value {
@@ -168,7 +176,13 @@ export class Loader {
   }
 
   private unreadable(specifier: string, problem: string): Unknown {
-    const exports = new Unknown(`the import '${specifier}': ${problem}`, this.run.site, { kind: 'missing' });
+    return this.withoutReading(
+      new Unknown(`the import '${specifier}': ${problem}`, this.run.site, { kind: 'missing' }),
+    );
+  }
+
+  private withoutReading(exports: Unknown): Unknown {
+    this.run.registry.noteImportedCall(exports, false);
     mayThrow(this.run, exports);
     return exports;
   }

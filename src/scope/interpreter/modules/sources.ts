@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Program } from '@babel/types';
+import { memoize } from '../../memo.js';
 import { parseSource } from '../parse.js';
 import type { InterpreterOptions } from '../reading.js';
 import { LIMITS } from '../runtime/limits.js';
@@ -32,15 +33,13 @@ const MENTIONS_ASSERT = /['"](node:)?assert(\/strict)?['"]/;
 export class Sources {
   /** The files that name Node's `assert` module. */
   readonly assertUsers = new Set<string>();
-  private readonly modules = new Map<string, Source | Unreadable>();
-  private readonly jsonFiles = new Map<string, { data: unknown } | Unreadable>();
-  private readonly resolutions = new Map<string, string | undefined>();
+  readonly module = memoize((file) => this.parse(file));
+  readonly json = memoize((file) => this.parseJson(file));
 
   constructor(private readonly options: InterpreterOptions) {}
 
   resolve(specifier: string, importer: string, via: 'import' | 'require'): string | undefined {
-    const key = [path.dirname(importer), path.extname(importer), via, specifier].join('\0');
-    return remembered(this.resolutions, key, () => this.options.resolver.resolve(specifier, importer, via));
+    return this.options.resolver.resolve(specifier, importer, via);
   }
 
   private readText(file: string): string | Unreadable {
@@ -81,24 +80,13 @@ export class Sources {
     return target.startsWith('data:') || this.options.tree.kind(path.join(path.dirname(file), target)) === 'file';
   }
 
-  module(file: string): Source | Unreadable {
-    return remembered(this.modules, file, () => this.parse(file));
+  private parseJson(file: string): { data: unknown } | Unreadable {
+    const text = this.readText(file);
+    if (typeof text !== 'string') return text;
+    try {
+      return { data: JSON.parse(text.replace(/^\uFEFF/, '')) };
+    } catch (error) {
+      return { problem: (error as Error).message };
+    }
   }
-
-  json(file: string): { data: unknown } | Unreadable {
-    return remembered(this.jsonFiles, file, () => {
-      const text = this.readText(file);
-      if (typeof text !== 'string') return text;
-      try {
-        return { data: JSON.parse(text.replace(/^\uFEFF/, '')) };
-      } catch (error) {
-        return { problem: (error as Error).message };
-      }
-    });
-  }
-}
-
-export function remembered<K, V>(cache: Map<K, V>, key: K, compute: () => V): V {
-  if (!cache.has(key)) cache.set(key, compute());
-  return cache.get(key) as V;
 }

@@ -1,5 +1,6 @@
+import { memoize } from '../../memo.js';
 import { requestsOf } from './imports.js';
-import { isScript, packageFolderOf, remembered, type Source, type Sources } from './sources.js';
+import { isScript, packageFolderOf, type Source, type Sources } from './sources.js';
 
 export interface Reach {
   /** The module and every local one that it imports, however indirectly. */
@@ -13,8 +14,8 @@ export interface Reach {
  * Each module is tried alone, so the answer does not depend on which spec asks first.
  */
 export class Survey {
-  private readonly modules = new Map<string, Reach & { imports: string[] }>();
-  private readonly reaches = new Map<string, Reach>();
+  readonly reachOf = memoize((root) => this.gather(root));
+  private readonly examined = memoize((file) => this.examine(file));
 
   constructor(
     private readonly sources: Sources,
@@ -30,18 +31,16 @@ export class Survey {
     return { ...this.tryAlone(source), imports };
   }
 
-  reachOf(root: string): Reach {
-    return remembered(this.reaches, root, () => {
-      const reached = new Set([root]);
-      const files = new Set<string>();
-      let hasEffects = false;
-      for (const file of reached) {
-        const module = remembered(this.modules, file, () => this.examine(file));
-        hasEffects ||= module.hasEffects;
-        for (const read of module.files) files.add(read);
-        for (const imported of module.imports) reached.add(imported);
-      }
-      return { files: [...files], hasEffects };
-    });
+  private gather(root: string): Reach {
+    const reached = new Set([root]);
+    const files = new Set<string>();
+    let hasEffects = false;
+    for (const file of reached) {
+      const module = this.examined(file);
+      hasEffects ||= module.hasEffects;
+      for (const read of module.files) files.add(read);
+      for (const imported of module.imports) reached.add(imported);
+    }
+    return { files: [...files], hasEffects };
   }
 }

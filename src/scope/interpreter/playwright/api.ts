@@ -1,5 +1,5 @@
 import { harmless } from '../builtins/host.js';
-import { Native, type Obj, Registrar, type Value } from '../runtime/values.js';
+import { Native, type Obj, Registrar, Unknown, type Value } from '../runtime/values.js';
 import { declaresTest } from './registry.js';
 
 const SPECIFIER = /^(@playwright\/test|playwright\/test|@playwright\/experimental-ct-[\w-]+)$/;
@@ -20,8 +20,7 @@ const CHAINS: Record<string, string[]> = {
 
 /** None of these runs a function that it is given while the file loads. */
 const INERT = 'beforeEach afterEach beforeAll afterAll use slow setTimeout step info expect abort'.split(' ');
-const OTHER_EXPORTS =
-  'chromium firefox webkit devices selectors request errors defineConfig mergeExpects _electron _android'.split(' ');
+const OTHER_EXPORTS = 'chromium firefox webkit devices selectors request errors _electron _android'.split(' ');
 
 function createRegistrar(declares: 'test' | 'describe', modifiers: string[] = []): Registrar {
   const [modifier] = modifiers;
@@ -59,7 +58,8 @@ export function createPlaywrightModule(): Obj {
   const test = createTest();
   for (const name of ['test', 'default', '_baseTest']) test.props.set(name, test);
   test.props.set('mergeTests', new Native(createTest));
-  for (const name of OTHER_EXPORTS) test.props.set(name, harmless(`Playwright's \`${name}\``));
+  for (const name of OTHER_EXPORTS) test.props.set(name, new Unknown(`Playwright's \`${name}\``));
+  for (const name of ['defineConfig', 'mergeExpects']) test.props.set(name, inert(name));
   test.defineHidden('__esModule', true);
   return test;
 }

@@ -17,7 +17,7 @@ function after({ node, source }: Site, skipped = ''): Position {
   return { file: source.file, line: line + lines.length - 1, column: (lines.length > 1 ? 0 : column) + width + 1 };
 }
 
-const BEFORE_ARGUMENTS = /(?:[\s)!]|\?\.|\/\*[\s\S]*?\*\/|\/\/.*)*/y;
+const BEFORE_ARGUMENTS = /(?:[\s)]|\?\.|\/\*[\s\S]*?\*\/|\/\/.*)*/y;
 const SPACE_BEFORE_COMMENT = /\s*(?=\/[*/])/y;
 
 function textAfter({ node, source }: Site, pattern: RegExp): string | undefined {
@@ -31,18 +31,19 @@ export function reportedPosition(site: Site, isBefore165: boolean): Position {
   if (node.type !== 'CallExpression' && node.type !== 'OptionalCallExpression') return startOf(site);
   const at = (part: Node): Site => ({ node: part, source });
   const callee = unwrap(node.callee);
+  const isCompiled = !source.packageFolder;
+  if (node.optional && isCompiled && !source.isTypeScript) return after(at(callee));
   if (callee.type === 'Identifier') {
     const isCompiledImport = scope?.find(callee.name)?.imported !== undefined && !source.isEsm;
-    if (node.optional && !source.isTypeScript) return after(at(callee));
+
     if (!isCompiledImport) return startOf(at(callee));
     const space = textAfter(at(callee), SPACE_BEFORE_COMMENT);
     if (space !== undefined || isBefore165) return after(at(callee), space);
     return startOf(site);
   }
+  if (node.optional && isCompiled) return startOf(site);
   if ((callee.type === 'MemberExpression' || callee.type === 'OptionalMemberExpression') && !callee.computed)
     return startOf(at(callee.property));
-  // Packages are not compiled, so there V8's own position stands.
-  if (/^(Sequence|Conditional|Logical)/.test(callee.type) && !source.packageFolder) return after(at(callee));
-  const last = at(node.typeParameters ?? node.typeArguments ?? node.callee);
-  return after(last, textAfter(last, BEFORE_ARGUMENTS));
+  // In a package, V8's own position stands: the parenthesis before the arguments.
+  return after(at(callee), isCompiled ? '' : textAfter(at(callee), BEFORE_ARGUMENTS));
 }

@@ -55,12 +55,14 @@ export class Registry {
   /** Folders of packages that were not read, though a registration may depend on them. */
   readonly wantedPackages = new Set<string>();
   usesAnotherRunner = false;
+  readonly file: Declaration;
   /** The describe whose body is running, or the file. */
   suite: Declaration;
   private readonly importedCalls: Obstacle[] = [];
 
   constructor(private readonly run: Run) {
-    this.suite = { site: run.site, title: '', tags: [], modifiers: [], computed: false };
+    this.file = { site: run.site, title: '', tags: [], modifiers: [], computed: false };
+    this.suite = this.file;
   }
 
   flag(site: Site, reason: string, cause?: Unknown): void {
@@ -77,7 +79,7 @@ export class Registry {
   /** Notes a call into an import that was not read. */
   noteImportedCall(callee: Unknown, looksLikeRegistration: boolean): void {
     const { site } = this.run;
-    const reason = `this call may register tests, through ${explain(callee)}`;
+    const reason = `this may register tests, through ${explain(callee)}`;
     const isInSpec = site.source === this.run.loader.entry;
     if (looksLikeRegistration && callee.origin?.kind === 'package') this.want(callee);
     else if (looksLikeRegistration && (isInSpec || hasTestLikeCallee(site))) this.flag(site, reason);
@@ -147,7 +149,9 @@ export class Registry {
     if (doubt) return dependent('whether and how often this is registered', doubt);
     if (title instanceof Unknown) return dependent('the title', title);
     if (typeof title !== 'string') return { site, reason: 'the title is not a string' };
-    return tags instanceof Unknown ? dependent('a tag', tags) : undefined;
+    if (tags instanceof Unknown) return dependent('a tag', tags);
+    const isTooLong = tags.reduce((sum, tag) => sum + tag.length, title.length) > LIMITS.titleLength;
+    return isTooLong ? { site, reason: `the title and tags exceed ${LIMITS.titleLength} characters` } : undefined;
   }
 
   private tagsOf(details: Value): string[] | Unknown {

@@ -16,7 +16,7 @@ export interface Doubt {
   exit?: Exit;
 }
 
-const MOST_PASSES = 10;
+const MOST_PASSES = 20;
 export const THREW = Symbol('threw');
 
 function updateEra(run: Run): void {
@@ -24,7 +24,7 @@ function updateEra(run: Run): void {
 }
 
 export function raiseDoubt(run: Run, cause: Unknown, exit?: Exit): Doubt {
-  const doubt = { cause, order: ++run.clock, exit };
+  const doubt = { cause: cause.derived(), order: ++run.clock, exit };
   run.doubts.push(doubt);
   updateEra(run);
   return doubt;
@@ -45,7 +45,9 @@ export function settle(run: Run, mark: number, landsHere: (exit: Exit) => boolea
 
 /** An exception that nothing catches fails the load loudly, so only one that can be caught casts doubt. */
 export function mayThrow(run: Run, cause: Unknown): void {
-  if (run.catchers > 0 && run.doubts.at(-1)?.exit?.type !== 'throw') raiseDoubt(run, cause, { type: 'throw' });
+  if (run.catchMark === undefined) return;
+  const newest = run.doubts.at(-1);
+  if (newest?.exit?.type !== 'throw' || newest.order <= run.catchMark) raiseDoubt(run, cause, { type: 'throw' });
 }
 
 /** Gives an exception of the interpreted program as a result, and lets the interpreter's own errors through. */
@@ -70,16 +72,19 @@ export function speculate<T>(run: Run, cause: Unknown, action: () => T): T | typ
 }
 
 /** Runs alternatives of which at most one really runs, and gives the results of those that did not throw. */
-export function speculateEach(run: Run, cause: Unknown, actions: (() => Value)[]): Value[] {
-  return actions.map((action) => speculate(run, cause, action)).filter((result) => result !== THREW);
+export function speculateEach<T>(run: Run, cause: Unknown, actions: (() => T)[]): T[] {
+  return actions.map((action) => speculate(run, cause, action)).filter((result): result is T => result !== THREW);
 }
 
 /** Runs code that really runs any number of times, until another pass would leave nothing more unknown. */
 export function speculateRepeatedly(run: Run, cause: Unknown, action: () => void): void {
   for (let pass = 0; pass < MOST_PASSES; pass++) {
-    const { losses } = run;
+    const { oldestLoss, clock } = run;
+    run.oldestLoss = Number.POSITIVE_INFINITY;
     speculate(run, cause, action);
-    if (run.losses === losses) return;
+    const isStable = run.oldestLoss > clock;
+    run.oldestLoss = Math.min(run.oldestLoss, oldestLoss);
+    if (isStable) return;
   }
 }
 
@@ -101,9 +106,9 @@ export function landing<T>(
 
 /** Runs code whose exceptions something catches. Gives the doubt as well, if it may have thrown part-way. */
 export function catching<T>(run: Run, action: () => T): { result: T | Thrown; mayHaveThrown?: Unknown } {
-  const mark = run.clock;
-  run.catchers++;
+  const { clock: mark, catchMark } = run;
+  run.catchMark = mark;
   const result = attempt(action);
-  run.catchers--;
+  run.catchMark = catchMark;
   return { result, mayHaveThrown: settle(run, mark, ({ type }) => type === 'throw').at(-1)?.cause };
 }

@@ -73,7 +73,11 @@ export function callUnknown(run: Run, callee: Unknown, args: Value[], self?: Val
   if (kind === 'runner') run.registry.usesAnotherRunner = true;
   if (kind === 'missing' || kind === 'package') run.registry.noteImportedCall(callee, looksLikeRegistration(args));
   if (kind !== 'runner' && kind !== 'harmless' && kind !== 'assert')
-    handOver(run, self instanceof Obj ? [self, ...args] : args, callee);
+    handOver(
+      run,
+      self instanceof Obj && !self.isNamespace && !(self instanceof Registrar) ? [self, ...args] : args,
+      callee,
+    );
   mayThrow(run, callee);
   return new Unknown(callee.reason, callee.site ?? run.site, kind === 'harmless' ? undefined : callee.origin);
 }

@@ -5,6 +5,7 @@ export const LIMITS = {
   stringLength: 5_000_000,
   arrayLength: 500_000,
   leaves: 50_000,
+  titleLength: 10_000,
   fileLength: 20_000_000,
   regexMilliseconds: 1000,
 };

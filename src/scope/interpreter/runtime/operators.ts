@@ -48,7 +48,7 @@ export function concatenate(run: Run, values: Value[], separator = ''): string |
     parts.push(text);
   }
   checkSize(length, 'stringLength');
-  run.spend(values.length + (length >> 8));
+  run.spend(values.length + (length >> 5));
   return parts.join(separator);
 }
 
@@ -57,7 +57,7 @@ export function onHost<T>(run: Run, operation: () => T): T {
   try {
     return operation();
   } catch (error) {
-    if ([TypeError, RangeError, SyntaxError, URIError].some((kind) => error instanceof kind))
+    if ([TypeError, RangeError, SyntaxError, URIError, DOMException].some((kind) => error instanceof kind))
       throw run.error((error as Error).message);
     throw error;
   }

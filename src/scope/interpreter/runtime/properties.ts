@@ -1,5 +1,5 @@
 import { call } from './calls.js';
-import { mayThrow, speculateEach } from './doubt.js';
+import { mayThrow, speculate, speculateEach } from './doubt.js';
 import { handOver } from './escape.js';
 import { checkSize } from './limits.js';
 import type { Run } from './run.js';
@@ -8,8 +8,10 @@ import {
   Arr,
   ClassValue,
   Closure,
+  type Era,
   isArray,
   isNullish,
+  isPrimitive,
   join,
   type Key,
   Obj,
@@ -50,7 +52,7 @@ export function ownKeys(object: Obj, withHidden = false): string[] {
 }
 
 export function openness(object: Obj): Unknown | undefined {
-  return object instanceof Proxied ? openness(object.target) : object.open;
+  return object instanceof Proxied ? openness(object.target) : (object.open ?? object.unsure);
 }
 
 export function hasProperty(object: Value, key: Key | Unknown, inherited: boolean): boolean | Unknown {
@@ -60,6 +62,7 @@ export function hasProperty(object: Value, key: Key | Unknown, inherited: boolea
   if (!(object instanceof Obj)) return false;
   const own = object.props.get(key);
   if (object.open && (own === undefined || own instanceof Unknown)) return object.open.derived();
+  if (object.unsure && own instanceof Unknown) return object.unsure;
   if (object.props.has(key) || (isArray(object) && Object.hasOwn(object.items, key))) return true;
   return inherited && hasProperty(object.proto, key, true);
 }
@@ -115,7 +118,7 @@ export function getProperty(run: Run, object: Value, key: Key | Unknown, receive
     throw run.error(`cannot read ${name} of ${object}`);
   }
   if (object instanceof Unknown) {
-    if (!object.exhaustive) mayThrow(run, object);
+    if (!object.exhaustive || object.options.some(isNullish)) mayThrow(run, object);
     if (object.options.length === 0) return object;
     run.spend(object.options.length);
     const reads = object.options.map((option) => () => (isNullish(option) ? undefined : getProperty(run, option, key)));
@@ -142,20 +145,24 @@ export function getProperty(run: Run, object: Value, key: Key | Unknown, receive
 export function markOpen(run: Run, object: Obj, cause: Unknown): void {
   if (object.open) return;
   object.open = cause.derived();
-  run.losses++;
+  run.noteLoss(object.born);
 }
 
 /** The value of a variable or property after an assignment that may not have happened. */
-export function weaken(run: Run, cause: Unknown, old: Value, value: Value): Value {
+export function weaken(run: Run, cause: Unknown, born: Era, old: Value, value: Value): Value {
   const result = join(cause, [old, value]);
-  if (result instanceof Unknown) run.spend(result.options.length);
-  if (result instanceof Unknown && !(old instanceof Unknown)) run.losses++;
+  if (!(result instanceof Unknown)) return result;
+  run.spend(result.options.length);
+  // Each pass of a loop makes new objects, so one more object among the options tells nothing new.
+  const widened = (before: Unknown): boolean =>
+    before.exhaustive && (!result.exhaustive || result.options.slice(before.options.length).some(isPrimitive));
+  if (!(old instanceof Unknown) || widened(old)) run.noteLoss(born);
   return result;
 }
 
 /** Any own property may now hold anything, `written` included. */
 export function forget(run: Run, object: Obj, cause: Unknown, written: Value[] = []): void {
-  if (object.frozen) return;
+  if (object.frozen && !(object instanceof Table)) return;
   run.changing(object.born);
   run.spend(object.props.size);
   markOpen(run, object, cause);
@@ -192,11 +199,12 @@ export function defineProperty(run: Run, object: Obj, key: Key | Unknown, value:
       object.props.set(key, value);
       return;
     }
-    if (!object.props.has(key)) markOpen(run, object, doubt);
-    const [old, next] = [object.props.get(key), value].map((slot) =>
-      slot instanceof Accessor ? doubt.derived() : slot,
-    );
-    object.props.set(key, weaken(run, doubt, old, next));
+    const isNew = !object.props.has(key);
+    const known = (slot: Value | Accessor): Value => (slot instanceof Accessor ? doubt : slot);
+    const old = isNew ? getProperty(run, object, key) : known(object.props.get(key));
+    const next = weaken(run, doubt, object.born, old, known(value));
+    if (isNew) object.unsure ??= doubt;
+    object.props.set(key, isNew ? oneOf(doubt, [next]) : next);
   }
 }
 
@@ -239,7 +247,7 @@ export function deleteProperty(run: Run, object: Value, key: Key | Unknown): voi
 /** Object spread and `Object.assign`. */
 export function copyProperties(run: Run, target: Obj, source: Value, write = defineProperty): void {
   if (source instanceof Unknown) {
-    const objects = source.options.filter((option) => option instanceof Obj);
+    const objects = source.options.filter((option) => option instanceof Obj || typeof option === 'string');
     if (!source.exhaustive) forget(run, target, source);
     speculateEach(
       run,
@@ -250,9 +258,14 @@ export function copyProperties(run: Run, target: Obj, source: Value, write = def
   }
   const from = typeof source === 'string' ? new Arr(source.split('')) : source;
   if (!(from instanceof Obj)) return;
-  const open = openness(from);
+  const open = from.unsure ? from.open : openness(from);
   if (open) forget(run, target, open, open.options.slice());
   const keys = ownKeys(from);
   run.spend(keys.length);
-  for (const key of keys) write(run, target, key, getProperty(run, from, key));
+  for (const key of keys) {
+    const value = getProperty(run, from, key);
+    const copy = (): void => write(run, target, key, value);
+    if (from.unsure && value instanceof Unknown) speculate(run, from.unsure, copy);
+    else copy();
+  }
 }

@@ -14,13 +14,13 @@ export class Run {
   doubts: Doubt[] = [];
   /** The order of the newest doubt ever raised. */
   clock = 0;
-  /** Enclosing constructs that would catch an exception. */
-  catchers = 0;
+  /** The clock when the innermost `try` with a `catch` began. */
+  catchMark?: number;
   callDepth = 0;
   /** Enclosing loops and callbacks of array methods. */
   loopDepth = 0;
-  /** Counts known values that became unknown, so that a loop of unknown length can tell when it has seen everything. */
-  losses = 0;
+  /** The era of the oldest thing that became less known, by which a loop of unknown length tells when to stop. */
+  oldestLoss = Number.POSITIVE_INFINITY;
   /** Whether one file's loading changed something that another's made. */
   changedSharedState = false;
   /** Functions already handed to unknown code. */
@@ -54,6 +54,10 @@ export class Run {
     const error = objectOf({ message });
     error.open = this.unknown('an error');
     return new Thrown(error, this.site);
+  }
+
+  noteLoss(born: Era): void {
+    this.oldestLoss = Math.min(this.oldestLoss, born.order);
   }
 
   /** Call before changing what was made in `born`. Gives the doubt, if the change may not really happen. */

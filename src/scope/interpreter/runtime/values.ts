@@ -91,7 +91,11 @@ export class Obj {
   hidden?: Set<Key>;
   /** Why it may have other keys, items or entries than those listed, or lack some of them. */
   open?: Unknown;
+  /** Why some of the listed keys may be absent. */
+  unsure?: Unknown;
   frozen = false;
+  /** The exports of a module written with `export`, whichever way Playwright loads it. */
+  isNamespace = false;
 
   constructor(public proto: Obj | null = prototypes.object) {}
 
