@@ -42,6 +42,7 @@ test.each([
   ["class P { @step m() {} static n = 'a' as const } test(P.n!, f)", 'a'],
   ["import path from 'node:path'; test(path.basename(__filename) + path.posix.join('a', 'b'), f)", 'a.spec.tsa/b'],
   ["import { fileURLToPath } from 'url'; test(fileURLToPath(import.meta.url).slice(-7), f)", 'spec.ts'],
+  ["import util from 'util'; test(util.format('a%d', 1), f)", 'a1'],
   ["const { describe } = test; describe('d', () => { describe(() => { test('a', f); }); })", 'd>a'],
   ["test.describe.serial.only('d', { tag: '@x' }, () => test.fail.only('a', {}, f))", 'd>a'],
   ["test.extend({ x: () => test('no', f) }).extend({})('a', f)", 'a'],

@@ -64,6 +64,11 @@ const shared = provide(new Obj(null), {
   undefined: undefined,
   NaN: Number.NaN,
   Infinity: Number.POSITIVE_INFINITY,
+  eval(run) {
+    // Elsewhere it mostly hides a `require` from bundlers.
+    if (run.site.source === run.loader.entry) run.registry.flag(run.site, '`eval` may register tests');
+    return run.unknown('`eval`');
+  },
   Array: arrayConstructor,
   Boolean: (_, [value]) => truthOf(value),
   JSON: provide(new Obj(), pureFunctions(JSON, 'parse stringify'), JSON),

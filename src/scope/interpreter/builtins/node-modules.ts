@@ -1,6 +1,7 @@
 import nodeModule, { isBuiltin } from 'node:module';
 import path from 'node:path';
 import url from 'node:url';
+import util from 'node:util';
 import type { Run } from '../runtime/run.js';
 import { type Behaviour, Native, Obj, Unknown, type Value } from '../runtime/values.js';
 import { applyHost, provide, pure, pureFunctions } from './host.js';
@@ -50,6 +51,7 @@ const INTERPRETED = new Map([
   ['path/posix', posix],
   ['path/win32', win32],
   ['url', moduleOf({ fileURLToPath: pure(url.fileURLToPath) }, url)],
+  ['util', moduleOf(pureFunctions(util, 'format inspect'), util)],
   ['module', moduleOf({ createRequire }, nodeModule)],
 ]);
 

@@ -1,3 +1,4 @@
+import { memoize } from '../../memo.js';
 import { harmless } from '../builtins/host.js';
 import { Native, type Obj, Registrar, Unknown, type Value } from '../runtime/values.js';
 import { declaresTest } from './registry.js';
@@ -20,13 +21,15 @@ const CHAINS: Record<string, string[]> = {
 
 /** None of these runs a function that it is given while the file loads. */
 const INERT = 'beforeEach afterEach beforeAll afterAll use slow setTimeout step info expect abort'.split(' ');
-const OTHER_EXPORTS = 'chromium firefox webkit devices selectors request errors _electron _android'.split(' ');
+const OTHER_EXPORTS = 'chromium firefox webkit devices selectors request errors defineConfig _electron _android'.split(
+  ' ',
+);
 
 function createRegistrar(declares: 'test' | 'describe', modifiers: string[] = []): Registrar {
   const [modifier] = modifiers;
   const isAlsoModifier = declares === 'test' && modifiers.length === 1 && modifier !== 'only';
-  const registrar = new Registrar(declares, modifiers, ({ registry }, args) => {
-    if (modifier && isAlsoModifier && !declaresTest(args)) registry.modify(modifier, args);
+  const registrar = new Registrar(declares, modifiers, ({ registry, site }, args) => {
+    if (modifier && isAlsoModifier && !declaresTest(args, site)) registry.modify(modifier, args);
     else registry.declare(declares, modifiers, args);
     return undefined;
   });
@@ -36,12 +39,13 @@ function createRegistrar(declares: 'test' | 'describe', modifiers: string[] = []
 }
 
 /** Unknown in what it gives and holds, but certainly there, and harmless to call. */
-function inert(name: string): Value {
+const inert = memoize((name): Value => {
   const result = harmless(`Playwright's \`${name}\``);
   const native = new Native(() => result);
   native.open = result;
+  native.frozen = true;
   return native;
-}
+});
 
 function createTest(): Registrar {
   const test = createRegistrar('test');
@@ -59,7 +63,7 @@ export function createPlaywrightModule(): Obj {
   for (const name of ['test', 'default', '_baseTest']) test.props.set(name, test);
   test.props.set('mergeTests', new Native(createTest));
   for (const name of OTHER_EXPORTS) test.props.set(name, new Unknown(`Playwright's \`${name}\``));
-  for (const name of ['defineConfig', 'mergeExpects']) test.props.set(name, inert(name));
+  test.props.set('mergeExpects', inert('mergeExpects'));
   test.defineHidden('__esModule', true);
   return test;
 }

@@ -1,3 +1,4 @@
+import type { Node } from '@babel/types';
 import { unwrap } from '../language/syntax.js';
 import type { UnresolvedSite } from '../reading.js';
 import { call } from '../runtime/calls.js';
@@ -29,9 +30,13 @@ interface Obstacle {
   cause?: Unknown;
 }
 
-function hasLiteralTitle({ node }: Site): boolean {
+function firstArgument({ node }: Site): Node | undefined {
   const [first] = 'arguments' in node ? node.arguments : [];
-  const title = first && unwrap(first);
+  return first && unwrap(first);
+}
+
+function hasLiteralTitle(site: Site): boolean {
+  const title = firstArgument(site);
   return title?.type === 'StringLiteral' || (title?.type === 'TemplateLiteral' && title.expressions.length === 0);
 }
 
@@ -42,10 +47,10 @@ function hasTestLikeCallee({ node, source }: Site): boolean {
 }
 
 /** Whether `test.skip`, `test.fixme` or `test.fail` with these arguments declares a test. */
-export function declaresTest([title, ...rest]: Value[]): boolean {
+export function declaresTest([title, ...rest]: Value[], site: Site): boolean {
   const body = rest.at(-1);
   if (!(body instanceof Unknown)) return isCallable(body) && (typeof title === 'string' || title instanceof Unknown);
-  return typeof title === 'string' || body.options.some(isCallable);
+  return typeof title === 'string' || firstArgument(site)?.type === 'TemplateLiteral' || body.options.some(isCallable);
 }
 
 /** What one load of a spec registers, and what it could not tell. */
@@ -99,7 +104,8 @@ export class Registry {
     const [first] = options;
     if (!exhaustive || !(first instanceof Registrar)) return false;
     const alike = options.filter((option) => option instanceof Registrar).filter((o) => o.declares === first.declares);
-    if (alike.length < options.length || (first.declares === 'test' && !declaresTest(args))) return false;
+    if (alike.length < options.length || (first.declares === 'test' && !declaresTest(args, this.run.site)))
+      return false;
     const certain = first.modifiers.filter((word) => alike.every(({ modifiers }) => modifiers.includes(word)));
     this.declare(first.declares, certain, args);
     return true;

@@ -72,12 +72,14 @@ export function callUnknown(run: Run, callee: Unknown, args: Value[], self?: Val
   const kind = callee.origin?.kind;
   if (kind === 'runner') run.registry.usesAnotherRunner = true;
   if (kind === 'missing' || kind === 'package') run.registry.noteImportedCall(callee, looksLikeRegistration(args));
-  if (kind !== 'runner' && kind !== 'harmless' && kind !== 'assert')
-    handOver(
-      run,
-      self instanceof Obj && !self.isNamespace && !(self instanceof Registrar) ? [self, ...args] : args,
-      callee,
-    );
+  if (kind === 'harmless' || kind === 'assert') {
+    const callbacks = args.filter((arg) => arg instanceof Closure);
+    handOver(run, callbacks, callee);
+  } else if (kind !== 'runner') {
+    // A function reached through a module or through `test` is no method of it.
+    const isReceiver = self instanceof Obj && !self.isNamespace && !(self instanceof Registrar);
+    handOver(run, isReceiver ? [self, ...args] : args, callee);
+  }
   mayThrow(run, callee);
   return new Unknown(callee.reason, callee.site ?? run.site, kind === 'harmless' ? undefined : callee.origin);
 }

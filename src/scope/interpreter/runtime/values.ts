@@ -31,7 +31,7 @@ export type Origin =
   /** Another test runner, whose tests are not Playwright's. */
   | { kind: 'runner' }
   | { kind: 'assert' }
-  /** Code that neither changes nor calls what it is given. */
+  /** Code that does not change what it is given. */
   | { kind: 'harmless' };
 
 /** A value that the source does not determine. */
