@@ -20,7 +20,7 @@ const CHAINS: Record<string, string[]> = {
 };
 
 /** None of these runs a function that it is given while the file loads. */
-const INERT = 'beforeEach afterEach beforeAll afterAll use slow setTimeout step info expect abort'.split(' ');
+const INERT = 'beforeEach afterEach beforeAll afterAll use slow setTimeout step info abort'.split(' ');
 const OTHER_EXPORTS = 'chromium firefox webkit devices selectors request errors defineConfig _electron _android'.split(
   ' ',
 );
@@ -53,6 +53,7 @@ function createTest(): Registrar {
   describe.props.set('configure', inert('configure'));
   test.props.set('describe', describe);
   test.props.set('extend', new Native(createTest));
+  test.props.set('expect', harmless("Playwright's `expect`"));
   for (const name of INERT) test.props.set(name, inert(name));
   return test;
 }
