@@ -6,6 +6,7 @@ export default defineConfig({
     // Most tests start real Playwright processes.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    maxConcurrency: 2,
     maxWorkers: '100%',
   },
 });

@@ -20,6 +20,7 @@ export default class LeafproofReporter extends Recorder {
   override async onEnd(result: FullResult): Promise<{ status: 'failed' } | undefined> {
     try {
       await super.onEnd(result);
+      if (this.recording?.unsaved) console.error(`leafproof: ${this.recording.unsaved}`);
       if (!this.verifies || !this.recording) return undefined;
       const { judgeInReporter } = await import('./commands/in-reporter.js');
       this.summary = await judgeInReporter(this.recording, this.run);

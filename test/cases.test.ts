@@ -1,14 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { test, vi } from 'vitest';
+import { test } from 'vitest';
 import { checkout, Project } from './support/project.js';
 
 const names = fs
   .readdirSync(path.join(checkout, 'fixtures/projects/cases'), { withFileTypes: true })
   .filter((entry) => entry.isDirectory())
   .map((entry) => entry.name);
-
-vi.setConfig({ maxConcurrency: 2 });
 
 test.concurrent.for(names)('%s', async (name, { expect, onTestFinished }) => {
   const project = Project.fromFixture(`cases/${name}`, onTestFinished);

@@ -67,6 +67,7 @@ const run = (executions, fields = {}) => ({
   rules: RULES,
   selection: { filters: [] },
   sources: SOURCES,
+  outputs: [],
   changedDuringRun: [],
   errors: [],
   executions,
@@ -116,7 +117,9 @@ it('never passes when waivers leave nothing proven', () => {
 });
 
 it('judges the results of an unresolved file whose finding is turned down', () => {
-  const owed = inventory([], { unresolved: [{ file: 'tests/a.spec.ts', line: 1, column: 1, reason: 'env' }] });
+  const owed = inventory([], {
+    unresolved: [{ file: 'tests/a.spec.ts', line: 1, column: 1, projects: ['north'], reason: 'env' }],
+  });
   const evidence = [run([result('a', 'north'), result('b', 'north', 'failed')])];
   expect(kinds(reconcile(owed, evidence, { severity: { unresolved: 'off' } }))).toEqual(['test-failed']);
 });

@@ -179,6 +179,73 @@ describe.concurrent('what is owed', () => {
   });
 });
 
+describe.concurrent('gaps that a narrow check must not open', () => {
+  it('owes setup and teardown projects under paths', async ({ onTestFinished }) => {
+    const projects = "projects: [{ name: 'sweep', testMatch: '*.teardown.ts' }, { name: 'main', teardown: 'sweep' }]";
+    const project = new Project(
+      {
+        ...BASE,
+        'playwright.config.ts': config(projects),
+        'tests/db.teardown.ts': `${IMPORT}test('sweeps', () => { throw new Error('locked'); });`,
+      },
+      onTestFinished,
+    );
+    expect(rows(await project.json(['run', 'tests/a.spec.ts']))).toEqual(['test-failed tests/db.teardown.ts']);
+  });
+
+  it('owes a named optional project that a filter emptied, and not its dynamic files otherwise', async ({
+    onTestFinished,
+  }) => {
+    const projects =
+      "projects: [{ name: 'main', testMatch: 'a.spec.ts' }, { name: 'slow', default: false, testMatch: '{b,c}.spec.ts' }]";
+    const project = new Project(
+      {
+        ...BASE,
+        'playwright.config.ts': config(projects),
+        'tests/b.spec.ts': PASSING,
+        'tests/c.spec.ts': `${IMPORT}test('on ' + process.pid, () => {});`,
+      },
+      onTestFinished,
+    );
+    expect(await project.json(['run'])).toMatchObject({ outcome: 'pass' });
+    project.write({ 'leafproof.config.json': '{ "severity": { "unresolved": "off" } }' });
+    expect(rows(await project.json(['run', '--', 'a.spec', '--project=main', '--project=slow']))).toEqual([
+      'not-run tests/b.spec.ts',
+      'unresolved tests/c.spec.ts',
+    ]);
+  });
+
+  it('sees edits in a submodule and behind assume-unchanged, but not in committed output', async ({
+    onTestFinished,
+  }) => {
+    const app = new Project({ 'x.js': '1' }, onTestFinished);
+    await app.commit();
+    const project = new Project(
+      {
+        ...BASE,
+        'playwright.config.ts': config("reporter: [['junit', { outputFile: 'junit.xml' }]]"),
+        'junit.xml': '',
+        'local.js': '1',
+      },
+      onTestFinished,
+    );
+    await project.commit();
+    await project.git('-c', 'protocol.file.allow=always', 'submodule', 'add', app.root, 'app');
+    await project.git('update-index', '--assume-unchanged', 'local.js');
+    await project.record();
+    expect(await project.json(['verify'])).toMatchObject({ outcome: 'pass' });
+    project.write({ 'app/x.js': '2', 'local.js': '2' });
+    expect(rows(await project.json(['verify']))).toEqual([NOT_RUN, 'stale-source app', 'stale-source local.js']);
+  });
+
+  it('lets the tests run when evidence cannot be saved', async ({ onTestFinished }) => {
+    const project = new Project({ ...BASE, 'leafproof-report': 'a file' }, onTestFinished);
+    expect(await project.record()).toMatchObject({ code: 0, stderr: expect.stringContaining('cannot write evidence') });
+    expect(await project.json(['verify'])).toMatchObject({ outcome: 'failed' });
+    expect(await project.json(['run'])).toMatchObject({ outcome: 'pass' });
+  });
+});
+
 describe.concurrent('the library', () => {
   it.for([
     ['use.mjs', "import * as leafproof from 'leafproof';"],

@@ -1,38 +1,35 @@
 import type { ListedLeaf, Run } from '../model/evidence.js';
 import type { Inventory, Leaf, Unresolved } from '../model/inventory.js';
 import { identityOf, leafKey } from '../model/leaf.js';
+import type { Rules } from '../model/rules.js';
+import { projectsNamedBy, sawEveryTest } from '../model/selection.js';
 import { rebaser } from '../reconcile/rebase.js';
 import { listLeaves } from '../reporter/listing.js';
 import { type Project, playwrightIn } from './project.js';
 
-/** --literal-only: a leaf from a loop, a table or a computed title counts as unresolved. */
-export function withoutComputed(inventory: Inventory): Inventory {
+/** --literal-only: a leaf from a loop, a table or a computed title is still owed, and also counts as unresolved. */
+export function rejectingComputed(inventory: Inventory): Inventory {
   const sites = new Map<string, Unresolved>();
   for (const leaf of inventory.leaves.filter(({ computed }) => computed)) {
     const { titlePath: _titlePath, ...place } = identityOf(leaf);
     sites.set(JSON.stringify(place), {
       ...place,
+      projects: leaf.projects,
       reason: 'a loop, table or computed title, which --literal-only rejects',
     });
   }
   return {
     ...inventory,
-    leaves: inventory.leaves.filter(({ computed }) => !computed),
     unresolved: [...inventory.unresolved, ...sites.values()],
   };
 }
 
-/** Shards and projects divide a suite in known ways. Any other filter may have hidden a test that only that run had. */
-function sawEveryTest({ selection }: Run): boolean {
-  return selection.filters.every((filter) => /^--(project|repeat-each|no-deps)\b/.test(filter));
-}
-
-async function listingFor(project: Project, runs: Run[]): Promise<ListedLeaf[] | undefined> {
+async function listingFor(project: Project, rules: Rules, runs: Run[]): Promise<ListedLeaf[] | undefined> {
   const recorded = runs.filter(({ listing }) => listing);
   if (recorded.length > 0 && recorded.length === runs.length) return recorded.flatMap(({ listing }) => listing ?? []);
   if (runs.length > 0 && recorded.length === 0 && !runs.some(sawEveryTest)) return undefined;
   // A listing made here shows what .only hid. The runs' own tests add what only their environment had.
-  const here = await listLeaves(playwrightIn(project));
+  const here = await listLeaves(playwrightIn(project), rules, runs.flatMap(projectsNamedBy));
   const ran = runs.flatMap(
     ({ listing, executions }) =>
       listing ?? executions.map((each) => ({ ...identityOf(each), projects: [each.project], tags: [] })),
@@ -45,7 +42,7 @@ export async function withListed(inventory: Inventory, project: Project, runs: R
   const broken = new Set(inventory.unresolved.filter(({ syntaxError }) => syntaxError).map(({ file }) => file));
   const files = new Set(inventory.unresolved.map(({ file }) => file).filter((file) => !broken.has(file)));
   if (files.size === 0) return inventory;
-  const listing = await listingFor(project, runs);
+  const listing = await listingFor(project, inventory.rules, runs);
   if (!listing) {
     const why =
       ' (--allow-dynamic has no listing: a spec does not load, or the run was filtered and did not record one)';

@@ -47,11 +47,13 @@ export function realRoot(named = '.'): string {
 }
 
 /** A path that is spelt wrongly would owe nothing, so it is refused. */
-function owedPath(root: string, named: string): string {
+function owedPaths(root: string, named: string): string[] {
   const absolute = path.resolve(root, named);
   if (!fs.existsSync(absolute)) throw new LeafproofError('usage', `${named} does not exist in ${root}.`);
-  const relative = relativePath(root, absolute);
-  return isWithin(relative, '.') ? relative : relativePath(root, fs.realpathSync(absolute));
+  // Playwright names a spec through a linked testDir, and follows no other link, so both spellings are owed.
+  const [asGiven, real] = [relativePath(root, absolute), relativePath(root, fs.realpathSync.native(absolute))];
+  const outsideOnlyAsGiven = !isWithin(asGiven, '.') && isWithin(real, '.');
+  return asGiven === real || outsideOnlyAsGiven ? [real] : [asGiven, real];
 }
 
 export async function openProject(options: ProjectOptions): Promise<Project> {
@@ -65,7 +67,7 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
   if (literalOnly && allowDynamic)
     throw new LeafproofError('usage', 'literal-only and allow-dynamic exclude each other.');
   const { env, signal, onProgress, cache = true } = options;
-  const paths = (options.paths ?? []).map((named) => owedPath(root, named));
+  const paths = (options.paths ?? []).flatMap((named) => owedPaths(root, named));
   return { root, config, settings, paths, literalOnly, allowDynamic, cache, env, signal, onProgress };
 }
 

@@ -4,10 +4,12 @@ import { trackedHashes } from '../host/work-tree.js';
 import type { Run } from '../model/evidence.js';
 import type { Inventory } from '../model/inventory.js';
 import type { Rules } from '../model/rules.js';
+import { rebaser } from '../reconcile/rebase.js';
 import { loadRules } from '../reporter/listing.js';
+import { withHashesOf } from '../reporter/recorded-sources.js';
 import { buildInventory } from '../scope/inventory.js';
 import { diskTree } from '../scope/source-tree.js';
-import { withListed, withoutComputed } from './dynamic.js';
+import { rejectingComputed, withListed } from './dynamic.js';
 import { openProject, type Project, type ProjectOptions, playwrightIn } from './project.js';
 
 /** `runs` are the runs to be judged, whose listings --allow-dynamic prefers. */
@@ -18,7 +20,8 @@ export async function inventoryOf(
 ): Promise<Inventory> {
   const { root, config, paths, cache, onProgress } = project;
   // Without a git that can read this checkout, the verdict says what was not compared.
-  const tracked = repositoryRoot(config.dir) ? trackedHashes(root).catch(() => undefined) : undefined;
+  const tracked = repositoryRoot(config.dir) ? trackedHashes(config.dir) : undefined;
+  tracked?.catch(() => {});
   const inventory = await buildInventory({
     tree: diskTree,
     projectRoot: root,
@@ -31,8 +34,14 @@ export async function inventoryOf(
     onProgress: (done, total) => onProgress?.(`Reading spec files: ${done} of ${total}`),
   });
   project.signal?.throwIfAborted();
-  const complete = { ...inventory, tracked: await tracked };
-  if (project.literalOnly) return withoutComputed(complete);
+  const { file, hashes } = rebaser(inventory.configDir);
+  const recorded = runs.flatMap((run) => Object.keys(run.sources).map(file));
+  const complete: Inventory = {
+    ...inventory,
+    sources: withHashesOf(recorded, inventory.sources, root),
+    tracked: await tracked?.then(hashes, () => undefined),
+  };
+  if (project.literalOnly) return rejectingComputed(complete);
   return project.allowDynamic ? withListed(complete, project, runs) : complete;
 }
 

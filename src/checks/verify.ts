@@ -1,8 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { repositoryRoot } from '../host/git.js';
 import { configPath } from '../host/playwright.js';
 import { LeafproofError } from '../model/errors.js';
 import type { Evidence, Run } from '../model/evidence.js';
+import { relativePath } from '../model/paths.js';
+import { projectsMatching } from '../model/projects.js';
 import type { Rules } from '../model/rules.js';
 import type { Verdict } from '../model/verdict.js';
 import { reconcile } from '../reconcile/reconcile.js';
@@ -24,15 +27,13 @@ export interface VerifyOptions extends JudgeOptions {
   evidence?: string[];
 }
 
-/** Matches as Playwright's --project does. */
-function projectIdsNamed(names: string[], { projects }: Rules): string[] {
+function projectIdsNamed(names: string[], rules: Rules): string[] {
   return names.flatMap((name) => {
-    const pattern = new RegExp(`^${name.replace(/[^\w\s*]/g, '\\$&').replaceAll('*', '.*')}$`, 'i');
-    const ids = projects.filter((project) => pattern.test(project.name)).map(({ id }) => id);
+    const ids = projectsMatching(name, rules);
     if (ids.length > 0) return ids;
     throw new LeafproofError(
       'usage',
-      `No project is named "${name}". There are: ${projects.map((p) => `"${p.name}"`).join(', ')}.`,
+      `No project is named "${name}". There are: ${rules.projects.map((p) => `"${p.name}"`).join(', ')}.`,
     );
   });
 }
@@ -50,13 +51,47 @@ export async function judge(project: Project, evidence: Evidence[], options: Jud
   const inventory = await inventoryOf(project, recordedRules(project, runs) ?? loadRules(playwrightIn(project)), runs);
   const { severity, generated } = project.settings;
   const projects = options.projects?.length ? projectIdsNamed(options.projects, inventory.rules) : undefined;
-  return reconcile(inventory, evidence, { severity, generated, projects });
+  const verdict = reconcile(inventory, evidence, { severity, generated, projects });
+  if (
+    repositoryRoot(project.config.dir)
+      ? !inventory.tracked || runs.some(({ git }) => !git)
+      : runs.some(({ git }) => git)
+  )
+    verdict.notes.push(
+      'Git could not be read for the run or for this check, so only tests and their imports were compared.',
+    );
+  return verdict;
+}
+
+function isWritable(folder: string): boolean {
+  try {
+    fs.accessSync(folder, fs.constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function evidenceOf({ root, config, settings }: Project, named = settings.evidence): Evidence[] {
-  const usual = evidenceFolder(config.dir);
-  const targets = named?.map((target) => path.resolve(root, target)) ?? (fs.existsSync(usual) ? [usual] : []);
-  return readEvidenceAt(targets, root);
+  if (named)
+    return readEvidenceAt(
+      named.map((target) => path.resolve(root, target)),
+      root,
+    );
+  const folder = evidenceFolder(config.dir);
+  if (!fs.existsSync(folder)) return [];
+  if (!isWritable(folder))
+    return [
+      {
+        status: 'unreadable',
+        path: relativePath(root, folder),
+        reason: 'it is read-only, so it may lack the latest run; name it with --evidence to use it',
+      },
+    ];
+  // Configs that share a folder share its evidence folder. That is a fault only if this one has no run there.
+  const all = readEvidenceAt([folder], root);
+  const own = all.filter((item) => item.status === 'unreadable' || item.configFile === config.file);
+  return own.length > 0 ? own : all;
 }
 
 /**

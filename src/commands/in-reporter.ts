@@ -9,11 +9,11 @@ import type { Recording } from '../reporter/recording.js';
 
 /** What the reporter's `verify: true` does once the run has ended. */
 export async function judgeInReporter(
-  { config, settings }: Recording,
+  { config }: Recording,
   run: Run | undefined,
 ): Promise<{ failed: boolean; text: string }> {
   const fromHere = isWithin(relativePath(process.cwd(), config.dir), '.');
-  const projectRoot = settings.projectRoot ?? (fromHere ? process.cwd() : config.dir);
+  const projectRoot = fromHere ? process.cwd() : config.dir;
   const project = await openProject({
     projectRoot,
     config: configPath(config),

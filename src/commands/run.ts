@@ -5,5 +5,7 @@ import { printVerdict } from './print.js';
 export async function runCommand(invocation: Invocation): Promise<number> {
   // Any other format is for a program, which needs stdout to hold nothing else.
   const output = invocation.flags.format === 'terminal' ? process.stdout : process.stderr;
-  return printVerdict(await run({ ...optionsOf(invocation), playwrightArgs: invocation.passedOn, output }), invocation);
+  const verdict = await run({ ...optionsOf(invocation), playwrightArgs: invocation.passedOn, output });
+  output.write('\n');
+  return printVerdict(verdict, invocation);
 }

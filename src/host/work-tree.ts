@@ -1,7 +1,8 @@
+import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Hashes } from '../model/identity.js';
-import { git, gitRecords } from './git.js';
+import { git, gitRecords, headCommit } from './git.js';
 
 const HASH_LENGTH = 12;
 const MAX_UNTRACKED_FILES = 2_000;
@@ -21,23 +22,44 @@ async function hashFiles(folder: string, files: string[]): Promise<Hashes> {
   return Object.fromEntries(files.map((file, index) => [file, hashes[index]?.slice(0, HASH_LENGTH) ?? '']));
 }
 
+const SUBMODULE_MODE = '160000';
+
+/** Its commit, as the index has it, and after that a digest of any edits. */
+async function submoduleHash(folder: string): Promise<string> {
+  const [commit, edits] = await Promise.all([
+    headCommit(folder),
+    git(folder, ['diff', '--binary', '--no-ext-diff', 'HEAD']),
+  ]);
+  return `${commit?.slice(0, HASH_LENGTH)}${edits && `+${hash('sha1', edits).slice(0, HASH_LENGTH)}`}`;
+}
+
 /** The content on disk of every tracked file in the repository, by path from `folder`. */
 export async function trackedHashes(folder: string): Promise<Hashes> {
   const [staged, modified] = await Promise.all([
-    gitRecords(folder, ['ls-files', '-z', '--stage', '--', ':/']),
+    gitRecords(folder, ['ls-files', '-z', '-v', '--stage', '--', ':/']),
     gitRecords(folder, ['ls-files', '-z', '--modified', '--', ':/']),
   ]);
-  const hashes = new Map(
-    staged.map((record) => [record.slice(record.indexOf('\t') + 1), record.slice(7, 7 + HASH_LENGTH)]),
-  );
-  const edited: string[] = [];
-  for (const file of new Set(modified)) {
+  const hashes = new Map<string, string>();
+  const edited = new Set(modified);
+  for (const record of staged) {
+    const [tag, mode, object = ''] = record.split(' ', 3);
+    const file = record.slice(record.indexOf('\t') + 1);
+    hashes.set(file, object.slice(0, HASH_LENGTH));
+    if (mode === SUBMODULE_MODE && lstat(folder, `${file}/.git`)) {
+      hashes.set(file, await submoduleHash(path.join(folder, file)));
+      edited.delete(file);
+    }
+    // Git does not look at a file marked assume-unchanged or skip-worktree.
+    else if (tag !== 'H' && lstat(folder, file)?.isFile()) edited.add(file);
+  }
+  const files: string[] = [];
+  for (const file of edited) {
     const stats = lstat(folder, file);
     if (!stats) hashes.delete(file);
-    else if (stats.isFile()) edited.push(file);
+    else if (stats.isFile()) files.push(file);
     else hashes.set(file, 'modified');
   }
-  return { ...Object.fromEntries(hashes), ...(await hashFiles(folder, edited)) };
+  return { ...Object.fromEntries(hashes), ...(await hashFiles(folder, files)) };
 }
 
 /** New files that git does not ignore. One that is left out only counts as changed if it is committed later. */

@@ -68,6 +68,7 @@ const runSchema = headerSchema.extend({
   selection: selectionSchema,
   snapshotOption: z.string().optional().describe('The option that kept snapshot comparisons from failing.'),
   sources: hashesSchema,
+  outputs: z.array(z.string()).describe('What Playwright writes. Changes there are not changes to the source.'),
   changedDuringRun: z.array(z.string()),
   git: gitStateSchema.optional(),
   errors: z.array(failureSchema.omit({ cause: true })).describe('Errors outside any test.'),

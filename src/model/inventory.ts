@@ -18,6 +18,7 @@ const unresolvedSchema = z.object({
   line: z.int(),
   column: z.int(),
   declaredIn: z.string().optional(),
+  projects: z.array(z.string()).describe('Ids of the projects that collect the file.'),
   reason: z.string(),
   syntaxError: z.literal(true).optional(),
 });

@@ -14,3 +14,8 @@ export function isWithin(file: string, folder: string): boolean {
   if (folder === '.') return file !== '..' && !file.startsWith('../');
   return file === folder || file.startsWith(`${folder}/`);
 }
+
+/** No paths at all narrow nothing. */
+export function isWithinAny(file: string, paths: string[]): boolean {
+  return paths.length === 0 || paths.some((named) => isWithin(file, named));
+}

@@ -8,7 +8,10 @@ export const settingsSchema = z.strictObject({
   evidence: z.array(z.string()).optional().describe('Files and folders of evidence, as --evidence.'),
   literalOnly: z.boolean().optional().describe('Reject loops, tables and computed titles too.'),
   allowDynamic: z.boolean().optional().describe("Take unresolved files' tests from Playwright's listing."),
-  generated: z.array(z.string().min(1)).optional().describe('Globs of files that may change during or after a run.'),
+  generated: z
+    .array(z.string().regex(/^!?[^!]/, 'expected a glob'))
+    .optional()
+    .describe('Globs of files that may change during or after a run.'),
   severity: z.partialRecord(findingKindSchema, z.enum(['error', 'warning', 'off'])).optional(),
 });
 

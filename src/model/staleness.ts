@@ -1,6 +1,7 @@
 import type { Run } from './evidence.js';
 import type { Hashes } from './identity.js';
 import { isOwnFile } from './own-files.js';
+import { isWithin } from './paths.js';
 
 export interface SourceState {
   sources: Hashes;
@@ -13,14 +14,12 @@ export type Change =
 /** The files in which `now` is not what `run` saw. Both must give paths from the same folder. */
 export function changesSince(run: Run, now: SourceState): Map<string, Change> {
   const changes = new Map<string, Change>();
-  const gone: string[] = [];
   const optional = new Set(run.git?.ignoredSources);
   for (const [file, hash] of Object.entries(run.sources)) {
-    if (!Object.hasOwn(now.sources, file)) gone.push(file);
-    else if (now.sources[file] !== hash) changes.set(file, 'changed after the run');
+    if (Object.hasOwn(now.sources, file)) {
+      if (now.sources[file] !== hash) changes.set(file, 'changed after the run');
+    } else if (!optional.has(file)) changes.set(file, 'removed after the run');
   }
-  // Where an importer changed, its old imports may be missing from `now` without being gone from the disk.
-  if (changes.size === 0) for (const file of gone) if (!optional.has(file)) changes.set(file, 'removed after the run');
 
   if (run.git && now.tracked) {
     const { tracked, untracked } = run.git;
@@ -34,6 +33,7 @@ export function changesSince(run: Run, now: SourceState): Map<string, Change> {
   }
 
   for (const file of run.changedDuringRun) changes.set(file, 'changed during the run');
-  for (const file of changes.keys()) if (isOwnFile(file)) changes.delete(file);
+  const isOutput = (file: string): boolean => isOwnFile(file) || run.outputs.some((output) => isWithin(file, output));
+  for (const file of changes.keys()) if (isOutput(file) && !Object.hasOwn(run.sources, file)) changes.delete(file);
   return changes;
 }

@@ -11,14 +11,12 @@ export interface Admission {
   /** The runs whose results count, oldest first, with paths from the project root. */
   runs: Run[];
   problems: Problem[];
-  notes: string[];
 }
 
 /** Decides which evidence may prove anything, and says why the rest may not. */
 export function admit(inventory: Inventory, evidence: Evidence[], policy: Policy): Admission {
   const config = atConfig(inventory);
   const problems: Problem[] = [];
-  const notes: string[] = [];
   const otherConfigs = new Set<string>();
   const finished: Run[] = [];
   for (const item of evidence) {
@@ -30,11 +28,8 @@ export function admit(inventory: Inventory, evidence: Evidence[], policy: Policy
     else finished.push(rebaseRun(item, inventory.configDir));
   }
 
-  // Configs that share a folder share an evidence folder too. That is a fault only if nothing else is there.
-  for (const other of otherConfigs) {
-    if (finished.length > 0) notes.push(`Evidence from ${other} was left aside.`);
-    else problems.push({ kind: 'foreign-evidence', ...config, cause: `the run used ${other}` });
-  }
+  for (const other of otherConfigs)
+    problems.push({ kind: 'foreign-evidence', ...config, cause: `the run used ${other}` });
   if (evidence.length === 0) problems.push({ kind: 'no-evidence', ...config });
 
   const isGenerated = globMatcher(policy.generated ?? []);
@@ -53,13 +48,8 @@ export function admit(inventory: Inventory, evidence: Evidence[], policy: Policy
       cause: `the file ${change.replace(/^(added|removed)/, 'was $1')}`,
     });
 
-  if (runs.some((run) => Boolean(run.git) !== Boolean(inventory.tracked)))
-    notes.push(
-      'Git could not be read both for the run and for this check, so only tests and their imports were compared.',
-    );
-
   const conflict = disagreement(runs, inventory.rules);
   if (conflict)
-    return { runs: [], problems: [...problems, { kind: 'conflicting-evidence', ...config, cause: conflict }], notes };
-  return { runs: runs.sort((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt)), problems, notes };
+    return { runs: [], problems: [...problems, { kind: 'conflicting-evidence', ...config, cause: conflict }] };
+  return { runs: runs.sort((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt)), problems };
 }

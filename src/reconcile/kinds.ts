@@ -19,7 +19,8 @@ export const KINDS: Record<FindingKind, KindInfo> = {
   'no-evidence': {
     ...UNMEASURED,
     summary: 'No run was recorded',
-    remedy: "Use `leafproof run`, or add ['leafproof/reporter'] to the config. Note that --reporter replaces it.",
+    remedy:
+      "Use `leafproof run`, or add ['leafproof/reporter'] to the config (--reporter replaces it). If it has an outputDir, pass that to --evidence.",
   },
   'unreadable-evidence': {
     ...UNMEASURED,

@@ -1,7 +1,7 @@
 import type { Execution, Run } from '../model/evidence.js';
 import type { Inventory, Leaf } from '../model/inventory.js';
 import { identityOf, leafKey } from '../model/leaf.js';
-import { isWithin } from '../model/paths.js';
+import { isWithinAny } from '../model/paths.js';
 
 /** One leaf in one project and repetition, with what each run recorded for it, oldest first. */
 export interface Slot {
@@ -24,10 +24,6 @@ export interface Ledger {
   unexplained: Execution[];
 }
 
-export function isInScope(file: string, { paths }: Inventory): boolean {
-  return paths.length === 0 || paths.some((named) => isWithin(file, named));
-}
-
 /** Lays each recorded execution beside the leaf that owes it. */
 export function buildLedger(inventory: Inventory, runs: Run[], owed: Set<string>): Ledger {
   const repeats = new Map(inventory.rules.projects.map(({ id, repeatEach }) => [id, Math.max(1, repeatEach)]));
@@ -41,12 +37,20 @@ export function buildLedger(inventory: Inventory, runs: Run[], owed: Set<string>
     inventory.leaves.map((leaf) => [leafKey(leaf), { leaf, slots: leaf.projects.flatMap(slotsIn), elsewhere: [] }]),
   );
   const dynamicFiles = new Set(inventory.unresolved.map(({ file }) => file));
+  // Outside the named paths, the inventory holds only what setup and teardown projects owe.
+  const owedOutside = new Set(
+    [...inventory.leaves, ...inventory.unresolved]
+      .filter(({ file }) => !isWithinAny(file, inventory.paths))
+      .flatMap(({ projects }) => projects),
+  );
+  const isInScope = ({ file, project }: Execution): boolean =>
+    isWithinAny(file, inventory.paths) || owedOutside.has(project);
   const adopted = new Set<Account>();
   const unexplained: Execution[] = [];
 
   for (const execution of runs.flatMap((run) => run.executions)) {
     const { file, project, repetition } = execution;
-    if (!isInScope(file, inventory)) continue;
+    if (!isInScope(execution)) continue;
     const key = leafKey(execution);
     let account = accounts.get(key);
     // An unresolved file already has its finding. Its results are still judged, in case that finding is waived.

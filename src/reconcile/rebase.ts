@@ -30,6 +30,7 @@ export function rebaseRun(run: Run, configDir: string): Run {
   return {
     ...run,
     sources: hashes(run.sources),
+    outputs: run.outputs.map(file),
     changedDuringRun: run.changedDuringRun.map(file),
     git: run.git && {
       ...run.git,

@@ -1,11 +1,11 @@
 import type { Evidence } from '../model/evidence.js';
 import type { Inventory } from '../model/inventory.js';
+import { owedProjects, supportProjects } from '../model/projects.js';
 import type { Verdict } from '../model/verdict.js';
 import { admit } from './admit.js';
 import { buildLedger } from './ledger.js';
 import type { Policy } from './policy.js';
 import { atConfig, type Problem } from './problem.js';
-import { owedProjects, supportProjects } from './projects.js';
 import { absenceExplainer } from './rules/absence.js';
 import { judgePassing } from './rules/passing.js';
 import { runErrors } from './rules/run-errors.js';
@@ -40,11 +40,12 @@ export function reconcile(inventory: Inventory, evidence: Evidence[], policy: Po
   const problems: Problem[] = [
     ...admission.problems,
     ...runErrors(runs, config),
-    ...sourceGaps(inventory),
+    ...sourceGaps(inventory, runs, owed),
     ...unexplainedResults(unexplained),
   ];
   // A lost shard is one message: it gets a finding of its own only where no test's finding names it.
-  const shards = admission.problems.length === 0 && missingShards(runs);
+  const shards =
+    admission.problems.length === 0 && runs.every(({ selection }) => selection.shard) && missingShards(runs);
   if (shards && !judgements.some((leaf) => leaf.problems[0]?.cause === shards))
     problems.push({ kind: 'missing-shard', ...config, cause: shards });
 
@@ -61,7 +62,7 @@ export function reconcile(inventory: Inventory, evidence: Evidence[], policy: Po
         ),
       },
       excluded: inventory.excluded,
-      notes: [...narrowingNotes(inventory, policy, owed), ...admission.notes],
+      notes: narrowingNotes(inventory, policy, owed),
     },
     policy,
   );

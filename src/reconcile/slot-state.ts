@@ -5,6 +5,7 @@ export type SlotState =
   | 'never-started'
   | 'skipped'
   | 'expected-failure'
+  | 'unexpected-pass'
   | 'failed'
   | 'timedOut'
   | 'interrupted'
@@ -34,7 +35,8 @@ export function stateOf(executions: Execution[]): SlotState {
     return skipped ? 'skipped' : 'never-started';
   }
   if (last.status === 'timedOut' || last.status === 'interrupted') return last.status;
-  if (executions.some(({ expectedStatus }) => expectedStatus === 'failed')) return 'expected-failure';
+  if (executions.some(({ expectedStatus }) => expectedStatus === 'failed'))
+    return last.status === 'failed' ? 'expected-failure' : 'unexpected-pass';
   if (!isPass(last)) return 'failed';
   return attempts.every(isPass) ? 'passed' : 'flaky';
 }

@@ -3,8 +3,9 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { FullConfig, FullProject } from '@playwright/test/reporter';
-import { relativePath, toPosix } from '../model/paths.js';
+import { toPosix } from '../model/paths.js';
 import type { FilePattern, ProjectRules, Regex, Rules } from '../model/rules.js';
+import { pathsFrom } from './config-paths.js';
 
 interface UserProject {
   testDir?: string;
@@ -53,18 +54,19 @@ function regexOf({ source, flags }: RegExp): Regex {
 }
 
 function projectRules(project: FullProject, id: string, own: UserProject, user: UserConfig, dir: string): ProjectRules {
+  const relative = pathsFrom(dir);
   // An absolute glob would not match in another machine's checkout.
   const patternOf = (pattern: string | RegExp): FilePattern => {
     if (typeof pattern !== 'string') return regexOf(pattern);
     const base = [dir, project.testDir].find((folder) => pattern.startsWith(`${toPosix(folder)}/`));
     if (!base) return { glob: pattern };
-    return { glob: path.posix.join(relativePath(dir, base), pattern.slice(base.length + 1)), anchored: true };
+    return { glob: path.posix.join(relative(base), pattern.slice(base.length + 1)), anchored: true };
   };
   const grep = listOf(project.grep).map(regexOf);
   return {
     id,
     name: project.name,
-    testDir: relativePath(dir, project.testDir),
+    testDir: relative(project.testDir),
     testMatch: listOf(project.testMatch).map(patternOf),
     testIgnore: listOf(project.testIgnore).map(patternOf),
     grep: grep.some(({ regex }) => regex === '.*') ? [] : grep,
@@ -72,8 +74,8 @@ function projectRules(project: FullProject, id: string, own: UserProject, user: 
     dependencies: project.dependencies,
     ...(project.teardown && { teardown: project.teardown }),
     repeatEach: own.repeatEach ?? user.repeatEach ?? 1,
-    default: own.default ?? true,
-    respectGitIgnore: own.respectGitIgnore ?? user.respectGitIgnore ?? !(own.testDir || user.testDir),
+    default: Boolean(own.default ?? true),
+    respectGitIgnore: Boolean(own.respectGitIgnore ?? user.respectGitIgnore ?? !(own.testDir || user.testDir)),
   };
 }
 
@@ -81,14 +83,15 @@ export function rulesOf(config: FullConfig, user: UserConfig, configDir: string)
   const ids = projectIds(config.projects);
   // Older versions ignore `default: false` and run the project.
   const knowsDefault = 'filteredProjects' in config;
+  const relative = pathsFrom(configDir);
   const resolve = (script: string): string =>
-    relativePath(configDir, createRequire(path.join(configDir, 'config')).resolve(scriptSpecifier(script, configDir)));
+    relative(createRequire(path.join(configDir, 'config')).resolve(scriptSpecifier(script, configDir)));
   return {
     playwrightVersion: config.version,
     configFile: config.configFile ? path.basename(config.configFile) : null,
-    rootDir: relativePath(configDir, config.rootDir),
+    rootDir: relative(config.rootDir),
     tags: config.tags ?? [],
-    ...(user.tsconfig && { tsconfig: relativePath(configDir, path.resolve(configDir, user.tsconfig)) }),
+    ...(user.tsconfig && { tsconfig: relative(path.resolve(configDir, user.tsconfig)) }),
     globalScripts: [...listOf(user.globalSetup), ...listOf(user.globalTeardown)].map(resolve),
     projects: config.projects.map((project, index) => {
       const rules = projectRules(project, ids[index] ?? '', user.projects?.[index] ?? {}, user, configDir);

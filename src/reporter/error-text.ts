@@ -1,4 +1,4 @@
-import type { FullConfig } from '@playwright/test/reporter';
+import path from 'node:path';
 
 const MAX_LENGTH = 2_000;
 const SHORTEST_SECRET = 6;
@@ -18,14 +18,16 @@ function secretValues(value: unknown, secret: boolean, depth: number): string[] 
 }
 
 /** Makes an error's text fit to keep: evidence is uploaded, and errors quote headers, URLs and typed values. */
-export function errorTextCleaner(projects: Pick<FullConfig['projects'][number], 'use'>[]): (text: string) => string {
+export function errorTextCleaner(configDir: string, settings: unknown[] = []): (text: string) => string {
   let secrets: string[] | undefined;
   return (text) => {
-    secrets ??= [process.env, ...projects.map(({ use }) => use)]
+    secrets ??= [process.env, ...settings]
       .flatMap((values) => secretValues(values, false, 5))
       .flatMap((secret) => [secret, secret.replace(/^(Bearer|Basic) (?=.{6})/, '')])
+      .flatMap((secret) => [secret, secret.replace(/["\\]/g, '\\$&'), encodeURIComponent(secret)])
       .sort((a, b) => b.length - a.length);
     const withoutLog = text
+      .replaceAll(`${configDir}${path.sep}`, '')
       .replace(/\n+Call log:\n[\s\S]*/i, '')
       .replace(/\n +at .*(:\d+:\d+\)?|\(<anonymous>\))$/gm, '')
       .replace(/(?<=:\/\/)[^\s/@:]*:[^\s/@]+@/g, '[redacted]@');

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { LeafproofError, messageOf } from '../model/errors.js';
 import type { Run, UnfinishedRun } from '../model/evidence.js';
 import { EVIDENCE_FOLDER } from '../model/own-files.js';
 
@@ -11,18 +10,13 @@ export function evidenceFolder(configDir: string, named?: string): string {
 }
 
 /** Writes by rename, so that a reader sees the old state or the new one and never a part. */
-export function saveRun(folder: string, run: Run | UnfinishedRun): string {
-  const file = path.join(folder, `run-${run.id}.json`);
-  try {
-    fs.mkdirSync(folder, { recursive: true });
-    // In a folder that holds the user's own files, ignoring everything would hide those from git.
-    if (fs.readdirSync(folder).length === 0) fs.writeFileSync(path.join(folder, '.gitignore'), '*\n');
-    fs.writeFileSync(`${file}.part`, JSON.stringify(run));
-    fs.renameSync(`${file}.part`, file);
-    return file;
-  } catch (cause) {
-    throw new LeafproofError('io', `leafproof cannot write evidence to ${folder}: ${messageOf(cause)}`, { cause });
-  }
+export function saveRun(folder: string, id: string, text: string): void {
+  const file = path.join(folder, `run-${id}.json`);
+  fs.mkdirSync(folder, { recursive: true });
+  // In a folder that holds the user's own files, ignoring everything would hide those from git.
+  if (fs.readdirSync(folder).length === 0) fs.writeFileSync(path.join(folder, '.gitignore'), '*\n');
+  fs.writeFileSync(`${file}.part`, text);
+  fs.renameSync(`${file}.part`, file);
 }
 
 /** Touches only files named as runs. A damaged one may have held a failure, so it goes only with `clearsDamaged`. */

@@ -1,7 +1,6 @@
-import fs from 'node:fs';
 import type { FullConfig, Suite, TestError, TestResult, TestStep } from '@playwright/test/reporter';
 import type { Attempt, Run } from '../model/evidence.js';
-import { relativePath } from '../model/paths.js';
+import { pathsFrom } from './config-paths.js';
 import { errorTextCleaner } from './error-text.js';
 import { causeOf, errorText, isHookOrFixture } from './failure-cause.js';
 import { suiteTests } from './suite-tests.js';
@@ -23,13 +22,13 @@ export function resultsOf(
   errors: TestError[],
   configDir: string,
 ): Pick<Run, 'executions' | 'errors'> {
-  const clean = errorTextCleaner(config.projects);
-  const realConfigDir = fs.realpathSync(configDir);
+  const clean = errorTextCleaner(configDir, [config.webServer, ...config.projects.map(({ use }) => use)]);
+  const relative = pathsFrom(configDir);
   const describe = (error: TestError): Run['errors'][number] => {
     const message = clean(errorText(error));
     if (!error.location) return { message };
     const { file, line, column } = error.location;
-    return { message, at: { file: relativePath(realConfigDir, file), line, column } };
+    return { message, at: { file: relative(file), line, column } };
   };
   const attemptOf = ({ status, steps, errors }: TestResult): Attempt => ({
     status,

@@ -27,8 +27,7 @@ export function withoutStack(output: string): string {
 function list(args: string[], options: ListingOptions): Promise<Listing> {
   return withTemporaryFolder(async (folder) => {
     const file = path.join(folder, 'listing.json');
-    // The wildcard also selects projects with `default: false`.
-    const common = ['--list', '--pass-with-no-tests', '--reporter=null', '--shard=1/1', '--project=*'];
+    const common = ['--list', '--pass-with-no-tests', '--reporter=null', '--shard=1/1'];
     const { code, stdout, stderr } = await playwrightTest([...common, ...args], {
       ...options,
       reporter: 'listing-reporter',
@@ -45,11 +44,18 @@ function list(args: string[], options: ListingOptions): Promise<Listing> {
 
 /** Loads the config through Playwright, and no spec: the filter matches no file, and --no-deps covers setup projects. */
 export async function loadRules(options: ListingOptions): Promise<Rules> {
-  return (await list(['--no-deps', '(?!)'], options)).rules;
+  return (await list(['--project=*', '--no-deps', '(?!)'], options)).rules;
 }
 
 /** Loads every spec file, so it is only for allowDynamic. Undefined if one fails to load, as the list is then empty. */
-export async function listLeaves(options: ListingOptions): Promise<ListedLeaf[] | undefined> {
-  const { leaves, errors } = await list([], options);
+export async function listLeaves(
+  options: ListingOptions,
+  { projects }: Rules,
+  namedProjects: string[],
+  args: string[] = [],
+): Promise<ListedLeaf[] | undefined> {
+  // A project with `default: false` is left out unless it is named: its specs may not even load here.
+  const names = [...projects.filter((project) => project.default).map(({ name }) => name), ...namedProjects];
+  const { leaves, errors } = await list([...names.map((name) => `--project=${name}`), ...args], options);
   return errors.length === 0 ? leaves : undefined;
 }

@@ -1,21 +1,20 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { repositoryRoot } from '../host/git.js';
 import { parseJson } from '../model/json.js';
 import { SETTINGS_FILE } from '../model/own-files.js';
 import { relativePath } from '../model/paths.js';
 import type { Settings } from '../model/settings.js';
 
 export interface NearbySettings {
-  /** The folder of the settings file. */
-  projectRoot?: string;
   allowDynamic: boolean;
   /** `file` is relative to the config's folder. */
   isGenerated: (file: string) => Promise<boolean>;
 }
 
-function findRoot(folder: string): string | undefined {
+function findRoot(folder: string, top: string): string | undefined {
   if (fs.existsSync(path.join(folder, SETTINGS_FILE))) return folder;
-  return path.dirname(folder) === folder ? undefined : findRoot(path.dirname(folder));
+  return folder === top || path.dirname(folder) === folder ? undefined : findRoot(path.dirname(folder), top);
 }
 
 function readUnchecked(projectRoot: string): Settings {
@@ -28,10 +27,9 @@ function readUnchecked(projectRoot: string): Settings {
 
 /** The settings that bear on recording. Checking them would cost every run zod's start-up, so `verify` does that. */
 export function nearbySettings(configDir: string): NearbySettings {
-  const projectRoot = findRoot(configDir);
+  const projectRoot = findRoot(configDir, repositoryRoot(configDir) ?? process.cwd());
   const { allowDynamic, generated } = projectRoot ? readUnchecked(projectRoot) : ({} as Settings);
   return {
-    projectRoot,
     allowDynamic: allowDynamic === true,
     async isGenerated(file) {
       if (!projectRoot || !generated) return false;

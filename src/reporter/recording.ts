@@ -3,13 +3,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { FullConfig, FullResult, Suite, TestError } from '@playwright/test/reporter';
 import { type ConfigLocation, locateConfig, requireSupported } from '../host/playwright.js';
+import { messageOf } from '../model/errors.js';
 import type { ListedLeaf, Run, Selection, UnfinishedRun } from '../model/evidence.js';
-import { relativePath } from '../model/paths.js';
 import type { Rules } from '../model/rules.js';
+import { pathsFrom } from './config-paths.js';
 import { rulesOf, userConfigOf } from './config-rules.js';
 import { evidenceFolder, pruneRuns, saveRun } from './evidence-folder.js';
 import { resultsOf } from './executions.js';
 import { type NearbySettings, nearbySettings } from './nearby-settings.js';
+import { outputsOf } from './outputs.js';
 import { filtersOf, type PlaywrightArgs, snapshotOptionOf } from './playwright-args.js';
 import { isOutdated, isUnfiltered, machineId, supersedes } from './replacement.js';
 import { SourceWatch } from './source-watch.js';
@@ -34,8 +36,10 @@ interface Begun {
 /** One run's way from an unfinished marker to complete evidence. */
 export class Recording {
   readonly config: ConfigLocation;
-  readonly settings: NearbySettings;
+  private readonly settings: NearbySettings;
   readonly errors: TestError[] = [];
+  /** Why the evidence folder lacks this run. */
+  unsaved?: string;
   private readonly folder: string;
   private readonly marker: UnfinishedRun;
   private readonly watch: SourceWatch;
@@ -43,7 +47,10 @@ export class Recording {
 
   /** Starts before any spec loads, since a spec or a global setup can end the process with code 0. */
   constructor(private readonly options: RecordingOptions) {
-    this.config = locateConfig(process.cwd(), options.args.options.get('--config')?.[0]);
+    // The config may have changed the current folder, so only the name is taken from the arguments.
+    const named = path.basename(options.args.options.get('--config')?.[0] ?? '.');
+    const isFile = fs.statSync(path.join(options.configDir, named), { throwIfNoEntry: false })?.isFile();
+    this.config = locateConfig(options.configDir, isFile ? named : '.');
     this.settings = nearbySettings(this.config.dir);
     this.folder = evidenceFolder(this.config.dir, options.outputDir);
     this.marker = {
@@ -62,42 +69,62 @@ export class Recording {
   }
 
   begin(config: FullConfig, suite: Suite): void {
-    requireSupported(config.version);
+    // Playwright has just emptied its output folder, and the evidence folder may be inside it.
+    this.save(this.marker);
     const { args, configDir, allowDynamic } = this.options;
     const selection = { filters: filtersOf(args), ...(config.shard && { shard: config.shard }) };
     const specs = suite.suites.flatMap(({ suites }) => suites.map(({ title }) => path.resolve(config.rootDir, title)));
     const rules = userConfigOf(config).then(async (user) => {
-      const resolved = rulesOf(config, user, configDir);
-      const roots = [...new Set(specs)].map((spec) => relativePath(configDir, spec));
-      this.watch.add([...roots, ...resolved.globalScripts], resolved.tsconfig);
+      requireSupported(config.version);
+      const tsconfig = args.options.get('--tsconfig')?.[0];
+      const resolved = rulesOf(config, tsconfig ? { ...user, tsconfig: path.resolve(tsconfig) } : user, configDir);
+      const roots = [...new Set(specs)].map(pathsFrom(configDir));
+      this.watch.add([resolved.configFile ?? [], roots, resolved.globalScripts].flat(), resolved.tsconfig);
       // Now, so that the runs it replaces cannot stand in for this one if it dies.
       await this.prune((old) => old.status !== 'unfinished' && supersedes(selection, old), isUnfiltered(selection));
       return resolved;
     });
     // Global setup has run by now, so the listing sees the environment that the specs saw.
-    const listing = (allowDynamic ?? this.settings.allowDynamic) ? this.list() : undefined;
+    const listing = (allowDynamic ?? this.settings.allowDynamic) ? this.list(rules) : undefined;
     // end() reports a failure; until then it must not count as unhandled.
     rules.catch(() => {});
     this.begun = { config, suite, selection, rules, listing };
   }
 
   private save(run: Run | UnfinishedRun): void {
-    const file = saveRun(this.folder, run);
-    if (this.options.handoff) fs.copyFileSync(file, this.options.handoff);
+    const text = JSON.stringify(run);
+    if (this.options.handoff) fs.writeFileSync(this.options.handoff, text);
+    try {
+      saveRun(this.folder, run.id, text);
+    } catch (error) {
+      this.unsaved = `cannot write evidence to ${this.folder}: ${messageOf(error)}`;
+    }
   }
 
-  private prune(goes: (old: Run | UnfinishedRun) => boolean | Promise<boolean>, clearsDamaged: boolean): Promise<void> {
+  private async prune(
+    goes: (old: Run | UnfinishedRun) => boolean | Promise<boolean>,
+    clearsDamaged: boolean,
+  ): Promise<void> {
+    if (this.unsaved) return;
     const { id, configFile } = this.marker;
-    return pruneRuns(
+    await pruneRuns(
       this.folder,
       async (old) => old.id !== id && old.configFile === configFile && goes(old),
       clearsDamaged,
     );
   }
 
-  private async list(): Promise<ListedLeaf[] | undefined> {
+  private async list(rules: Promise<Rules>): Promise<ListedLeaf[] | undefined> {
     const { listLeaves } = await import('./listing.js');
-    return listLeaves({ config: this.config, cwd: process.cwd() }).catch(() => undefined);
+    const { options } = this.options.args;
+    const shaping = ['--browser', '--tsconfig'].flatMap(
+      (name) => options.get(name)?.map((value) => `${name}=${value}`) ?? [],
+    );
+    return rules
+      .then((known) =>
+        listLeaves({ config: this.config, cwd: process.cwd() }, known, options.get('--project') ?? [], shaping),
+      )
+      .catch(() => undefined);
   }
 
   /** Undefined if the run never began; it then stays marked as unfinished. */
@@ -111,6 +138,7 @@ export class Recording {
       status,
       rules: await this.begun.rules,
       selection,
+      outputs: outputsOf(config, configDir).map(pathsFrom(configDir)),
       snapshotOption: snapshotOptionOf(args),
       ...(await this.watch.finish()),
       ...resultsOf(config, suite, this.errors, configDir),

@@ -1,11 +1,9 @@
 import os from 'node:os';
-import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Run, Selection, UnfinishedRun } from '../model/evidence.js';
-import type { Hashes } from '../model/identity.js';
 import { changesSince } from '../model/staleness.js';
-import { diskTree } from '../scope/source-tree.js';
 import { hashText } from '../scope/sources.js';
+import { withHashesOf } from './recorded-sources.js';
 
 /** A process id means something only on the host that gave it. */
 export function machineId(): string {
@@ -40,11 +38,7 @@ export interface ReplacementContext {
 
 async function sawOtherSources(run: Run, old: Run, { configDir, isGenerated }: ReplacementContext): Promise<boolean> {
   if (run.git && old.git && run.git.commit !== old.git.commit) return true;
-  const sources: Hashes = { ...run.sources };
-  for (const file of Object.keys(old.sources).filter((name) => !(name in sources))) {
-    const text = diskTree.readText(path.join(configDir, file));
-    if (text !== undefined) sources[file] = hashText(text);
-  }
+  const sources = withHashesOf(Object.keys(old.sources), run.sources, configDir);
   for (const file of changesSince(old, { sources, tracked: run.git?.tracked }).keys())
     if (!(await isGenerated(file))) return true;
   return false;

@@ -30,19 +30,19 @@ function writeStamp(file: string): string {
 /** What the source was when a run loaded it, and what was written while the run went on. */
 export class SourceWatch {
   private readonly seen = new Map<string, { hash: string; stamp: string }>();
-  // Containers often have no git, or one that refuses the checkout's owner. The verdict says what is then unknown.
+  // Containers often have no git. The verdict says what is then unknown.
   private readonly gitAtStart: Promise<GitAtStart | undefined>;
 
   constructor(private readonly configDir: string) {
     this.gitAtStart = gitState(configDir).catch(() => undefined);
   }
 
-  /** Notes `files` and all that they import. The first sight of a file is the one that counts. */
+  /** Notes `files` and all that they import. A file that was noted with other content stays as it was noted. */
   add(files: string[], tsconfig?: string): void {
     const absolute = (file: string): string => path.resolve(this.configDir, file);
     const resolver = createResolver(diskTree, { tsconfig: tsconfig && absolute(tsconfig) });
     for (const [file, hash] of hashSources(diskTree, resolver, files.map(absolute)))
-      if (!this.seen.has(file)) this.seen.set(file, { hash, stamp: writeStamp(file) });
+      if ((this.seen.get(file)?.hash ?? hash) === hash) this.seen.set(file, { hash, stamp: writeStamp(file) });
   }
 
   async finish(): Promise<Pick<Run, 'sources' | 'changedDuringRun' | 'git'>> {

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Inventory, Leaf, Unresolved } from '../model/inventory.js';
-import { isWithin, relativePath } from '../model/paths.js';
+import { isWithinAny, relativePath } from '../model/paths.js';
+import { supportOf } from '../model/projects.js';
 import type { Rules } from '../model/rules.js';
 import { openCacheFile } from './cache-file.js';
 import { collect } from './collection/collect.js';
@@ -37,7 +38,7 @@ export async function buildInventory(options: InventoryOptions): Promise<Invento
   const tree = snapshotOf(options.tree);
   const cache = options.cache ? openCacheFile<StoredReadings>(configDir) : undefined;
   const relative = memoize((file) => relativePath(projectRoot, file));
-  const isInPaths = (file: string): boolean => !paths.length || paths.some((owed) => isWithin(relative(file), owed));
+  const isInPaths = (file: string): boolean => isWithinAny(relative(file), paths);
 
   const stored = cache?.read();
   const [rules, guessed] = await Promise.all([
@@ -48,7 +49,7 @@ export async function buildInventory(options: InventoryOptions): Promise<Invento
 
   const inConfigDir = (file: string): string => path.resolve(configDir, file);
   const resolver = createResolver(tree, { tsconfig: rules.tsconfig && inConfigDir(rules.tsconfig) });
-  const { specs, projectsOf } = collect(tree, rules, configDir);
+  const { specs, collectorsOf, projectsOf } = collect(tree, rules, configDir);
   const scripts = [rules.configFile ?? [], rules.globalScripts].flat().map(inConfigDir);
   const sources = hashSources(tree, resolver, [...scripts, ...specs]);
   const reader = createSpecReader(
@@ -59,17 +60,23 @@ export async function buildInventory(options: InventoryOptions): Promise<Invento
 
   const leaves: Leaf[] = [];
   const unresolved: Unresolved[] = [];
-  const owed = specs.filter(isInPaths);
+  // Narrowing to some tests does not excuse the setup and teardown that they run with.
+  const support = supportOf(specs.filter(isInPaths).flatMap(collectorsOf), rules);
+  const owed = specs.filter((spec) => isInPaths(spec) || collectorsOf(spec).some((id) => support.has(id)));
   for (const [index, spec] of owed.entries()) {
     const file = relative(spec);
+    const isNamed = isInPaths(spec);
     const place = ({ file: declaredIn, line, column }: Position): Pick<Leaf, 'line' | 'column' | 'declaredIn'> =>
       declaredIn === tree.realPath(spec) ? { line, column } : { line, column, declaredIn: relative(declaredIn) };
+    const isOwedIn = (id: string): boolean => isNamed || support.has(id);
     const reading = await reader.read(spec);
     for (const { titlePath, at, tags, grepText, ...marks } of reading.leaves) {
-      const projects = projectsOf(spec, grepText);
+      const projects = projectsOf(spec, grepText).filter(isOwedIn);
+      if (!isNamed && projects.length === 0) continue;
       leaves.push({ file, titlePath, ...place(at), projects, tags: [...rules.tags, ...tags], ...marks });
     }
-    for (const { at, ...cause } of reading.unresolved) unresolved.push({ file, ...place(at), ...cause });
+    for (const { at, ...cause } of reading.unresolved)
+      unresolved.push({ file, ...place(at), projects: collectorsOf(spec).filter(isOwedIn), ...cause });
     onProgress?.(index + 1, owed.length);
   }
 

@@ -58,6 +58,13 @@ export function judgePassing({ leaf, slots, elsewhere }: Account, context: LeafC
   else if (missing[0])
     problems.push({ ...aboutSlots('not-run', leaf, missing), ...context.explainAbsence(leaf, missing[0]) });
 
+  const unexpectedPass = inState('unexpected-pass');
+  if (unexpectedPass.length > 0)
+    problems.push({
+      ...aboutSlots('expected-failure', leaf, unexpectedPass),
+      firm: true,
+      cause: 'it passed, so Playwright failed it',
+    });
   const expectedToFail = inState('expected-failure');
   if (expectedToFail.length > 0)
     problems.push({

@@ -13,11 +13,18 @@ function hasFailedTest({ executions }: Run): boolean {
   );
 }
 
+/** The failed tests, or those left unrun, have findings of their own; a mistyped filter spoils no other run. */
+function isSaidElsewhere(message: string, run: Run): boolean {
+  if (message.startsWith('Testing stopped early')) return hasFailedTest(run);
+  return run.selection.filters.length > 0 && message.startsWith('Error: No tests found');
+}
+
 /** Errors outside any test, and a bad ending that nothing else accounts for. */
 export function runErrors(runs: Run[], config: Place): Problem[] {
   const problems = runs.flatMap((run): Problem[] => {
+    const errors = run.errors.filter(({ message }) => !isSaidElsewhere(message, run));
     if (run.errors.length > 0)
-      return run.errors.map(({ at, message }) => ({ kind: 'run-error', ...(at ?? config), detail: message }));
+      return errors.map(({ at, message }) => ({ kind: 'run-error', ...(at ?? config), detail: message }));
     if (run.status === 'passed' || (run.status === 'failed' && hasFailedTest(run))) return [];
     return [{ kind: 'run-error', ...config, cause: ENDINGS[run.status] }];
   });

@@ -8,6 +8,8 @@ import { walkTestDir } from './walk.js';
 export interface Collection {
   /** The spec files that some project collects: absolute, sorted, and with a linked `testDir` left as it is. */
   specs: string[];
+  /** Ids of the projects that collect this spec file, whatever their grep. */
+  collectorsOf(spec: string): string[];
   /** Ids of the projects that run a test of this spec file. `grepText` is that of its `DeclaredLeaf`. */
   projectsOf(spec: string, grepText: string): string[];
 }
@@ -46,6 +48,7 @@ export function collect(tree: SourceTree, rules: Rules, configDir: string): Coll
   });
   return {
     specs: [...new Set(files.flatMap((set) => [...set]))].sort(),
+    collectorsOf: (spec) => rules.projects.filter((_, index) => files[index]?.has(spec)).map(({ id }) => id),
     projectsOf: (spec, grepText) =>
       rules.projects
         .filter((_, index) => files[index]?.has(spec) && selectors[index]?.(spec, grepText))
