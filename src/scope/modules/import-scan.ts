@@ -9,6 +9,11 @@ const LITERAL = String.raw`(?:'([^'\n]+)'|"([^"\n]+)"|\x60([^\x60\n]+)\x60)`;
 // Only the keyword is consumed, so that a false match in a string or comment cannot swallow a real import.
 const IMPORT = new RegExp(String.raw`(from|import|require|createRequire\([^()]*\))(?=${GAP}(${CALL})?${LITERAL})`, 'g');
 
+const BESIDE_MODULE = new RegExp(
+  String.raw`require\(\s*(?:(?:\w+\.)?(?:join|resolve)\(\s*__dirname\s*,|__dirname\s*\+)\s*${LITERAL}\s*\)`,
+  'g',
+);
+
 /** Every literal specifier in a module, found without parsing. Text in comments and strings may add false ones. */
 export function scanImports(text: string, isEsm: boolean): ScannedImport[] {
   const imports: ScannedImport[] = [];
@@ -21,5 +26,8 @@ export function scanImports(text: string, isEsm: boolean): ScannedImport[] {
       if (!isEsm) imports.push({ specifier, via: 'require' });
     }
   }
+  if (text.includes('__dirname'))
+    for (const [, single, double, template] of text.matchAll(BESIDE_MODULE))
+      imports.push({ specifier: `./${(single ?? double ?? template ?? '').replace(/^\//, '')}`, via: 'require' });
   return imports;
 }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { isWithin, relativePath } from '../../model/paths.js';
+import { supportProjects } from '../../model/projects.js';
 import { collect } from '../collection/collect.js';
 import { fileMatcher } from '../collection/file-matcher.js';
 import { createGitIgnore } from './git-ignore.js';
@@ -11,7 +12,9 @@ export async function explainExclusions(search: StraySearch, files: string[]): P
   const { tree, projectRoot, configDir, rules } = search;
   const reasons = new Map<string, string>();
   const gitIgnore = createGitIgnore(tree, projectRoot);
-  const projects = rules.projects.map(({ testDir, testIgnore }) => ({
+  const support = supportProjects(rules);
+  const projects = rules.projects.map(({ id, testDir, testIgnore }) => ({
+    isSupport: support.has(id),
     testDir: path.resolve(configDir, testDir),
     ignores: fileMatcher(testIgnore, configDir),
   }));
@@ -19,7 +22,11 @@ export async function explainExclusions(search: StraySearch, files: string[]): P
   for (const file of files) {
     const holders = projects.filter(({ testDir }) => isWithin(relativePath(testDir, file), '.'));
     const ignoreFile = gitIgnore(file);
-    if (holders.every(({ ignores }) => ignores(file))) reasons.set(file, 'ignored by testIgnore');
+    // A setup project shares the testDir only to pick its own few files from it.
+    const ignored =
+      holders.some(({ ignores }) => ignores(file)) &&
+      holders.every(({ isSupport, ignores }) => isSupport || ignores(file));
+    if (ignored) reasons.set(file, 'ignored by testIgnore');
     else if (ignoreFile) reasons.set(file, `ignored by ${relativePath(projectRoot, ignoreFile)}`);
   }
   if (reasons.size === files.length) return reasons;

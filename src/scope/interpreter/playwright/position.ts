@@ -42,8 +42,10 @@ export function reportedPosition(site: Site, isBefore165: boolean): Position {
     return startOf(site);
   }
   if (node.optional && isCompiled) return startOf(site);
-  if ((callee.type === 'MemberExpression' || callee.type === 'OptionalMemberExpression') && !callee.computed)
+  if ((callee.type === 'MemberExpression' || callee.type === 'OptionalMemberExpression') && !callee.computed) {
+    if (node.optional) return source.isTypeScript ? startOf(site) : after(at(callee));
     return startOf(at(callee.property));
+  }
   // In a package, V8's own position stands: the parenthesis before the arguments.
   return after(at(callee), isCompiled ? '' : textAfter(at(callee), BEFORE_ARGUMENTS));
 }
