@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { alternate, measure, seconds } from './support/measure.mjs';
-import { createProject, LEAFPROOF, PLAYWRIGHT } from './support/project.mjs';
+import { commitAll, createProject, LEAFPROOF, PLAYWRIGHT } from './support/project.mjs';
 import { generateSuite } from './support/suite.mjs';
 
 export default function* reporterOverhead() {
@@ -9,6 +9,7 @@ export default function* reporterOverhead() {
     [200, 5],
   ]) {
     const project = createProject(generateSuite({ specs, projects: 1 }));
+    commitAll(project);
     const run = (reporters) => () => measure(project, [PLAYWRIGHT, 'test', `--reporter=${reporters}`]);
     run('dot')();
     const [plain, recorded] = alternate(rounds, run('dot'), run('dot,leafproof/reporter'));

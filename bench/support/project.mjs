@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -25,4 +26,16 @@ export function createProject(files) {
   for (const [file, text] of Object.entries(files)) fs.writeFileSync(withFolder(file), text);
 
   return { root, path: inRoot, remove: (file) => fs.rmSync(inRoot(file), { recursive: true, force: true }) };
+}
+
+/** Makes the project a git repository with everything committed. */
+export function commitAll(project) {
+  fs.writeFileSync(project.path('.gitignore'), 'node_modules\ntest-results\n');
+  const identity = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com'];
+  for (const args of [
+    ['init', '-q'],
+    ['add', '-A'],
+    [...identity, 'commit', '-qm', 'start'],
+  ])
+    execFileSync('git', args, { cwd: project.root });
 }
