@@ -1,0 +1,64 @@
+import path from 'node:path';
+import { LeafproofError, messageOf } from '../../model/errors.js';
+import { withTemporaryFolder } from '../temporary.js';
+import { watchChanges } from './changes.js';
+import { placeMirror } from './node-modules.js';
+import { holds, inCopy, type Mirror, realPath } from './paths.js';
+import { owningRepository, rootToCopy } from './root.js';
+import { isPlausibleSource, withoutIgnored } from './source.js';
+import { copyTree, listTree } from './tree.js';
+
+export interface CopyOptions {
+  projectRoot: string;
+  configDir: string;
+  signal?: AbortSignal;
+}
+
+export interface Copy {
+  /** Where an absolute path of the original is in the copy. */
+  pathOf(original: string): string;
+  /**
+   * Call it after your own edits. The function that it gives lists the source files changed, added or removed since,
+   * as absolute paths in the original. `outputs` are the files and folders in the copy that Playwright writes.
+   */
+  watch(): Promise<(outputs: string[]) => Promise<string[]>>;
+}
+
+function describeCopy(mirror: Mirror, underGit: boolean): Copy {
+  const copiedAt = Date.now();
+  return {
+    pathOf(original) {
+      // Through a link to the original's real place, and never out of the copy: the caller writes there.
+      const real = realPath(original);
+      if (holds(mirror.original, real)) return inCopy(mirror, holds(mirror.original, original) ? original : real);
+      throw new LeafproofError('config', `${original} lies outside ${mirror.original}, so it is not in the copy.`);
+    },
+    async watch() {
+      const changes = await watchChanges(mirror, copiedAt);
+      return async (outputs) => {
+        const { added, altered } = await changes();
+        const files = [...altered, ...added.filter(isPlausibleSource)]
+          .filter((file) => !outputs.some((output) => holds(output, path.join(mirror.copy, file))))
+          .map((file) => path.join(mirror.original, file));
+        return withoutIgnored(mirror.original, files.sort(), underGit);
+      };
+    },
+  };
+}
+
+/** Gives `work` a copy of the repository or workspace that holds the project, and removes it afterwards. */
+export async function withCopy<T>(options: CopyOptions, work: (copy: Copy) => Promise<T>): Promise<T> {
+  const { signal } = options;
+  const projectRoot = realPath(options.projectRoot);
+  const repository = await owningRepository(projectRoot);
+  const root = rootToCopy(projectRoot, realPath(options.configDir), repository);
+  const listing = await listTree(root, signal);
+  return withTemporaryFolder(async (folder) => {
+    const mirror = await placeMirror(root, folder);
+    await copyTree(listing, mirror, signal).catch((cause) => {
+      signal?.throwIfAborted();
+      throw new LeafproofError('io', `Cannot copy ${root} to ${folder}: ${messageOf(cause)}`, { cause });
+    });
+    return work(describeCopy(mirror, root === repository));
+  });
+}

@@ -1,0 +1,61 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { eachPaced } from './pace.js';
+import { holds, inCopy, linkTarget, type Mirror, makeLink, realPath, upwardsFrom } from './paths.js';
+
+/** Hidden folders that hold installed code. The others are caches, which tools make again in the copy. */
+const STORES = new Set(['.pnpm', '.store', '.bun', '.deno', '.prisma']);
+
+/** An installed package stays where it is. One that is the project's own source is taken from the copy. */
+function packageTarget(source: string, mirror: Mirror): string {
+  const real = realPath(linkTarget(source));
+  const installed = path.relative(mirror.original, real).split(path.sep).includes('node_modules');
+  return holds(mirror.original, real) && !installed ? inCopy(mirror, real) : real;
+}
+
+async function linkPackages(from: string, to: string, mirror: Mirror): Promise<void> {
+  fs.mkdirSync(to, { recursive: true });
+  await eachPaced(fs.readdirSync(from, { withFileTypes: true }), (entry) => {
+    const { name } = entry;
+    const [source, link] = [path.join(from, name), path.join(to, name)];
+    if (!entry.isFile() && (name === '.bin' || name.startsWith('@')))
+      return fs.existsSync(source) ? linkPackages(source, link, mirror) : undefined;
+    // A revision may have committed packages of its own.
+    if (fs.lstatSync(link, { throwIfNoEntry: false })) return;
+    // pnpm's commands are scripts that find their package from where they lie.
+    if (entry.isFile()) return fs.copyFileSync(source, link);
+    if (name.startsWith('.') && !STORES.has(name)) return;
+    makeLink(source, entry.isSymbolicLink() ? packageTarget(source, mirror) : source, link);
+  });
+}
+
+/**
+ * Gives the mirror's copy, which may be any checkout of the project, the packages installed in the original.
+ * `folders` are the original's node_modules folders, relative to it; those above it start with `..`.
+ */
+export async function linkNodeModules(mirror: Mirror, folders: string[]): Promise<void> {
+  for (const folder of folders) {
+    const from = path.join(mirror.original, folder);
+    if (isFolder(from)) await linkPackages(from, path.join(mirror.copy, folder), mirror);
+  }
+}
+
+function isFolder(file: string): boolean {
+  return fs.existsSync(file) && fs.statSync(file).isDirectory();
+}
+
+/**
+ * Places a stand-in for `original` in the empty folder `parent`, under the same name, and deep enough for the
+ * node_modules above `original` to lie above it too. Links those; does not create the stand-in itself.
+ */
+export async function placeMirror(original: string, parent: string): Promise<Mirror> {
+  const above = upwardsFrom(path.dirname(original));
+  const hoisted = above.map((folder) => path.join(folder, 'node_modules')).filter(isFolder);
+  const top = path.dirname(hoisted.at(-1) ?? original);
+  const mirror = { original, copy: path.join(parent, path.relative(top, original)) };
+  await linkNodeModules(
+    mirror,
+    hoisted.map((folder) => path.relative(original, folder)),
+  );
+  return mirror;
+}
