@@ -2,6 +2,7 @@ export type { ProjectOptions } from './checks/project.js';
 export { type RunOptions, run } from './checks/run.js';
 export { extractScope } from './checks/scope.js';
 export { readEvidence, type VerifyOptions, verify } from './checks/verify.js';
+export type { Criterion, Story } from './model/criteria.js';
 export { type ErrorCode, LeafproofError } from './model/errors.js';
 export type { Attempt, Evidence, Execution, Failure, Run } from './model/evidence.js';
 export type { Inventory, Leaf, Unresolved } from './model/inventory.js';

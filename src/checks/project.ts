@@ -1,11 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type ConfigLocation, locateConfig } from '../host/playwright.js';
+import type { Story } from '../model/criteria.js';
 import { LeafproofError } from '../model/errors.js';
 import { isWithin, relativePath } from '../model/paths.js';
 import type { Settings } from '../model/settings.js';
 import type { ListingOptions } from '../reporter/listing.js';
 import { readSettings } from './settings.js';
+import { readStory } from './story.js';
 
 /** What every check takes. Relative paths are from `projectRoot`. These override leafproof.config.json. */
 export interface ProjectOptions {
@@ -19,6 +21,8 @@ export interface ProjectOptions {
   literalOnly?: boolean;
   /** Take unresolved files' tests from Playwright's own listing, which loads the spec files. */
   allowDynamic?: boolean;
+  /** A Markdown story. Each of its acceptance criteria must be named by a proven test. */
+  story?: string;
   /** Whether to use the cache of parsed specs. Default: true. */
   cache?: boolean;
   /** The environment of the Playwright processes. Default: this process's. */
@@ -35,6 +39,7 @@ export interface Project extends Pick<ProjectOptions, 'env' | 'signal' | 'onProg
   settings: Settings;
   /** Relative to the root, with `/`. */
   paths: string[];
+  story?: Story;
   literalOnly: boolean;
   allowDynamic: boolean;
   cache: boolean;
@@ -68,7 +73,8 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
     throw new LeafproofError('usage', 'literal-only and allow-dynamic exclude each other.');
   const { env, signal, onProgress, cache = true } = options;
   const paths = (options.paths ?? []).flatMap((named) => owedPaths(root, named));
-  return { root, config, settings, paths, literalOnly, allowDynamic, cache, env, signal, onProgress };
+  const story = options.story === undefined ? undefined : readStory(root, options.story);
+  return { root, config, settings, paths, story, literalOnly, allowDynamic, cache, env, signal, onProgress };
 }
 
 /** How to start Playwright for this project. */

@@ -1,9 +1,9 @@
 import { LeafproofError } from '../model/errors.js';
 import type { Verdict } from '../model/verdict.js';
 import { parsePlaywrightArgs } from '../reporter/playwright-args.js';
+import { type JudgeOptions, judge } from './judge.js';
 import { openProject } from './project.js';
 import { record } from './record.js';
-import { type JudgeOptions, judge } from './verify.js';
 
 export interface RunOptions extends JudgeOptions {
   /** More arguments for `playwright test`. Its filters never narrow what is owed. */

@@ -1,66 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { repositoryRoot } from '../host/git.js';
-import { configPath } from '../host/playwright.js';
-import { LeafproofError } from '../model/errors.js';
-import type { Evidence, Run } from '../model/evidence.js';
+import type { Evidence } from '../model/evidence.js';
 import { relativePath } from '../model/paths.js';
-import { projectsMatching } from '../model/projects.js';
-import type { Rules } from '../model/rules.js';
 import type { Verdict } from '../model/verdict.js';
-import { reconcile } from '../reconcile/reconcile.js';
 import { evidenceFolder } from '../reporter/evidence-folder.js';
-import { loadRules } from '../reporter/listing.js';
 import { readEvidenceAt } from '../reporter/read-evidence.js';
-import { diskTree } from '../scope/source-tree.js';
-import { hashText } from '../scope/sources.js';
-import { openProject, type Project, type ProjectOptions, playwrightIn } from './project.js';
-import { inventoryOf } from './scope.js';
+import { type JudgeOptions, judge, type ModeOptions } from './judge.js';
+import { openProject, type Project } from './project.js';
 
-export interface JudgeOptions extends ProjectOptions {
-  /** Names of the only projects that are owed, with their setup and teardown projects. `*` is a wildcard. */
-  projects?: string[];
-}
-
-export interface VerifyOptions extends JudgeOptions {
+export interface VerifyOptions extends JudgeOptions, ModeOptions {
   /** Files and folders of evidence. Default: `leafproof-report` beside the config. */
   evidence?: string[];
-}
-
-function projectIdsNamed(names: string[], rules: Rules): string[] {
-  return names.flatMap((name) => {
-    const ids = projectsMatching(name, rules);
-    if (ids.length > 0) return ids;
-    throw new LeafproofError(
-      'usage',
-      `No project is named "${name}". There are: ${rules.projects.map((p) => `"${p.name}"`).join(', ')}.`,
-    );
-  });
-}
-
-/** The run's own rules spare this job the run's environment. They hold only while the config is the same. */
-function recordedRules({ config }: Project, runs: Run[]): Rules | undefined {
-  const hash = config.file && hashText(diskTree.readText(configPath(config)) ?? '');
-  return runs.findLast((run) => !config.file || run.sources[config.file] === hash)?.rules;
-}
-
-export async function judge(project: Project, evidence: Evidence[], options: JudgeOptions): Promise<Verdict> {
-  const runs = evidence
-    .filter((item): item is Run => 'rules' in item && item.configFile === project.config.file)
-    .sort((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt));
-  const inventory = await inventoryOf(project, recordedRules(project, runs) ?? loadRules(playwrightIn(project)), runs);
-  const { severity, generated } = project.settings;
-  const projects = options.projects?.length ? projectIdsNamed(options.projects, inventory.rules) : undefined;
-  const verdict = reconcile(inventory, evidence, { severity, generated, projects });
-  if (
-    repositoryRoot(project.config.dir)
-      ? !inventory.tracked || runs.some(({ git }) => !git)
-      : runs.some(({ git }) => git)
-  )
-    verdict.notes.push(
-      'Git could not be read for the run or for this check, so only tests and their imports were compared.',
-    );
-  return verdict;
 }
 
 function isWritable(folder: string): boolean {

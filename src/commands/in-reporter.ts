@@ -1,5 +1,5 @@
+import { judge } from '../checks/judge.js';
 import { openProject } from '../checks/project.js';
-import { judge } from '../checks/verify.js';
 import { configPath } from '../host/playwright.js';
 import type { Run } from '../model/evidence.js';
 import { isWithin, relativePath } from '../model/paths.js';

@@ -2,10 +2,12 @@ import type { ProjectOptions } from '../checks/project.js';
 import type { Progress } from '../output/progress.js';
 
 export interface Flags
-  extends Pick<ProjectOptions, 'config' | 'projectRoot' | 'cache' | 'literalOnly' | 'allowDynamic'> {
+  extends Pick<ProjectOptions, 'config' | 'projectRoot' | 'cache' | 'story' | 'literalOnly' | 'allowDynamic'> {
   format: string;
   project?: string[];
   evidence?: string[];
+  mode?: 'pass' | 'red';
+  active?: boolean;
 }
 
 /** One use of a command, as its handler gets it. */

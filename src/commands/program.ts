@@ -2,7 +2,9 @@ import { Command, Option } from 'commander';
 import { version } from '../../package.json';
 import type { Invocation } from './invocation.js';
 
-type Handler = (invocation: Invocation) => Promise<number>;
+type Loader = () => Promise<(invocation: Invocation) => Promise<number>>;
+
+const ACTIVE = 'judge tests that carry no skip as scaffolds too';
 
 const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -18,42 +20,46 @@ function withProjectFlags(command: Command, formats: string[]): Command {
 }
 
 function withVerdictFlags(command: Command): Command {
-  return withProjectFlags(command, ['terminal', 'json']).option(
-    '--project <name>',
-    'owe only this project (repeatable)',
-    repeated,
-  );
+  return withProjectFlags(command, ['terminal', 'json'])
+    .option('--project <name>', 'owe only this project (repeatable)', repeated)
+    .option('--story <file>', "require a proven test for each of this Markdown story's acceptance criteria");
 }
 
 /** Each command's code loads only when it runs, which keeps --help quick. */
-export function buildProgram(dispatch: (command: Command, load: () => Promise<Handler>) => Promise<void>): Command {
+export function buildProgram(dispatch: (command: Command, load: Loader) => Promise<void>): Command {
   const program = new Command('leafproof')
     .description('Proves that Playwright tests really ran.')
     .version(version)
     .showHelpAfterError('Run with --help to see the usage.')
     .exitOverride();
-  const handle = (command: Command, load: () => Promise<Handler>): Command =>
-    command.action(() => dispatch(command, load));
+  const add = (name: string, description: string, load: Loader): Command => {
+    const command = program.command(name).description(description);
+    return command.action(() => dispatch(command, load));
+  };
 
-  handle(
-    withProjectFlags(program.command('scope').description('list the tests in the source, running no spec file'), [
-      'terminal',
-      'json',
-    ]),
+  const scope = add(
+    'scope',
+    'list the tests in the source, running no spec file',
     async () => (await import('./scope.js')).scopeCommand,
   );
-  handle(
-    withVerdictFlags(program.command('verify').description('reconcile recorded evidence with the source')).option(
-      '--evidence <paths...>',
-      'files and folders of evidence (default: leafproof-report beside the config)',
-    ),
+  withProjectFlags(scope, ['terminal', 'json']);
+
+  const verify = add(
+    'verify',
+    'reconcile recorded evidence with the source',
     async () => (await import('./verify.js')).verifyCommand,
   );
-  handle(
-    withVerdictFlags(program.command('run').description('run Playwright with the reporter added, then verify')).usage(
-      '[options] [paths...] [-- playwright arguments]',
-    ),
+  withVerdictFlags(verify)
+    .option('--evidence <paths...>', 'files and folders of evidence (default: leafproof-report beside the config)')
+    .addOption(new Option('--mode <mode>', 'red: the run was meant to show scaffolds failing').choices(['pass', 'red']))
+    .option('--active', `with --mode red: ${ACTIVE}`);
+
+  const run = add(
+    'run',
+    'run Playwright with the reporter added, then verify',
     async () => (await import('./run.js')).runCommand,
   );
+  withVerdictFlags(run).usage('[options] [paths...] [-- playwright arguments]');
+
   return program;
 }

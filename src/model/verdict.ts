@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { criterionSchema } from './criteria.js';
+import { leafIdentitySchema } from './identity.js';
 
 export const findingKindSchema = z.enum([
   'no-evidence',
@@ -11,6 +13,9 @@ export const findingKindSchema = z.enum([
   'run-error',
   'syntax-error',
   'no-tests',
+  'no-scaffolds',
+  'not-red',
+  'wrong-failure',
   'test-failed',
   'timed-out',
   'interrupted',
@@ -23,6 +28,8 @@ export const findingKindSchema = z.enum([
   'skipped',
   'expected-failure',
   'flaky',
+  'uncovered-criterion',
+  'unknown-criterion',
   'no-assertion',
 ]);
 
@@ -49,6 +56,15 @@ const countsSchema = z.object({
   excluded: z.int().describe('Spec files that are left out on purpose.'),
 });
 
+const scaffoldSchema = leafIdentitySchema.extend({
+  projects: z.array(z.string()),
+  assertion: z.string().describe('The message of the assertion that failed.'),
+});
+
+const tracedCriterionSchema = criterionSchema.extend({
+  tests: z.array(leafIdentitySchema.extend({ proven: z.boolean() })),
+});
+
 export const verdictSchema = z.object({
   version: z.literal(1),
   outcome: z.enum(['pass', 'red-verified', 'failed']),
@@ -58,6 +74,8 @@ export const verdictSchema = z.object({
     .describe('With `failed`: a test failed, a test is unaccounted for, or the evidence cannot be used.'),
   counts: countsSchema,
   findings: z.array(findingSchema),
+  scaffolds: z.array(scaffoldSchema).optional().describe('In red mode: the scaffolds that are red.'),
+  criteria: z.array(tracedCriterionSchema).optional().describe("The story's criteria, with the tests that name each."),
   excluded: z.array(z.object({ file: z.string(), reason: z.string() })),
   notes: z.array(z.string()).describe('What narrowed the check, and what it could not establish.'),
 });
@@ -65,3 +83,4 @@ export const verdictSchema = z.object({
 export type FindingKind = z.infer<typeof findingKindSchema>;
 export type Finding = z.infer<typeof findingSchema>;
 export type Verdict = z.infer<typeof verdictSchema>;
+export type TracedCriterion = z.infer<typeof tracedCriterionSchema>;

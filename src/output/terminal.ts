@@ -1,9 +1,11 @@
 import type { Finding, Verdict } from '../model/verdict.js';
 import { type Block, excludedBlock, indent, joinBlocks, placeLine } from './blocks.js';
 import { codeFrame } from './code-frame.js';
+import { criteriaBlock } from './criteria-table.js';
 import { type FindingGroup, groupFindings } from './groups.js';
 import { inertLine, inertLines } from './inert.js';
 import { paint } from './paint.js';
+import { scaffoldsBlock } from './red-scaffolds.js';
 import type { Screen } from './screen.js';
 import { formatNumber, plural, resultSentence } from './wording.js';
 
@@ -14,6 +16,8 @@ const MAX_DETAIL_LINES = 20;
 /** The verdict for a person. The result comes last, where a terminal or a CI log leaves the eye. */
 export function renderVerdict(verdict: Verdict, screen: Screen): string {
   return joinBlocks([
+    scaffoldsBlock(verdict, screen),
+    criteriaBlock(verdict, screen),
     ...groupFindings(verdict.findings).map((group) => groupBlock(group, screen)),
     excludedBlock(verdict.excluded, screen, MAX_PLACES),
     verdict.notes.map((note) => `${paint(screen, 'cyan', 'Note:')} ${inertLine(note)}`),

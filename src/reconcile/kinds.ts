@@ -59,6 +59,21 @@ export const KINDS: Record<FindingKind, KindInfo> = {
     summary: 'No test was proven',
     remedy: 'Check testDir and testMatch in the config, and the paths that you named.',
   },
+  'no-scaffolds': {
+    ...UNPROVEN,
+    summary: 'There is no scaffold to check',
+    remedy: 'Declare the new tests with test.skip, or pass --active for tests that carry no skip.',
+  },
+  'not-red': {
+    ...FAILED,
+    summary: 'Scaffold already passes',
+    remedy: 'Assert on behaviour that does not exist yet, or remove the skip if the feature is done.',
+  },
+  'wrong-failure': {
+    ...FAILED,
+    summary: 'Scaffold fails for the wrong reason',
+    remedy: 'Make it reach an assertion in its own body, and fail only there.',
+  },
   'test-failed': { ...FAILED, summary: 'Test failed', remedy: 'Fix the product or the test.' },
   'timed-out': { ...FAILED, summary: 'Test timed out', remedy: 'Find what it waits for, or raise its timeout.' },
   interrupted: { ...UNMEASURED, summary: 'Test was interrupted', remedy: 'Run again, to the end.' },
@@ -103,6 +118,16 @@ export const KINDS: Record<FindingKind, KindInfo> = {
     failure: 'tests-failed',
     summary: 'Test passed only after failing',
     remedy: 'Find why the first attempt failed: a retry hides the fault, it does not fix it.',
+  },
+  'uncovered-criterion': {
+    ...UNPROVEN,
+    summary: 'No test proves this criterion',
+    remedy: "Write a test with the criterion's id in its title.",
+  },
+  'unknown-criterion': {
+    ...UNPROVEN,
+    summary: 'Test names a criterion that the story lacks',
+    remedy: "Correct the id, or name only the paths of this story's tests.",
   },
   'no-assertion': {
     ...ADJUSTABLE,

@@ -1,3 +1,5 @@
+import type { Story } from '../model/criteria.js';
+import type { Leaf } from '../model/inventory.js';
 import type { Settings } from '../model/settings.js';
 
 /** How to judge. Everything is optional, and the defaults are the strictest. */
@@ -8,4 +10,12 @@ export interface Policy {
   generated?: string[];
   /** Ids of the only projects that are owed. */
   projects?: string[];
+  /** `red` requires each scaffold to fail on an assertion. Default: `pass`. */
+  mode?: 'pass' | 'red';
+  /** In red mode, tests that carry no skip are scaffolds too. */
+  active?: boolean;
+  /** Owes only the tests that this accepts, with their setup and teardown projects. */
+  only?: (leaf: Leaf) => boolean;
+  /** Each of its criteria must be named by a proven test. */
+  story?: Story;
 }

@@ -29,7 +29,7 @@ function findingOf(problem: Problem, severity: Finding['severity']): Finding {
   return { kind, severity, ...facts, message: messageOf(problem), remedy };
 }
 
-export interface Tally extends Pick<Verdict, 'excluded' | 'notes'> {
+export interface Tally extends Pick<Verdict, 'scaffolds' | 'criteria' | 'excluded' | 'notes'> {
   /** For each test, file or run, its problems, the gravest first. */
   subjects: Problem[][];
   /** Waivers must not turn a check that proved nothing into a pass. */
@@ -40,7 +40,7 @@ export interface Tally extends Pick<Verdict, 'excluded' | 'notes'> {
 const FAILURE_ORDER = ['tests-failed', 'could-not-measure', 'not-proven'] as const;
 
 /** Gives each subject one finding: its first problem that the policy leaves an error, or else its first warning. */
-export function verdictOf({ subjects, ifNothingPassed, counts, excluded, notes }: Tally, policy: Policy): Verdict {
+export function verdictOf({ subjects, ifNothingPassed, counts, ...rest }: Tally, policy: Policy): Verdict {
   const findings: Finding[] = [];
   let waived = 0;
   for (const problems of subjects) {
@@ -58,11 +58,10 @@ export function verdictOf({ subjects, ifNothingPassed, counts, excluded, notes }
   const failure = FAILURE_ORDER.find((candidate) => failures.has(candidate));
   return {
     version: 1,
-    outcome: failure ? 'failed' : 'pass',
+    outcome: failure ? 'failed' : policy.mode === 'red' ? 'red-verified' : 'pass',
     ...(failure && { failure }),
-    counts: { ...counts, waived, excluded: excluded.length },
+    counts: { ...counts, waived, excluded: rest.excluded.length },
     findings: findings.sort(inOrder),
-    excluded,
-    notes,
+    ...rest,
   };
 }

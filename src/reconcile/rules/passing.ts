@@ -12,11 +12,14 @@ export interface LeafContext {
 }
 
 export interface Judgement {
+  leaf: Leaf;
   proven: boolean;
-  /** It passed somewhere, whatever else is wrong with it. */
+  /** It passed somewhere, or as a scaffold is red, whatever else is wrong with it. */
   passed: boolean;
   /** The gravest first. A leaf gets one finding, but a waived problem must not hide the next. */
   problems: Problem[];
+  /** For a red scaffold, the assertion that failed. */
+  redOn?: string;
 }
 
 export function aboutSlots(kind: FindingKind, leaf: Leaf, slots: Slot[]): Problem {
@@ -37,7 +40,7 @@ const FAILURES = [
 /** The `pass` rule for one leaf. */
 export function judgePassing({ leaf, slots, elsewhere }: Account, context: LeafContext): Judgement {
   if (leaf.projects.length === 0)
-    return { proven: false, passed: false, problems: [{ kind: 'no-project', ...identityOf(leaf) }] };
+    return { leaf, proven: false, passed: false, problems: [{ kind: 'no-project', ...identityOf(leaf) }] };
   const states = slots.map(({ executions }) => stateOf(executions));
   const inState = (...wanted: SlotState[]): Slot[] =>
     slots.filter((_, index) => wanted.includes(states[index] ?? 'absent'));
@@ -97,5 +100,5 @@ export function judgePassing({ leaf, slots, elsewhere }: Account, context: LeafC
     attemptsOf(executions).some((attempt) => isPass(attempt) && attempt.assertions !== 0),
   );
   if (judged.length > 0 && !asserted && !leaf.usesNodeAssert) problems.push(aboutSlots('no-assertion', leaf, judged));
-  return { proven, passed: passing.length > 0, problems };
+  return { leaf, proven, passed: passing.length > 0, problems };
 }

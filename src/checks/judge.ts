@@ -1,0 +1,88 @@
+import { repositoryRoot } from '../host/git.js';
+import { configPath } from '../host/playwright.js';
+import { LeafproofError } from '../model/errors.js';
+import type { Evidence, Run } from '../model/evidence.js';
+import type { Inventory } from '../model/inventory.js';
+import { projectsMatching } from '../model/projects.js';
+import type { Rules } from '../model/rules.js';
+import type { Verdict } from '../model/verdict.js';
+import type { Policy } from '../reconcile/policy.js';
+import { reconcile } from '../reconcile/reconcile.js';
+import { scaffoldsOf } from '../reconcile/scaffolds.js';
+import { loadRules } from '../reporter/listing.js';
+import { diskTree } from '../scope/source-tree.js';
+import { hashText } from '../scope/sources.js';
+import { type Project, type ProjectOptions, playwrightIn } from './project.js';
+import { inventoryOf } from './scope.js';
+
+export interface JudgeOptions extends ProjectOptions, Pick<Policy, 'only'> {
+  /** Names of the only projects that are owed, with their setup and teardown projects. `*` is a wildcard. */
+  projects?: string[];
+}
+
+export type ModeOptions = Pick<Policy, 'mode' | 'active'>;
+
+export function projectIdsNamed(names: string[], rules: Rules): string[] {
+  return names.flatMap((name) => {
+    const ids = projectsMatching(name, rules);
+    if (ids.length > 0) return ids;
+    const known = rules.projects.map((project) => `"${project.name}"`).join(', ');
+    throw new LeafproofError('usage', `No project is named "${name}". There are: ${known}.`);
+  });
+}
+
+/** The finished runs of this project's config that the reporter recorded, oldest first. */
+function recordedRuns({ config }: Project, evidence: Evidence[]): Run[] {
+  return evidence
+    .filter((item): item is Run => 'rules' in item && item.configFile === config.file)
+    .sort((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt));
+}
+
+/** The run's own rules spare this job the run's environment. They hold only while the config is the same. */
+function recordedRules({ config }: Project, runs: Run[]): Rules | undefined {
+  const hash = config.file && hashText(diskTree.readText(configPath(config)) ?? '');
+  return runs.findLast((run) => !config.file || run.sources[config.file] === hash)?.rules;
+}
+
+function gitNotes(project: Project, inventory: Inventory, runs: Run[]): string[] {
+  const hashed = runs.filter(({ sources }) => Object.keys(sources).length > 0);
+  const isUnread = repositoryRoot(project.config.dir)
+    ? hashed.some(({ git }) => !git || !inventory.tracked)
+    : hashed.some(({ git }) => git);
+  return isUnread
+    ? ['Git could not be read for the run or for this check, so only tests and their imports were compared.']
+    : [];
+}
+
+export async function judgeInventory(
+  project: Project,
+  inventory: Inventory,
+  evidence: Evidence[],
+  options: JudgeOptions & ModeOptions,
+): Promise<Verdict> {
+  const { severity, generated } = project.settings;
+  const { mode, active, only } = options;
+  const projects = options.projects?.length ? projectIdsNamed(options.projects, inventory.rules) : undefined;
+  const verdict = reconcile(inventory, evidence, {
+    severity,
+    generated,
+    projects,
+    mode,
+    active,
+    only,
+    story: project.story,
+  });
+  return { ...verdict, notes: [...verdict.notes, ...gitNotes(project, inventory, recordedRuns(project, evidence))] };
+}
+
+export async function judge(
+  project: Project,
+  evidence: Evidence[],
+  options: JudgeOptions & ModeOptions,
+): Promise<Verdict> {
+  const runs = recordedRuns(project, evidence);
+  const inventory = await inventoryOf(project, recordedRules(project, runs) ?? loadRules(playwrightIn(project)), runs);
+  // Whoever made a red run may have taken the skips out of the source itself.
+  const active = options.active || (options.mode === 'red' && scaffoldsOf(inventory).length === 0);
+  return judgeInventory(project, inventory, evidence, { ...options, active });
+}

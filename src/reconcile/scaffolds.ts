@@ -1,0 +1,24 @@
+import type { Inventory, Leaf } from '../model/inventory.js';
+import { isWithinAny } from '../model/paths.js';
+import { supportOf, supportProjects } from '../model/projects.js';
+
+/** The leaves that a red check judges: the parked ones, or with `active` all. Never a setup project's. */
+export function scaffoldsOf({ leaves, rules, paths }: Inventory, active = false): Leaf[] {
+  const support = supportProjects(rules);
+  const isSetup = ({ projects }: Leaf): boolean => projects.length > 0 && projects.every((id) => support.has(id));
+  return leaves.filter((leaf) => (active || leaf.parked) && isWithinAny(leaf.file, paths) && !isSetup(leaf));
+}
+
+/** The inventory with only `scaffolds`, and the tests of the setup and teardown projects that they run with. */
+export function withOnly(inventory: Inventory, scaffolds: Set<Leaf>): Inventory {
+  const support = supportOf(
+    [...scaffolds].flatMap(({ projects }) => projects),
+    inventory.rules,
+  );
+  const leaves = inventory.leaves.flatMap((leaf) => {
+    if (scaffolds.has(leaf)) return [leaf];
+    const projects = leaf.projects.filter((id) => support.has(id));
+    return projects.length > 0 ? [{ ...leaf, projects }] : [];
+  });
+  return { ...inventory, leaves };
+}
