@@ -8,7 +8,7 @@ import { eachPaced } from './copy/pace.js';
 const PREFIX = `leafproof-${hash('sha1', os.hostname()).slice(0, 6)}-`;
 const OWN_NAME = new RegExp(`^${PREFIX}(\\d+)-\\w{6}$`);
 
-export function isAlive(pid: number): boolean {
+function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

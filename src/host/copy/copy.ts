@@ -28,10 +28,16 @@ function describeCopy(mirror: Mirror, underGit: boolean): Copy {
   const copiedAt = Date.now();
   return {
     pathOf(original) {
-      // Through a link to the original's real place, and never out of the copy: the caller writes there.
+      // The caller writes there, so no link may lead it out of the copy.
       const real = realPath(original);
-      if (holds(mirror.original, real)) return inCopy(mirror, holds(mirror.original, original) ? original : real);
-      throw new LeafproofError('config', `${original} lies outside ${mirror.original}, so it is not in the copy.`);
+      if (holds(mirror.original, real)) {
+        const file = inCopy(mirror, holds(mirror.original, original) ? original : real);
+        if (holds(mirror.copy, realPath(file))) return file;
+      }
+      throw new LeafproofError(
+        'config',
+        `${original} is not in the copy: it is installed, or outside ${mirror.original}.`,
+      );
     },
     async watch() {
       const changes = await watchChanges(mirror, copiedAt);

@@ -4,12 +4,15 @@ import { eachPaced } from './pace.js';
 import { holds, inCopy, linkTarget, type Mirror, makeLink, realPath, upwardsFrom } from './paths.js';
 
 /** Hidden folders that hold installed code. The others are caches, which tools make again in the copy. */
-const STORES = new Set(['.pnpm', '.store', '.bun', '.deno', '.prisma']);
+const STORES = new Set(['.store', '.bun', '.deno', '.prisma']);
+/** pnpm installs a `file:` package as hard links to its source, so a write to it would reach the original. */
+const PNPM_FILE_PACKAGE = /(^|[\\/])\.pnpm[\\/][^\\/]+@file\+/;
 
 /** An installed package stays where it is. One that is the project's own source is taken from the copy. */
 function packageTarget(source: string, mirror: Mirror): string {
   const real = realPath(linkTarget(source));
-  const installed = path.relative(mirror.original, real).split(path.sep).includes('node_modules');
+  const relative = path.relative(mirror.original, real);
+  const installed = relative.split(path.sep).includes('node_modules') && !PNPM_FILE_PACKAGE.test(relative);
   return holds(mirror.original, real) && !installed ? inCopy(mirror, real) : real;
 }
 
@@ -18,7 +21,9 @@ async function linkPackages(from: string, to: string, mirror: Mirror): Promise<v
   await eachPaced(fs.readdirSync(from, { withFileTypes: true }), (entry) => {
     const { name } = entry;
     const [source, link] = [path.join(from, name), path.join(to, name)];
-    if (!entry.isFile() && (name === '.bin' || name.startsWith('@')))
+    if (PNPM_FILE_PACKAGE.test(source))
+      return fs.promises.cp(source, link, { recursive: true, verbatimSymlinks: true });
+    if (!entry.isFile() && (name === '.bin' || name === '.pnpm' || /^@[^@]+$/.test(name)))
       return fs.existsSync(source) ? linkPackages(source, link, mirror) : undefined;
     // A revision may have committed packages of its own.
     if (fs.lstatSync(link, { throwIfNoEntry: false })) return;

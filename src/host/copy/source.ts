@@ -49,7 +49,8 @@ function ignoredByRuleFiles(root: string, files: string[]): string[] {
   const cache = new Map<string, Ignore>();
   const rulesOf = (folder: string): Ignore => {
     const file = path.join(folder, '.gitignore');
-    const rules = cache.get(folder) ?? ignore().add(fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '');
+    const rules =
+      cache.get(folder) ?? ignore({ ignorecase: false }).add(fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '');
     cache.set(folder, rules);
     return rules;
   };

@@ -29,6 +29,8 @@ function isLeftOut(name: string, siblings: string[]): boolean {
 export function walk(root: string, visit: Visit, signal?: AbortSignal): Promise<void> {
   const enter = async (prefix: string): Promise<void> => {
     const names = fs.readdirSync(`${root}${path.sep}${prefix}`);
+    // Playwright's mark on an output folder of any name.
+    if (prefix && names.includes('.last-run.json')) return;
     const step = (name: string): Promise<void> | undefined => {
       if (isLeftOut(name, names)) return;
       const file = prefix + name;
