@@ -117,14 +117,27 @@ describe('node_modules', () => {
   test("pnpm's file: package is copied and keeps its dependencies; an installed one is not for editing", async () => {
     const local = 'node_modules/.pnpm/local@file+local/node_modules';
     const dep = 'node_modules/.pnpm/dep@1/node_modules/dep/index.js';
-    const project = new Project({ [`${local}/local/index.js`]: '', [dep]: '' });
+    const project = new Project({ [`${local}/local/index.js`]: '', [dep]: '', 'node_modules/plain/a.js': '' });
     link(project, '../../dep@1/node_modules/dep', `${local}/dep`);
     link(project, `../${local}/local`, 'node_modules/local');
     await copied(project, (at, copy) => {
       const entry = createRequire(at('a.js')).resolve('local');
-      expect(entry).toBe(at(`${local}/local/index.js`));
+      expect(entry).toBe(at(`${local.replace('.pnpm', '.pnpm-linked')}/local/index.js`));
       expect(createRequire(entry).resolve('dep')).toBe(project.path(dep));
-      expect(() => copy.pathOf(project.path(dep))).toThrow(/not in the copy/);
+      expect(() => copy.pathOf(project.path('node_modules/plain/a.js'))).toThrow(/not in the copy/);
+    });
+  });
+
+  test("pnpm's commands run, but an install in the copy finds no way into the original's store", async () => {
+    const project = new Project({
+      'node_modules/.modules.yaml': '',
+      'node_modules/.pnpm/tool@1/node_modules/tool/cli.js': 'console.log("ran")',
+      'node_modules/.bin/tool': '#!/bin/sh\nexec node "$(dirname "$0")/../.pnpm/tool@1/node_modules/tool/cli.js"',
+    });
+    fs.chmodSync(project.path('node_modules/.bin/tool'), 0o755);
+    await copied(project, (at) => {
+      expect(String(execFileSync(at('node_modules/.bin/tool')))).toBe('ran\n');
+      expect(['.pnpm', '.modules.yaml'].filter((name) => fs.existsSync(at(`node_modules/${name}`)))).toEqual([]);
     });
   });
 

@@ -15,6 +15,8 @@ export interface CopyOptions {
 }
 
 export interface Copy {
+  /** Variables to add for a process that runs in the copy. */
+  env: NodeJS.ProcessEnv;
   /** Where an absolute path of the original is in the copy. */
   pathOf(original: string): string;
   /**
@@ -27,6 +29,8 @@ export interface Copy {
 function describeCopy(mirror: Mirror, underGit: boolean): Copy {
   const copiedAt = Date.now();
   return {
+    // Saves the install that `pnpm run` would start on finding linked packages.
+    env: { pnpm_config_verify_deps_before_run: 'false' },
     pathOf(original) {
       // The caller writes there, so no link may lead it out of the copy.
       const real = realPath(original);

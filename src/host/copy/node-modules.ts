@@ -1,34 +1,53 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { eachPaced } from './pace.js';
-import { holds, inCopy, linkTarget, type Mirror, makeLink, realPath, upwardsFrom } from './paths.js';
+import { holds, linkTarget, type Mirror, makeLink, realPath, upwardsFrom } from './paths.js';
 
 /** Hidden folders that hold installed code. The others are caches, which tools make again in the copy. */
 const STORES = new Set(['.store', '.bun', '.deno', '.prisma']);
 /** pnpm installs a `file:` package as hard links to its source, so a write to it would reach the original. */
 const PNPM_FILE_PACKAGE = /(^|[\\/])\.pnpm[\\/][^\\/]+@file\+/;
+/**
+ * `pnpm run` may install first. If it found its store and its records in the copy, it would repair the original's
+ * packages through the links. So the store has another name there, and the records are left out.
+ */
+const PNPM_STORE_IN_COPY = '.pnpm-linked';
+const PNPM_RECORDS = /^\.(modules\.yaml|pnpm-workspace-state.*)$/;
+
+function withStoreRenamed(text: string): string {
+  return text.replace(/(?<=(?:\.\.|node_modules)[\\/])\.pnpm(?=[\\/])/g, PNPM_STORE_IN_COPY);
+}
+
+/** pnpm's commands are scripts that find their package from where they lie. */
+function copyCommand(source: string, command: string): void {
+  const script = fs
+    .readFileSync(source, 'latin1')
+    .replace(/\.\.[\\/](node_modules[\\/])?\.pnpm[\\/]/g, withStoreRenamed);
+  fs.writeFileSync(command, script, { encoding: 'latin1', mode: fs.statSync(source).mode });
+}
 
 /** An installed package stays where it is. One that is the project's own source is taken from the copy. */
 function packageTarget(source: string, mirror: Mirror): string {
   const real = realPath(linkTarget(source));
   const relative = path.relative(mirror.original, real);
   const installed = relative.split(path.sep).includes('node_modules') && !PNPM_FILE_PACKAGE.test(relative);
-  return holds(mirror.original, real) && !installed ? inCopy(mirror, real) : real;
+  return holds(mirror.original, real) && !installed ? path.join(mirror.copy, withStoreRenamed(relative)) : real;
 }
 
 async function linkPackages(from: string, to: string, mirror: Mirror): Promise<void> {
   fs.mkdirSync(to, { recursive: true });
   await eachPaced(fs.readdirSync(from, { withFileTypes: true }), (entry) => {
     const { name } = entry;
-    const [source, link] = [path.join(from, name), path.join(to, name)];
+    const [source, link] = [path.join(from, name), path.join(to, name === '.pnpm' ? PNPM_STORE_IN_COPY : name)];
     if (PNPM_FILE_PACKAGE.test(source))
       return fs.promises.cp(source, link, { recursive: true, verbatimSymlinks: true });
     if (!entry.isFile() && (name === '.bin' || name === '.pnpm' || /^@[^@]+$/.test(name)))
       return fs.existsSync(source) ? linkPackages(source, link, mirror) : undefined;
     // A revision may have committed packages of its own.
     if (fs.lstatSync(link, { throwIfNoEntry: false })) return;
-    // pnpm's commands are scripts that find their package from where they lie.
-    if (entry.isFile()) return fs.copyFileSync(source, link);
+    if (PNPM_RECORDS.test(name)) return;
+    if (entry.isFile())
+      return path.basename(from) === '.bin' ? copyCommand(source, link) : fs.copyFileSync(source, link);
     if (name.startsWith('.') && !STORES.has(name)) return;
     makeLink(source, entry.isSymbolicLink() ? packageTarget(source, mirror) : source, link);
   });
