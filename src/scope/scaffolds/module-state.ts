@@ -29,8 +29,11 @@ function rootOf(wrapped: Node): Node {
   return node.type === 'MemberExpression' || node.type === 'OptionalMemberExpression' ? rootOf(node.object) : node;
 }
 
-function canChange({ path, constant, kind }: Binding): boolean {
-  if (!constant || kind === 'param') return true;
+function canChange({ path, constantViolations, kind }: Binding): boolean {
+  const isReassigned = constantViolations.some(
+    (use) => !use.isDeclaration() && !use.isModuleSpecifier() && use !== path,
+  );
+  if (isReassigned || kind === 'param') return true;
   if (!path.isVariableDeclarator()) return false;
   const loop = path.parentPath.parent;
   if (loop.type === 'ForOfStatement') return !holdsOnlyImmutables(loop.right);
