@@ -12,13 +12,15 @@ test.concurrent.for(names)('%s', async (name, { expect, onTestFinished }) => {
   const project = Project.fromFixture(`cases/${name}`, onTestFinished);
   const wanted = JSON.parse(project.read('case.json'));
 
-  const exits = [];
-  for (const args of wanted.runs) exits.push((await project.record(args)).code);
-  expect(Math.max(...exits), "Playwright's exit code").toBe(wanted.playwrightExit);
+  if (wanted.runs) {
+    const exits = [];
+    for (const args of wanted.runs) exits.push((await project.record(args)).code);
+    expect(Math.max(...exits), "Playwright's exit code").toBe(wanted.playwrightExit);
+  }
   if (wanted.after) expect(await project.start('sh', ['-c', wanted.after]).done).toMatchObject({ code: 0 });
 
   const { outcome, code, findings } = await project.json([
-    'verify',
+    wanted.mode === 'red' ? 'red' : 'verify',
     ...(wanted.config ? ['--config', wanted.config] : []),
   ]);
   const kinds = [...new Set(findings.map(({ kind }) => kind))].sort();

@@ -27,7 +27,7 @@ export function createIsolationCheck(tree: SourceTree, resolver: ProjectResolver
     // Imported JSON is an object that any test can change.
     if (!SCRIPT.test(file) || /\b(require|import)\(\s*[^\s'"]/.test(text)) return stateful;
     for (const { specifier, via } of scanImports(
-      text.replace(/^(import|export) type [^;]*?from.*$/gm, ''),
+      text.replace(/\b(import|export) type [^;'"]*?from\s*['"].*?['"]/g, ''),
       resolver.isEsm(file),
     )) {
       if (isPlaywrightSpecifier(specifier) || STATELESS_BUILT_IN.test(specifier)) continue;
