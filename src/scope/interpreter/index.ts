@@ -3,9 +3,9 @@ import type { LoadPlan } from './modules/loader.js';
 import { type Source, Sources } from './modules/sources.js';
 import { type Reach, Survey } from './modules/survey.js';
 import { createAssertFinder } from './node-assert.js';
-import { listLeaves } from './playwright/leaves.js';
+import { lineageOf, listLeaves } from './playwright/leaves.js';
 import type { Declaration } from './playwright/registry.js';
-import type { DeclaredLeaf, Interpreter, InterpreterOptions, SpecReading } from './reading.js';
+import type { DeclaredLeaf, Interpreter, InterpreterOptions, LeafSwitch, SpecReading } from './reading.js';
 import type { Run } from './runtime/run.js';
 
 /** How many times a spec is read again, each time with the npm packages that the last reading turned out to need. */
@@ -20,6 +20,15 @@ function markAssertUsers(run: Run, leaves: Map<Declaration, DeclaredLeaf>): void
     // A limit here costs only the marks; the leaves stand.
     describeFailure(error);
   }
+}
+
+function switchesOf(test: Declaration): LeafSwitch[] {
+  return lineageOf(test)
+    .flatMap(({ switches }) => switches)
+    .map(({ word, site }) => ({
+      word,
+      site: site && { file: site.source.file, text: site.source.text, node: site.node },
+    }));
 }
 
 function isBetter(next: SpecReading, best: SpecReading): boolean {
@@ -38,25 +47,28 @@ export function createInterpreter(options: InterpreterOptions): Interpreter {
     return { files: [...loader.filesRead], hasEffects: registers || changedSharedState };
   });
 
+  const switches = new WeakMap<DeclaredLeaf, LeafSwitch[]>();
+
   function readOnce(source: Source, plan: LoadPlan): { reading: SpecReading; wanted: Set<string> } {
     const { run, failure } = load(source, plan, options.env);
     const { registry, loader } = run;
     if (failure) registry.flag(run.site, failure);
     registry.flagIfEmpty();
     const leaves = listLeaves(registry, isBefore165);
+    if (plan.traces) for (const [test, leaf] of leaves) switches.set(leaf, switchesOf(test));
     const unresolved = [...registry.unresolved.values()];
     if ([...loader.filesRead].some((file) => sources.assertUsers.has(file))) markAssertUsers(run, leaves);
     const reading = { leaves: [...leaves.values()], unresolved, filesRead: [...loader.filesRead] };
     return { reading, wanted: registry.wantedPackages };
   }
 
-  function read(source: Source): SpecReading {
+  function read(source: Source, traces = false): SpecReading {
     const packages = new Set<string>();
-    let { reading: best, wanted } = readOnce(source, { sources, survey, packages });
+    let { reading: best, wanted } = readOnce(source, { sources, survey, packages, traces });
     const filesRead = new Set(best.filesRead);
     for (let round = 0; round < MOST_REREADS && [...wanted].some((folder) => !packages.has(folder)); round++) {
       for (const folder of wanted) packages.add(folder);
-      const next = readOnce(source, { sources, survey, packages });
+      const next = readOnce(source, { sources, survey, packages, traces });
       for (const file of next.reading.filesRead) filesRead.add(file);
       if (isBetter(next.reading, best)) best = next.reading;
       wanted = next.wanted;
@@ -73,6 +85,11 @@ export function createInterpreter(options: InterpreterOptions): Interpreter {
       const at = { file, line: 1, column: 1, ...syntaxErrorAt };
       const site = { at, reason: problem, ...(syntaxErrorAt && { syntaxError: true as const }) };
       return { leaves: [], unresolved: [site], filesRead: [file] };
+    },
+    traceSpec(file) {
+      const source = sources.parse(file);
+      if ('problem' in source) return [];
+      return read(source, true).leaves.map((leaf) => ({ ...leaf, switches: switches.get(leaf) ?? [] }));
     },
   };
 }

@@ -28,7 +28,7 @@ export function load(source: Source, plan: LoadPlan, env?: Record<string, string
   const run = new Run({ node: source.program, source }, (self) => {
     const process = createProcess(env);
     const loader = new Loader(self, source, process, plan);
-    return { registry: new Registry(self), loader, globals: createGlobals(process) };
+    return { registry: new Registry(self, plan.traces), loader, globals: createGlobals(process) };
   });
   try {
     run.loader.execute(source);

@@ -1,3 +1,4 @@
+import type { Node } from '@babel/types';
 import type { Resolver } from '../modules/resolver-types.js';
 import type { SourceTree } from '../source-tree.js';
 
@@ -38,6 +39,16 @@ export interface SpecReading {
   filesRead: string[];
 }
 
+/** A modifier that covers a leaf. `site` is absent if the source picks it by neither a member read nor a call. */
+export interface LeafSwitch {
+  word: string;
+  site?: { file: string; text: string; node: Node };
+}
+
+export interface TracedLeaf extends DeclaredLeaf {
+  switches: LeafSwitch[];
+}
+
 export interface InterpreterOptions {
   tree: SourceTree;
   resolver: Resolver;
@@ -49,4 +60,6 @@ export interface InterpreterOptions {
 export interface Interpreter {
   /** Never throws for anything in the project's source, and gives the same reading whatever was read before. */
   readSpec(file: string): SpecReading;
+  /** The same leaves, each with the places that make it skipped, focused or serial. */
+  traceSpec(file: string): TracedLeaf[];
 }

@@ -6,6 +6,7 @@ import type {
   OptionalCallExpression,
   TaggedTemplateExpression,
 } from '@babel/types';
+import { traced } from '../playwright/api.js';
 import { call, callMethod, construct } from '../runtime/calls.js';
 import { speculateEach } from '../runtime/doubt.js';
 import { callUnknown } from '../runtime/escape.js';
@@ -62,10 +63,12 @@ function reference(run: Run, target: Node, scope: Scope): Reference {
   const readKey = (): Key | Unknown => keyOf(run, node.property, node.computed, scope);
   const absent = node.type === 'OptionalMemberExpression' && node.computed && nullishnessOf(self);
   const key = absent instanceof Unknown ? (speculateEach(run, absent, [readKey])[0] ?? absent) : readKey();
-  run.site = { node, source: scope.source };
+  const site = { node, source: scope.source };
+  run.site = site;
   const { home } = scope.frame;
   const holder = isSuper ? (home?.open ?? home?.proto) : self;
-  return { value: getProperty(run, holder, key, self), self, key };
+  const value = getProperty(run, holder, key, self);
+  return { value: run.registry.traces ? traced(value, self, site) : value, self, key };
 }
 
 function invoke(run: Run, node: Node, { value, self, key }: Reference, list: Arr, scope: Scope): Value {

@@ -20,6 +20,8 @@ export interface LoadPlan {
   survey?: Survey;
   /** Loads every local import up front, as Node does. */
   eager?: boolean;
+  /** Notes where each modifier is picked. `test.skip` is then a new function at each read. */
+  traces?: boolean;
   /** Folders of the npm packages to interpret, besides those that depend on Playwright. */
   packages: ReadonlySet<string>;
 }

@@ -1,6 +1,6 @@
 import { memoize } from '../../memo.js';
 import { harmless } from '../builtins/host.js';
-import { Native, type Obj, Registrar, Unknown, type Value } from '../runtime/values.js';
+import { Native, type Obj, Registrar, type Site, type Switch, Unknown, type Value } from '../runtime/values.js';
 import { declaresTest } from './registry.js';
 
 const SPECIFIER = /^(@playwright\/test|playwright\/test|@playwright\/experimental-ct-[\w-]+)$/;
@@ -25,17 +25,34 @@ const OTHER_EXPORTS = 'chromium firefox webkit devices selectors request errors 
   ' ',
 );
 
-function createRegistrar(declares: 'test' | 'describe', modifiers: string[] = []): Registrar {
+function createRegistrar(
+  declares: 'test' | 'describe',
+  modifiers: readonly string[] = [],
+  switches: Switch[] = modifiers.map((word) => ({ word })),
+): Registrar {
   const [modifier] = modifiers;
   const isAlsoModifier = declares === 'test' && modifiers.length === 1 && modifier !== 'only';
-  const registrar = new Registrar(declares, modifiers, ({ registry, site }, args) => {
-    if (modifier && isAlsoModifier && !declaresTest(args, site)) registry.modify(modifier, args);
-    else registry.declare(declares, modifiers, args);
-    return undefined;
-  });
+  const registrar = new Registrar(
+    declares,
+    modifiers,
+    ({ registry, site }, args) => {
+      if (modifier && isAlsoModifier && !declaresTest(args, site)) registry.modify(modifier, args);
+      else registry.declare(declares, modifiers, switches, args);
+      return undefined;
+    },
+    switches,
+  );
   for (const word of CHAINS[[declares, ...modifiers].join('.')] ?? [])
     registrar.props.set(word, createRegistrar(declares, [...modifiers, word]));
   return registrar;
+}
+
+/** What a member read gives: if it picks a modifier from `holder`, a registrar that remembers the place. */
+export function traced(value: Value, holder: Value, site: Site): Value {
+  if (!(value instanceof Registrar && holder instanceof Registrar)) return value;
+  const word = value.modifiers.at(-1);
+  if (!word || holder.props.get(word) !== value) return value;
+  return createRegistrar(value.declares, value.modifiers, [...holder.switches, { word, site }]);
 }
 
 /** Unknown in what it gives and holds, but certainly there, and harmless to call. */
@@ -47,10 +64,13 @@ const inert = memoize((name): Value => {
   return native;
 });
 
+const configure = new Native(({ registry }, [options]) => registry.configure(options));
+configure.frozen = true;
+
 function createTest(): Registrar {
   const test = createRegistrar('test');
   const describe = createRegistrar('describe');
-  describe.props.set('configure', inert('configure'));
+  describe.props.set('configure', configure);
   test.props.set('describe', describe);
   test.props.set('extend', new Native(createTest));
   test.props.set('expect', harmless("Playwright's `expect`"));

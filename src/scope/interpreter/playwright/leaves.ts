@@ -1,9 +1,9 @@
 import type { DeclaredLeaf } from '../reading.js';
 import { reportedPosition } from './position.js';
-import type { Declaration, Registry } from './registry.js';
+import { type Declaration, isParking, type Registry } from './registry.js';
 
 /** The file, the describes and the test. */
-function lineageOf(declaration: Declaration): Declaration[] {
+export function lineageOf(declaration: Declaration): Declaration[] {
   return declaration.parent ? [...lineageOf(declaration.parent), declaration] : [declaration];
 }
 
@@ -13,7 +13,7 @@ function leafOf(test: Declaration, isBefore165: boolean): DeclaredLeaf {
   const words = lineage.flatMap((part) => [...titled(part), ...part.tags]);
   const inTitles = words.slice(0, words.length - test.tags.length).join(' ');
   const modifiers = lineage.flatMap((part) => part.modifiers);
-  const parked = modifiers.find((word) => word === 'skip' || word === 'fixme');
+  const parked = modifiers.find(isParking);
   return {
     titlePath: lineage.flatMap(titled),
     at: reportedPosition(test.site, isBefore165),

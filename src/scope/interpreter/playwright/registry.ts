@@ -6,7 +6,17 @@ import { LIMITS, LimitExceeded } from '../runtime/limits.js';
 import { truthOf } from '../runtime/operators.js';
 import { getProperty } from '../runtime/properties.js';
 import { explain, type Run } from '../runtime/run.js';
-import { Arr, isCallable, isNullish, Registrar, type Site, Unknown, type Value } from '../runtime/values.js';
+import {
+  Arr,
+  isCallable,
+  isNullish,
+  Obj,
+  Registrar,
+  type Site,
+  type Switch,
+  Unknown,
+  type Value,
+} from '../runtime/values.js';
 import { startOf } from './position.js';
 
 /** A test, a describe, or the file itself. */
@@ -18,6 +28,7 @@ export interface Declaration {
   tags: string[];
   /** Such as `skip` and `only`, whether declared with it or applied to a suite later. */
   modifiers: string[];
+  switches: Switch[];
   computed: boolean;
   body?: Value;
   /** Why the tests in this describe cannot be listed. */
@@ -29,6 +40,8 @@ interface Obstacle {
   reason: string;
   cause?: Unknown;
 }
+
+export const isParking = (word: string): word is 'skip' | 'fixme' => word === 'skip' || word === 'fixme';
 
 function firstArgument({ node }: Site): Node | undefined {
   const [first] = 'arguments' in node ? node.arguments : [];
@@ -65,8 +78,11 @@ export class Registry {
   suite: Declaration;
   private readonly importedCalls: Obstacle[] = [];
 
-  constructor(private readonly run: Run) {
-    this.file = { site: run.site, title: '', tags: [], modifiers: [], computed: false };
+  constructor(
+    private readonly run: Run,
+    readonly traces = false,
+  ) {
+    this.file = { site: run.site, title: '', tags: [], modifiers: [], switches: [], computed: false };
     this.suite = this.file;
   }
 
@@ -107,7 +123,9 @@ export class Registry {
     if (alike.length < options.length || (first.declares === 'test' && !declaresTest(args, this.run.site)))
       return false;
     const certain = first.modifiers.filter((word) => alike.every(({ modifiers }) => modifiers.includes(word)));
-    this.declare(first.declares, certain, args);
+    const isConditionalSkip = ({ word }: Switch): boolean => isParking(word) && !certain.includes(word);
+    const switches = alike.flatMap((option) => option.switches).filter((each) => !isConditionalSkip(each));
+    this.declare(first.declares, certain, switches, args);
     return true;
   }
 
@@ -115,10 +133,19 @@ export class Registry {
   modify(modifier: string, args: Value[]): void {
     const applies = args.length === 0 || (!isCallable(args[0]) && truthOf(args[0]) === true);
     const mayBeCallback = args[0] instanceof Unknown && args[0].options.some(isCallable);
-    if (applies && !mayBeCallback && !this.run.doubt) this.suite.modifiers.push(modifier);
+    if (!applies || mayBeCallback || this.run.doubt) return;
+    this.suite.modifiers.push(modifier);
+    this.suite.switches.push({ word: modifier, site: this.run.site });
   }
 
-  declare(kind: 'test' | 'describe', modifiers: readonly string[], args: Value[]): void {
+  /** `describe.configure`, of which only a mode that may be serial matters. */
+  configure(options: Value): undefined {
+    const mode = options instanceof Obj ? (options.open ?? options.props.get('mode')) : options;
+    if (mode !== undefined && mode !== 'default' && mode !== 'parallel')
+      this.suite.switches.push({ word: 'serial', site: this.run.site });
+  }
+
+  declare(kind: 'test' | 'describe', modifiers: readonly string[], switches: readonly Switch[], args: Value[]): void {
     const { run } = this;
     const { site } = run;
     const isAnonymous = kind === 'describe' && args.length === 1;
@@ -131,6 +158,7 @@ export class Registry {
       title: typeof title === 'string' ? title : '',
       tags: tags instanceof Unknown ? [] : tags,
       modifiers: [...modifiers],
+      switches: [...switches],
       computed: this.suite.computed || run.loopDepth > 0 || !(isAnonymous || hasLiteralTitle(site)),
       body,
       obstacle: this.suite.obstacle ?? this.obstacleTo(site, title, tags),

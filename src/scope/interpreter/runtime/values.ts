@@ -202,6 +202,13 @@ export class Native extends Obj {
   }
 }
 
+/** The source that turns a modifier on: a member read such as `test.skip`, or a call such as `test.skip()`. */
+export interface Switch {
+  word: string;
+  /** Absent if it is neither, as after destructuring. */
+  site?: Site;
+}
+
 /** A function of Playwright's that declares a test or a group. */
 export class Registrar extends Native {
   constructor(
@@ -209,6 +216,8 @@ export class Registrar extends Native {
     /** The words after `test` or `describe`, such as `fail` and `only`. */
     readonly modifiers: readonly string[],
     call: Behaviour,
+    /** Where the source picked each modifier, if the load traces that. */
+    readonly switches: readonly Switch[] = [],
   ) {
     super(call);
   }

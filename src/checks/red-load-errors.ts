@@ -1,0 +1,45 @@
+import type { Run } from '../model/evidence.js';
+import type { Leaf } from '../model/inventory.js';
+
+type RunError = Run['errors'][number];
+
+function inWalkOrder(a: string, b: string): number {
+  const [left, right] = [a.split('/'), b.split('/')];
+  const index = left.findIndex((name, at) => name !== right[at]);
+  return (left[index] ?? '').localeCompare(right[index] ?? '');
+}
+
+/** The specs of `leaves` as Playwright loads them: project by project, each folder sorted by name. */
+export function inLoadOrder(leaves: Leaf[], projectIds: string[]): string[] {
+  const specsOf = (id: string): string[] =>
+    leaves.filter(({ projects }) => projects.includes(id)).map(({ file }) => file);
+  return [...new Set(projectIds.flatMap((id) => [...new Set(specsOf(id))].sort(inWalkOrder)))];
+}
+
+/**
+ * Places the errors of a failed load at the specs that they kept from running. Playwright often names only an import,
+ * or nothing, but it gives one error for each file that threw, in order. Paths are from the project root.
+ */
+export function placeLoadErrors(errors: RunError[], specs: string[], loaded: Set<string>, leaves: Leaf[]): RunError[] {
+  const atSpec = (file: string, { message, at }: RunError): RunError => ({
+    message: at ? `${message}\nat ${at.file}:${at.line}:${at.column}` : message,
+    at: { file, line: 1, column: 1 },
+  });
+  const isPlaced = ({ at }: RunError): boolean => at !== undefined && specs.includes(at.file);
+  const placed = errors.filter(isPlaced);
+  const loose = errors.filter((error) => !isPlaced(error));
+  const unloaded = specs.filter((spec) => !loaded.has(spec) && !placed.some(({ at }) => at?.file === spec));
+  if (unloaded.length > 0) {
+    const causesOf = (index: number): RunError[] =>
+      loose.length === unloaded.length ? loose.slice(index, index + 1) : loose;
+    return [...placed, ...unloaded.flatMap((spec, index) => causesOf(index).map((error) => atSpec(spec, error)))];
+  }
+  // Such as an unknown fixture, in a test that a helper module declares.
+  const inSpecsUsing = (error: RunError): RunError[] => {
+    const users = new Set(
+      leaves.filter(({ declaredIn }) => declaredIn && declaredIn === error.at?.file).map(({ file }) => file),
+    );
+    return users.size > 0 ? [...users].map((spec) => atSpec(spec, error)) : [error];
+  };
+  return [...placed, ...loose.flatMap(inSpecsUsing)];
+}
