@@ -61,5 +61,12 @@ export function buildProgram(dispatch: (command: Command, load: Loader) => Promi
   );
   withVerdictFlags(run).usage('[options] [paths...] [-- playwright arguments]');
 
+  const red = add(
+    'red',
+    'require each skipped scaffold to fail on an assertion, in a disposable copy',
+    async () => (await import('./red.js')).redCommand,
+  );
+  withVerdictFlags(red).option('--active', ACTIVE);
+
   return program;
 }
