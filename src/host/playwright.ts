@@ -62,10 +62,18 @@ export function ownFile(file: string): string {
   return path.join(path.dirname(createRequire(import.meta.url).resolve('leafproof/package.json')), file);
 }
 
-export async function playwrightTest(args: string[], options: PlaywrightOptions): Promise<ProcessResult> {
+async function playwright(args: string[], options: PlaywrightOptions): Promise<ProcessResult> {
   const { config, reporter } = options;
   // Unlike --add-reporter, this variable exists in every supported version and leaves that flag to the user.
   const env = { ...(options.env ?? process.env), PW_TEST_REPORTER: ownFile(`dist/${reporter}.cjs`) };
-  const command = [findCli(config.dir), 'test', `--config=${configPath(config)}`, ...args];
-  return runProcess(process.execPath, command, { ...options, env });
+  return runProcess(process.execPath, [findCli(config.dir), ...args], { ...options, env });
+}
+
+export function playwrightTest(args: string[], options: PlaywrightOptions): Promise<ProcessResult> {
+  return playwright(['test', `--config=${configPath(options.config)}`, ...args], options);
+}
+
+/** Replays the blob reports in `folder`, and unpacks them there. The config moves their paths to this checkout. */
+export function mergeReports(folder: string, options: PlaywrightOptions): Promise<ProcessResult> {
+  return playwright(['merge-reports', `--config=${configPath(options.config)}`, '--reporter=null', folder], options);
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { hashesSchema, leafIdentitySchema } from './identity.js';
 import { rulesSchema } from './rules.js';
 
-const positionSchema = z.object({ file: z.string(), line: z.int(), column: z.int() });
+export const positionSchema = z.object({ file: z.string(), line: z.int(), column: z.int() });
 
 const failureSchema = z.object({
   cause: z.enum([
@@ -22,7 +22,7 @@ const failureSchema = z.object({
   at: positionSchema.optional(),
 });
 
-const statusSchema = z.enum(['passed', 'failed', 'timedOut', 'skipped', 'interrupted']);
+export const statusSchema = z.enum(['passed', 'failed', 'timedOut', 'skipped', 'interrupted']);
 
 const attemptSchema = z.object({
   status: statusSchema,
@@ -37,7 +37,7 @@ const executionSchema = leafIdentitySchema.extend({
   attempts: z.array(attemptSchema).describe('Empty if the run stopped before this test started.'),
 });
 
-const selectionSchema = z.object({
+export const selectionSchema = z.object({
   filters: z.array(z.string()).describe('The command-line options that leave tests out, normalised and sorted.'),
   shard: z.object({ current: z.int(), total: z.int() }).optional(),
 });
@@ -87,7 +87,14 @@ export type Selection = z.infer<typeof selectionSchema>;
 export type ListedLeaf = z.infer<typeof listedLeafSchema>;
 export type GitState = z.infer<typeof gitStateSchema>;
 export type UnfinishedRun = z.infer<typeof unfinishedRunSchema>;
-export type Run = z.infer<typeof runSchema>;
+
+/** The added fields are not in the schema, so no evidence file can claim them. */
+export type Run = z.infer<typeof runSchema> & {
+  /** The other reporter's format that it was converted from. Such a run has no hashes, and is not checked for staleness. */
+  importedFrom?: 'playwright-json' | 'playwright-blob' | 'tea-atdd-red-check';
+  /** What this evidence cannot establish. */
+  limits?: string[];
+};
 
 /** A file that was offered as evidence and is not. It is kept, so that it fails the verdict. */
 export interface UnreadableEvidence {

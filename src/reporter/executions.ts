@@ -21,8 +21,9 @@ export function resultsOf(
   suite: Suite,
   errors: TestError[],
   configDir: string,
+  settings: unknown[] = [config.webServer, ...config.projects.map(({ use }) => use)],
 ): Pick<Run, 'executions' | 'errors'> {
-  const clean = errorTextCleaner(configDir, [config.webServer, ...config.projects.map(({ use }) => use)]);
+  const clean = errorTextCleaner(configDir, settings);
   const relative = pathsFrom(configDir);
   const describe = (error: TestError): Run['errors'][number] => {
     const message = clean(errorText(error));

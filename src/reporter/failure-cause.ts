@@ -23,6 +23,8 @@ const GAVE_UP_RETRYING = /^(- |Error: )(Timeout \d+ms exceeded while waiting on 
 const CLOSED_PAGE = /^Locator:.*\nExpected.*\nReceived: undefined$(?!\nTimeout)/m;
 const CRASH_IN_TO_THROW =
   /^Received message: +".*(Cannot (read|set) properties of|is not (a function|a constructor|defined))/m;
+const MATCHER_HEADING = /^(Error: )?expect\(\w*\)\.((not|resolves|rejects)\.)*to[A-Z]\w*\(.*\)( failed| \/\/ .*)?$/m;
+const NODE_ASSERT_HEADING = /^AssertionError( \[ERR_ASSERTION\])?: /;
 const TIMEOUT = /^(Test timeout of|Tearing down .* exceeded|Fixture .* timeout of|".*" (hook|modifier) timeout of)/;
 
 export function errorText(error: TestError): string {
@@ -38,6 +40,16 @@ export function causeByText(text: string): Cause | undefined {
   // The compared values are the product's own text, and may quote any of these phrases.
   const withoutValues = text.replace(COMPARED_VALUES, '');
   return NOT_COMPARED.find(([, pattern]) => pattern.test(withoutValues))?.[0];
+}
+
+/** poll and toPass fail in their own name whatever their callback did. */
+export function isRetryWithoutComparison(text: string): boolean {
+  return GAVE_UP_RETRYING.test(text) && !MATCHER_HEADING.test(text);
+}
+
+/** For an error with neither steps nor a location: only the standard wording of a failed comparison counts. */
+export function causeByMessage(text: string): Cause {
+  return causeByText(text) ?? (MATCHER_HEADING.test(text) || NODE_ASSERT_HEADING.test(text) ? 'assertion' : 'exception');
 }
 
 export function isHookOrFixture(step: TestStep): boolean {

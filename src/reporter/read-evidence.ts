@@ -2,27 +2,29 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../model/errors.js';
-import { type Evidence, evidenceSchema } from '../model/evidence.js';
-import { describeMismatch, parseJson } from '../model/json.js';
+import type { Evidence } from '../model/evidence.js';
 import { relativePath } from '../model/paths.js';
+import { type Report, recognise } from './reports/recognise.js';
 
 const MAX_BYTES = 500 * 2 ** 20;
+
+export interface ReportFile {
+  /** From the project root. */
+  path: string;
+  digest: string;
+  report: Report;
+}
 
 /** A folder is searched in depth, as CI downloads each job's artifact into a folder of its own. */
 function filesAt(target: string): string[] {
   if (!fs.statSync(target, { throwIfNoEntry: false })?.isDirectory()) return [target];
-  const names = fs.readdirSync(target, { recursive: true, encoding: 'utf8' });
-  const candidates = names.filter((name) => /\.json$/i.test(name) && !path.basename(name).startsWith('.'));
-  return candidates.sort().map((name) => path.join(target, name));
-}
-
-function parseEvidence(bytes: Buffer): Evidence {
-  const data = parseJson(bytes) as { format?: unknown; version?: unknown } | null;
-  if (data?.format !== 'leafproof-evidence') throw new Error('it is not a leafproof evidence file');
-  if (data.version !== 1) throw new Error(`its format version is ${data.version}; upgrade leafproof`);
-  const parsed = evidenceSchema.safeParse(data);
-  if (!parsed.success) throw new Error(`it is damaged at ${describeMismatch(parsed.error)}`);
-  return parsed.data;
+  const names = fs.readdirSync(target, { recursive: true, encoding: 'utf8' }).sort();
+  // An earlier merge-reports leaves the blobs' attachments beside them.
+  const visible = names.filter((name) => !/(^|[\\/])(\.[^\\/]*|resources[\\/][0-9a-f]{40}\.\w+)$/.test(name));
+  const readable = visible.filter((name) => /\.(json|zip)$/i.test(name));
+  // With nothing else there, an unsupported report is read so that the verdict can name it.
+  const found = readable.length > 0 ? readable : visible.filter((name) => /\.(xml|html)$/i.test(name));
+  return found.map((name) => path.join(target, name));
 }
 
 function reasonOf(error: unknown): string {
@@ -30,19 +32,32 @@ function reasonOf(error: unknown): string {
   return (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'it does not exist' : messageOf(error);
 }
 
-/** Reads every file, and every `.json` file in every folder. One that cannot be used is kept as `unreadable`. */
-export function readEvidenceAt(targets: string[], projectRoot: string): Evidence[] {
+/** Reads every file, and the `.json` and `.zip` files in every folder. One that cannot be used is kept as `unreadable`. */
+export function readFilesAt(targets: string[], projectRoot: string): { evidence: Evidence[]; reports: ReportFile[] } {
   const seen = new Set<string>();
-  return targets.flatMap(filesAt).flatMap((file): Evidence[] => {
+  const evidence: Evidence[] = [];
+  const reports: ReportFile[] = [];
+  for (const file of targets.flatMap(filesAt)) {
+    const name = relativePath(projectRoot, file);
     try {
       if (fs.statSync(file).size > MAX_BYTES) throw new Error('it is larger than 500 MiB');
       const bytes = fs.readFileSync(file);
       const digest = createHash('sha256').update(bytes).digest('hex');
-      if (seen.has(digest)) return [];
+      if (seen.has(digest)) continue;
       seen.add(digest);
-      return [parseEvidence(bytes)];
+      const found = recognise(bytes);
+      if ('content' in found) reports.push({ path: name, digest, report: found });
+      else evidence.push(found);
     } catch (error) {
-      return [{ status: 'unreadable', path: relativePath(projectRoot, file), reason: reasonOf(error) }];
+      evidence.push({ status: 'unreadable', path: name, reason: reasonOf(error) });
     }
-  });
+  }
+  return { evidence, reports };
+}
+
+/** For places that only leafproof's reporter writes to. */
+export function readEvidenceAt(targets: string[], projectRoot: string): Evidence[] {
+  const { evidence, reports } = readFilesAt(targets, projectRoot);
+  const reason = "it is another reporter's file; name it with --evidence to use it";
+  return [...evidence, ...reports.map(({ path }): Evidence => ({ status: 'unreadable', path, reason }))];
 }

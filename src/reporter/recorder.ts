@@ -2,6 +2,7 @@ import type { FullConfig, FullResult, Reporter, Suite, TestError } from '@playwr
 import type { Run } from '../model/evidence.js';
 import { parsePlaywrightArgs } from './playwright-args.js';
 import { Recording } from './recording.js';
+import { MergeRecording } from './reports/merge-recording.js';
 
 export interface RecorderOptions {
   /** Where evidence goes, from the config's folder. `LEAFPROOF_OUTPUT_DIR` overrides it. Default: `leafproof-report`. */
@@ -29,9 +30,11 @@ export class Recorder implements Reporter {
   /** Set by `leafproof run`, which wants its own copy of the evidence and judges it itself. */
   protected readonly handoff = process.env.LEAFPROOF_HANDOFF;
   protected run?: Run;
+  private readonly merge?: MergeRecording;
 
   constructor(options: RecorderOptions = {}) {
     const { configDir = process.cwd(), _mode: mode = 'test' } = options as AddedOptions;
+    if (mode === 'merge') this.merge = new MergeRecording(configDir, this.handoff);
     const [command, ...words] = process.argv.slice(2);
     const args = parsePlaywrightArgs(words);
     // An editor or the UI chooses tests by other means than the command line, so its selection cannot be known.
@@ -55,14 +58,15 @@ export class Recorder implements Reporter {
   }
 
   onBegin(config: FullConfig, suite: Suite): void {
-    this.recording?.begin(config, suite);
+    (this.recording ?? this.merge)?.begin(config, suite);
   }
 
   onError(error: TestError): void {
-    this.recording?.errors.push(error);
+    (this.recording ?? this.merge)?.errors.push(error);
   }
 
   async onEnd(result: FullResult): Promise<{ status: 'failed' } | undefined> {
+    await this.merge?.end(result);
     this.run = await this.recording?.end(result.status);
     return undefined;
   }

@@ -9,6 +9,7 @@ export function outdatingChanges(
   inventory: Inventory,
   isGenerated: (file: string) => boolean,
 ): Map<string, string> {
+  if (run.importedFrom) return new Map();
   const changes = new Map<string, string>(changesSince(run, inventory));
   const specs = new Set(run.executions.map(({ file }) => file));
   if (run.configFile) specs.add(atConfig(inventory).file);

@@ -1,0 +1,39 @@
+import path from 'node:path';
+import type { Evidence, Execution, Failure, Run } from '../model/evidence.js';
+import { isWithin, relativePath } from '../model/paths.js';
+import { siteFinder } from '../scope/assertion-sites.js';
+import type { Project } from './project.js';
+
+/**
+ * A `node:assert` failure is known only by its text. This makes it an `exception` unless it was raised by a
+ * `node:assert` call in test code: it may be an imitation, or the product's own precondition.
+ */
+export function withConfirmedAssertions(
+  evidence: Evidence[],
+  { root, config }: Pick<Project, 'root' | 'config'>,
+): Evidence[] {
+  const sites = siteFinder(config.dir);
+  const confirm = (run: Run): Run => {
+    const testDirs = run.rules.projects
+      .map(({ testDir }) => testDir)
+      .filter((testDir) => !isWithin(relativePath(path.resolve(config.dir, testDir), root), '.'));
+    const isConfirmed = ({ at }: Failure, { file, declaredIn }: Execution): boolean =>
+      at !== undefined &&
+      (at.file === file || at.file === declaredIn || testDirs.some((testDir) => isWithin(at.file, testDir))) &&
+      sites.assertionAt(at) === 'node-assert';
+    const executions = run.executions.map((execution) => ({
+      ...execution,
+      attempts: execution.attempts.map((attempt) => ({
+        ...attempt,
+        failures: attempt.failures.map(
+          (failure): Failure =>
+            failure.cause !== 'node-assert' || isConfirmed(failure, execution)
+              ? failure
+              : { ...failure, cause: 'exception' },
+        ),
+      })),
+    }));
+    return { ...run, executions };
+  };
+  return evidence.map((item) => ('executions' in item ? confirm(item) : item));
+}

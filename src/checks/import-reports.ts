@@ -1,0 +1,74 @@
+import os from 'node:os';
+import path from 'node:path';
+import { LeafproofError, messageOf } from '../model/errors.js';
+import type { Evidence, Run } from '../model/evidence.js';
+import type { Leaf } from '../model/inventory.js';
+import { leafKey } from '../model/leaf.js';
+import { relativePath } from '../model/paths.js';
+import type { Rules } from '../model/rules.js';
+import { rebaser } from '../reconcile/rebase.js';
+import { loadRules } from '../reporter/listing.js';
+import type { ReportFile } from '../reporter/read-evidence.js';
+import { runOfBlob } from '../reporter/reports/blob.js';
+import { runOfJson } from '../reporter/reports/json.js';
+import { numberRepetitions, type UnnumberedRun } from '../reporter/reports/repetitions.js';
+import { runOfTea } from '../reporter/reports/tea.js';
+import { activatedPoints } from '../scope/activation.js';
+import { siteFinder } from '../scope/assertion-sites.js';
+import { diskTree } from '../scope/source-tree.js';
+import { type Project, playwrightIn } from './project.js';
+import { inventoryOf } from './scope.js';
+
+/** The source's leaves, with paths from the config's folder as in evidence. */
+async function leavesOf(project: Project, rules: Rules): Promise<Leaf[]> {
+  const { leaves } = await inventoryOf(project, rules);
+  return leaves.map(rebaser(relativePath(project.config.dir, project.root)).leaf);
+}
+
+/** Gives results of scaffolds that were activated in a copy the positions that they have in the source. */
+function placeScaffolds(runs: Run[], leaves: Leaf[], configDir: string): void {
+  const scaffolds = new Map<string, Leaf>();
+  for (const leaf of leaves.filter(({ parked }) => parked)) {
+    const text = diskTree.readText(path.resolve(configDir, leaf.declaredIn ?? leaf.file)) ?? '';
+    for (const point of activatedPoints(text, leaf)) scaffolds.set(leafKey({ ...leaf, ...point }), leaf);
+  }
+  for (const execution of runs.flatMap(({ executions }) => executions)) {
+    const { line, column } = scaffolds.get(leafKey(execution)) ?? execution;
+    Object.assign(execution, { line, column });
+  }
+}
+
+/** Turns other reporters' files into runs. One that can prove nothing becomes `unreadable`. */
+export async function importReports(project: Project, files: ReportFile[], isRed: boolean): Promise<Evidence[]> {
+  const rules = await loadRules(playwrightIn(project));
+  const checkout = { root: project.root, configDir: project.config.dir, rules };
+  const sites = siteFinder(checkout.configDir);
+  const leaves = isRed ? await leavesOf(project, rules) : [];
+  const unnumbered: UnnumberedRun[] = [];
+  const convert = async ({ report, digest }: ReportFile): Promise<Run> => {
+    if (report.format === 'playwright-blob') return runOfBlob(report.content, digest, checkout, playwrightIn(project));
+    if (report.format === 'tea-atdd-red-check') {
+      if (!isRed) throw new Error('it is a tea-atdd-red-check report, which counts only with --mode red');
+      return runOfTea(report.content, digest, checkout, leaves);
+    }
+    const converted = runOfJson(report.content, digest, checkout, sites);
+    unnumbered.push(converted);
+    return converted.run;
+  };
+
+  const evidence: Evidence[] = [];
+  const pending = files.entries();
+  const work = async (): Promise<void> => {
+    for (const [index, file] of pending)
+      evidence[index] = await convert(file).catch((error): Evidence => {
+        project.signal?.throwIfAborted();
+        if (error instanceof LeafproofError) throw error;
+        return { status: 'unreadable', path: file.path, reason: messageOf(error) };
+      });
+  };
+  await Promise.all(Array.from({ length: os.availableParallelism() }, work));
+  const runs = evidence.filter((item) => 'executions' in item);
+  placeScaffolds(runs, leaves, checkout.configDir);
+  numberRepetitions(unnumbered);
+  return evidence;
+}

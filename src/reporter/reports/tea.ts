@@ -1,0 +1,75 @@
+import path from 'node:path';
+import { z } from 'zod';
+import { type Attempt, type Execution, type Run, statusSchema } from '../../model/evidence.js';
+import type { Leaf } from '../../model/inventory.js';
+import { identityOf } from '../../model/leaf.js';
+import { relativePath } from '../../model/paths.js';
+import { errorTextCleaner } from '../error-text.js';
+import { causeByMessage, errorText } from '../failure-cause.js';
+import { type Checkout, importedRun, NO_HASHES, relativeThere } from './origin.js';
+
+const resultSchema = z.object({ title: z.string(), status: statusSchema, message: z.string().nullish() });
+
+export const teaReportSchema = z.object({
+  schemaVersion: z.literal(1),
+  projectRoot: z.string().default(''),
+  productionFilesTouched: z.array(z.string()),
+  files: z.array(z.object({ file: z.string(), loadError: z.string().nullish(), tests: z.array(resultSchema) })),
+});
+
+export type TeaReport = z.infer<typeof teaReportSchema>;
+
+const LIMITS = [
+  `A tea-atdd-red-check report ${NO_HASHES}`,
+  'A tea-atdd-red-check report has no projects, repetitions or earlier attempts: one result stands for them all.',
+  'A tea-atdd-red-check report has no locations: an error was judged by its message, which an imitation or a failure in a hook can share.',
+];
+
+/** Converts the report of `tea-atdd-red-check`. `leaves` have paths from the config's folder. */
+export function runOfTea(report: TeaReport, id: string, checkout: Checkout, leaves: Leaf[]): Run {
+  const { root, configDir, rules } = checkout;
+  const clean = errorTextCleaner(report.projectRoot || root);
+  const attemptOf = ({ status, message }: z.infer<typeof resultSchema>): Attempt => {
+    const text = errorText({ message: message ?? '' });
+    return { status, failures: text || status === 'failed' ? [{ cause: causeByMessage(text), message: clean(text) }] : [] };
+  };
+  const errors: Run['errors'] = report.productionFilesTouched.map((file) => ({
+    message: `The run changed the production file ${file}`,
+  }));
+  const executions: Execution[] = [];
+  const answered = new Set<Leaf>();
+  for (const { file: named, loadError, tests } of report.files) {
+    const file = relativePath(configDir, path.resolve(root, relativeThere(report.projectRoot, named)));
+    if (typeof loadError === 'string')
+      errors.push({ message: clean(errorText({ message: loadError })), at: { file, line: 1, column: 1 } });
+    const inFile = leaves.filter((leaf) => leaf.file === file);
+    for (const test of tests) {
+      const [leaf, namesake] = inFile.filter(({ titlePath }) => titlePath.at(-1) === test.title);
+      if (namesake || (leaf && answered.has(leaf)))
+        throw new Error(`it gives only titles, and "${test.title}" is not unique in ${named}`);
+      if (leaf) answered.add(leaf);
+      const identity = leaf ? identityOf(leaf) : { file, titlePath: [test.title], line: 1, column: 1 };
+      const result = { ...identity, expectedStatus: test.status === 'skipped' ? 'skipped' : 'passed' } as const;
+      const assigned = rules.projects.filter((project) => !leaf || leaf.projects.includes(project.id));
+      const byDefault = assigned.filter((project) => project.default);
+      for (const { id: project, repeatEach } of byDefault.length > 0 ? byDefault : assigned)
+        for (let repetition = 0; repetition < Math.max(1, repeatEach); repetition++)
+          executions.push({ ...result, project, repetition, attempts: [attemptOf(test)] });
+    }
+  }
+  return importedRun(
+    {
+      id,
+      importedFrom: 'tea-atdd-red-check',
+      limits: LIMITS,
+      // The report has no time and no ending of its own.
+      startedAt: new Date(0).toISOString(),
+      status: errors.length > 0 ? 'failed' : 'passed',
+      selection: { filters: [] },
+      errors,
+      executions,
+    },
+    { rootDir: report.projectRoot },
+    checkout,
+  );
+}

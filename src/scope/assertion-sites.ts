@@ -1,0 +1,152 @@
+// Says what stands in the source at the place where an error was raised.
+import path from 'node:path';
+import type { CallExpression, Node, OptionalCallExpression } from '@babel/types';
+import type { Position } from '../model/evidence.js';
+import { activated } from './activation.js';
+import { boundNames, nameOf, unwrap, walk } from './interpreter/language/syntax.js';
+import { parseSource } from './interpreter/parse.js';
+import { diskTree } from './source-tree.js';
+
+type Kind = 'expect' | 'node-assert';
+type Call = CallExpression | OptionalCallExpression;
+type Span = NonNullable<Node['loc']>;
+
+interface Sites {
+  /** By `line:column`. */
+  assertions: Map<string, Kind>;
+  hooks: Span[];
+  hasImportedHook: boolean;
+}
+
+export interface SiteFinder {
+  assertionAt(at: Position): Kind | undefined;
+  /** Inside a hook or a fixture. */
+  isInHook(at: Position): boolean;
+  hasImportedHook(file: string): boolean;
+}
+
+const ASSERT_MODULE = /^(node:)?assert(\/strict)?$/;
+const HOOK = /^(before|after)(Each|All)$/;
+
+/** The names along a chain such as `expect.soft(x).not.toBe`. A required module stands as its specifier. */
+function chainOf(wrapped: Node): string[] {
+  const node = unwrap(wrapped);
+  if (node.type === 'Identifier') return [node.name];
+  if (node.type === 'AwaitExpression') return chainOf(node.argument);
+  if ('object' in node && 'property' in node) return [...chainOf(node.object), nameOf(node.property)];
+  if (!isCall(node)) return [''];
+  const [first] = node.arguments;
+  const loads = node.callee.type === 'Import' || nameOf(node.callee) === 'require';
+  return loads && first ? [nameOf(first)] : [...chainOf(node.callee), '()'];
+}
+
+function isCall(node: Node): node is Call {
+  return node.type === 'CallExpression' || node.type === 'OptionalCallExpression';
+}
+
+/** What a file's names stand for, as chains. It ignores scopes: the error's own location rules out a local namesake. */
+function aliasesIn(nodes: Node[]): Map<string, string[]> {
+  const aliases = new Map<string, string[]>();
+  for (const node of nodes) {
+    if (node.type === 'ImportDeclaration')
+      for (const each of node.specifiers)
+        aliases.set(each.local.name, [node.source.value, 'imported' in each ? nameOf(each.imported) : each.local.name]);
+    if (node.type === 'TSImportEqualsDeclaration' && node.moduleReference.type === 'TSExternalModuleReference')
+      aliases.set(node.id.name, [node.moduleReference.expression.value]);
+    if (node.type !== 'VariableDeclarator' || !node.init) continue;
+    const chain = chainOf(node.init);
+    if (node.id.type === 'Identifier') aliases.set(node.id.name, chain);
+    if (node.id.type === 'ObjectPattern')
+      for (const property of node.id.properties)
+        for (const name of 'key' in property ? boundNames(property.value) : [])
+          aliases.set(name, [...chain, nameOf((property as { key: Node }).key)]);
+  }
+  return aliases;
+}
+
+function kindOf(call: Call, aliases: Map<string, string[]>): Kind | undefined {
+  const names = chainOf(call.callee);
+  const followed = new Set<string>();
+  for (let [first = ''] = names; aliases.has(first) && !followed.has(first); [first = ''] = names) {
+    followed.add(first);
+    names.unshift(...(aliases.get(first) ?? []));
+  }
+  if (names.some((name) => ASSERT_MODULE.test(name))) return names.includes('()') ? undefined : 'node-assert';
+  const subject = names.indexOf('()');
+  if (subject < 0) return undefined;
+  // An `expect` that a fixtures module exports under any name still has matchers named `to…`.
+  const isImportedExpect = /^\W/.test(names[0] ?? '') && /^to[A-Z]/.test(names.at(-1) ?? '');
+  return isImportedExpect || names.slice(0, subject).some((name) => /expect/i.test(name)) ? 'expect' : undefined;
+}
+
+/** V8 places a call at its last name, or at the end of a name that was compiled from an import. */
+function pointsOf({ callee }: Call): string[] {
+  const isMember = 'property' in callee && !('computed' in callee && callee.computed);
+  const points = isMember ? [callee.property.loc?.start] : [callee.loc?.start, callee.loc?.end];
+  return points.map((point) => `${point?.line}:${(point?.column ?? 0) + 1}`);
+}
+
+/** The functions and fixture objects that a call hands to Playwright to run around tests. */
+function hookArguments(call: Call): Node[] {
+  const names = chainOf(call.callee);
+  const method = names.at(-1) ?? '';
+  if (HOOK.test(method)) return call.arguments.slice(-1);
+  const isFixtures = /^(extend|use)$/.test(method) && !names.some((name) => /expect/i.test(name));
+  return isFixtures ? call.arguments : [];
+}
+
+function sitesIn(file: string, text: string): Sites {
+  const nodes: Node[] = [];
+  try {
+    walk(parseSource(file, text).program, (node) => nodes.push(node) > 0);
+  } catch {
+    // A file that does not parse shows no assertion.
+  }
+  const aliases = aliasesIn(nodes);
+  const sites: Sites = { assertions: new Map(), hooks: [], hasImportedHook: false };
+  for (const node of nodes) {
+    const call = node.type === 'AwaitExpression' ? node.argument : node;
+    if (!isCall(call)) continue;
+    const kind = kindOf(call, aliases);
+    // `assert.rejects` fails later, and is placed at its `await`.
+    const awaited = kind === 'node-assert' && node.loc ? [`${node.loc.start.line}:${node.loc.start.column + 1}`] : [];
+    if (kind) for (const point of call === node ? pointsOf(call) : awaited) sites.assertions.set(point, kind);
+    for (const argument of call === node ? hookArguments(call).map(unwrap) : []) {
+      const declared =
+        argument.type === 'Identifier'
+          ? nodes.find((each) => 'id' in each && each.id && nameOf(each.id) === argument.name)
+          : argument;
+      if (declared?.loc) sites.hooks.push(declared.loc);
+      if (!declared || /Member|Call/.test(declared.type)) sites.hasImportedHook ||= HOOK.test(chainOf(call.callee).at(-1) ?? '');
+    }
+  }
+  return sites;
+}
+
+function contains({ start, end }: Span, { line, column }: Position): boolean {
+  return (line - start.line || column - 1 - start.column) >= 0 && (line - end.line || column - 1 - end.column) < 0;
+}
+
+/** Paths are from `folder`. A place counts as the file stands, or as it stands with its scaffolds activated. */
+export function siteFinder(folder: string): SiteFinder {
+  const known = new Map<string, Sites[]>();
+  const sitesOf = (file: string): Sites[] => {
+    if (!known.has(file)) {
+      const isSource = /\.[cm]?[jt]sx?$/.test(file) && !file.includes('node_modules/');
+      const text = (isSource && diskTree.readText(path.resolve(folder, file))) || '';
+      known.set(
+        file,
+        [...new Set([text, activated(text)])].map((variant) => sitesIn(file, variant)),
+      );
+    }
+    return known.get(file) ?? [];
+  };
+  return {
+    assertionAt: ({ file, line, column }) =>
+      sitesOf(file)
+        .map(({ assertions }) => assertions.get(`${line}:${column}`))
+        .find(Boolean),
+    isInHook: (at) => sitesOf(at.file).some(({ hooks }) => hooks.some((hook) => contains(hook, at))),
+    hasImportedHook: (file) => sitesOf(file).some(({ hasImportedHook }) => hasImportedHook),
+  };
+}
