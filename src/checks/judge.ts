@@ -12,6 +12,7 @@ import { scaffoldsOf } from '../reconcile/scaffolds.js';
 import { loadRules } from '../reporter/listing.js';
 import { diskTree } from '../scope/source-tree.js';
 import { hashText } from '../scope/sources.js';
+import { withConfirmedAssertions } from './confirmed-assertions.js';
 import { type Project, type ProjectOptions, playwrightIn } from './project.js';
 import { inventoryOf } from './scope.js';
 
@@ -41,11 +42,11 @@ function recordedRuns({ config }: Project, evidence: Evidence[]): Run[] {
 /** The run's own rules spare this job the run's environment. They hold only while the config is the same. */
 function recordedRules({ config }: Project, runs: Run[]): Rules | undefined {
   const hash = config.file && hashText(diskTree.readText(configPath(config)) ?? '');
-  return runs.findLast((run) => !config.file || run.sources[config.file] === hash)?.rules;
+  return runs.findLast((run) => run.importedFrom || !config.file || run.sources[config.file] === hash)?.rules;
 }
 
 function gitNotes(project: Project, inventory: Inventory, runs: Run[]): string[] {
-  const hashed = runs.filter(({ sources }) => Object.keys(sources).length > 0);
+  const hashed = runs.filter(({ importedFrom }) => !importedFrom);
   const isUnread = repositoryRoot(project.config.dir)
     ? hashed.some(({ git }) => !git || !inventory.tracked)
     : hashed.some(({ git }) => git);
@@ -63,7 +64,7 @@ export async function judgeInventory(
   const { severity, generated } = project.settings;
   const { mode, active, only } = options;
   const projects = options.projects?.length ? projectIdsNamed(options.projects, inventory.rules) : undefined;
-  const verdict = reconcile(inventory, evidence, {
+  const verdict = reconcile(inventory, mode === 'red' ? withConfirmedAssertions(evidence, project) : evidence, {
     severity,
     generated,
     projects,

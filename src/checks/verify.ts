@@ -4,7 +4,8 @@ import type { Evidence } from '../model/evidence.js';
 import { relativePath } from '../model/paths.js';
 import type { Verdict } from '../model/verdict.js';
 import { evidenceFolder } from '../reporter/evidence-folder.js';
-import { readEvidenceAt } from '../reporter/read-evidence.js';
+import { readEvidenceAt, readFilesAt } from '../reporter/read-evidence.js';
+import { importReports } from './import-reports.js';
 import { type JudgeOptions, judge, type ModeOptions } from './judge.js';
 import { openProject, type Project } from './project.js';
 
@@ -22,12 +23,7 @@ function isWritable(folder: string): boolean {
   }
 }
 
-function evidenceOf({ root, config, settings }: Project, named = settings.evidence): Evidence[] {
-  if (named)
-    return readEvidenceAt(
-      named.map((target) => path.resolve(root, target)),
-      root,
-    );
+function recordedEvidence({ root, config }: Project): Evidence[] {
   const folder = evidenceFolder(config.dir);
   if (!fs.existsSync(folder)) return [];
   if (!isWritable(folder))
@@ -44,14 +40,24 @@ function evidenceOf({ root, config, settings }: Project, named = settings.eviden
   return own.length > 0 ? own : all;
 }
 
+async function evidenceOf(project: Project, options: VerifyOptions): Promise<Evidence[]> {
+  const targets = (options.evidence ?? project.settings.evidence)?.map((target) => path.resolve(project.root, target));
+  if (!targets) return recordedEvidence(project);
+  const { evidence, reports } = readFilesAt(targets, project.root);
+  return reports.length > 0
+    ? [...evidence, ...(await importReports(project, reports, options.mode === 'red'))]
+    : evidence;
+}
+
 /**
- * Reads recorded runs. A missing or damaged file is returned as `unreadable`, so that `reconcile` fails on it.
- * @throws LeafproofError for bad options or settings.
+ * Reads recorded runs, and other reporters' files as runs. A missing, damaged or unsupported file is returned as
+ * `unreadable`, so that `reconcile` fails on it.
+ * @throws LeafproofError for bad options or settings, or a config that does not load.
  */
 export async function readEvidence(
-  options: Pick<VerifyOptions, 'projectRoot' | 'config' | 'evidence'> = {},
+  options: Pick<VerifyOptions, 'projectRoot' | 'config' | 'evidence' | 'mode' | 'env' | 'signal'> = {},
 ): Promise<Evidence[]> {
-  return evidenceOf(await openProject(options), options.evidence);
+  return evidenceOf(await openProject(options), options);
 }
 
 /**
@@ -60,5 +66,5 @@ export async function readEvidence(
  */
 export async function verify(options: VerifyOptions = {}): Promise<Verdict> {
   const project = await openProject(options);
-  return judge(project, evidenceOf(project, options.evidence), options);
+  return judge(project, await evidenceOf(project, options), options);
 }

@@ -49,7 +49,9 @@ export function isRetryWithoutComparison(text: string): boolean {
 
 /** For an error with neither steps nor a location: only the standard wording of a failed comparison counts. */
 export function causeByMessage(text: string): Cause {
-  return causeByText(text) ?? (MATCHER_HEADING.test(text) || NODE_ASSERT_HEADING.test(text) ? 'assertion' : 'exception');
+  return (
+    causeByText(text) ?? (MATCHER_HEADING.test(text) || NODE_ASSERT_HEADING.test(text) ? 'assertion' : 'exception')
+  );
 }
 
 export function isHookOrFixture(step: TestStep): boolean {

@@ -117,7 +117,8 @@ function sitesIn(file: string, text: string): Sites {
           ? nodes.find((each) => 'id' in each && each.id && nameOf(each.id) === argument.name)
           : argument;
       if (declared?.loc) sites.hooks.push(declared.loc);
-      if (!declared || /Member|Call/.test(declared.type)) sites.hasImportedHook ||= HOOK.test(chainOf(call.callee).at(-1) ?? '');
+      if (!declared || /Member|Call/.test(declared.type))
+        sites.hasImportedHook ||= HOOK.test(chainOf(call.callee).at(-1) ?? '');
     }
   }
   return sites;

@@ -8,7 +8,15 @@ import { type Run, selectionSchema } from '../../model/evidence.js';
 import { errorTextCleaner } from '../error-text.js';
 import { type ListingOptions, withoutStack } from '../listing.js';
 import type { MergedResults } from './merge-recording.js';
-import { type Checkout, importedRun, isAbsoluteAnywhere, localPath, NO_HASHES, type Origin, slashed } from './origin.js';
+import {
+  type Checkout,
+  importedRun,
+  isAbsoluteAnywhere,
+  localPath,
+  NO_HASHES,
+  type Origin,
+  slashed,
+} from './origin.js';
 
 const MAX_EVENT_BYTES = 500 * 2 ** 20;
 
@@ -38,7 +46,9 @@ function eventsIn(zip: Buffer): string {
     throw new Error('it is a damaged or truncated zip file');
   }
   if (!entries[0])
-    throw new Error('it is a zip file but no blob report: it has no report.jsonl under 500 MiB. Unpack an artifact first');
+    throw new Error(
+      'it is a zip file but no blob report: it has no report.jsonl under 500 MiB. Unpack an artifact first',
+    );
   return new TextDecoder().decode(entries[0]);
 }
 

@@ -10,7 +10,7 @@ import { entriesOf, type JsonEntry } from './json-entries.js';
 import { bareText, causeByPlace, framesOf } from './json-errors.js';
 import type { JsonError, JsonReport, JsonTest } from './json-schema.js';
 import { type Checkout, importedRun, localPath, NO_HASHES, type Origin, slashed } from './origin.js';
-import { subjectOf, type UnnumberedRun } from './repetitions.js';
+import { shardSetOf, subjectOf, type UnnumberedRun } from './repetitions.js';
 
 /** merge-reports appends to the id of a test that it meets again. */
 const ID_LENGTH = 41;
@@ -114,5 +114,5 @@ export function runOfJson(report: JsonReport, id: string, checkout: Checkout, si
     origin,
     checkout,
   );
-  return { run, marks: marksOf(report, executions) };
+  return { run, shardSet: shardSetOf(run, args), marks: marksOf(report, executions) };
 }

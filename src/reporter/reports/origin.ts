@@ -44,7 +44,8 @@ function configNameOf({ configFile, rootDir }: Origin, { root, configDir, rules 
   if (configFile === null) return null;
   const { dir, base } = path.posix.parse(configFile);
   if (base !== rules.configFile) return base;
-  const isSibling = dir !== slashed(configDir) && `${dir}/`.startsWith(`${slashed(root)}/`) && fs.existsSync(configFile);
+  const isSibling =
+    dir !== slashed(configDir) && `${dir}/`.startsWith(`${slashed(root)}/`) && fs.existsSync(configFile);
   return isSibling || (relativeThere(dir, rootDir) || '.') !== rules.rootDir ? configFile : base;
 }
 

@@ -10,7 +10,8 @@ export type Report =
   | { format: 'playwright-blob'; content: BlobReport }
   | { format: 'tea-atdd-red-check'; content: TeaReport };
 
-const SUPPORTED = "leafproof reads its own evidence, Playwright's JSON and blob reports, and tea-atdd-red-check reports";
+const SUPPORTED =
+  "leafproof reads its own evidence, Playwright's JSON and blob reports, and tea-atdd-red-check reports";
 
 const UNSUPPORTED: [name: string, opening: RegExp][] = [
   ['a JUnit XML report', /^\s*<[\s\S]*?(?<=<)testsuites?\b/],

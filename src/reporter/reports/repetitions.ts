@@ -1,16 +1,19 @@
 // A JSON report does not say which repetition a result is. Only results known to be different ones are added up.
 import type { Execution, Run } from '../../model/evidence.js';
 import { leafKey } from '../../model/leaf.js';
+import type { PlaywrightArgs } from '../playwright-args.js';
 
 export interface UnnumberedRun {
   run: Run;
+  /** Reports with one value here are shards of one division of the suite. */
+  shardSet: string;
   /** Executions with one mark are, or may be, the same repetition. */
   marks: Map<Execution, string>;
 }
 
-/** The shards of one selection hold different repetitions, unless the selection depends on what ran or changed before. */
-function shardSetOf({ id, selection: { shard, filters } }: Run): string {
-  const isStable = shard && !filters.some((filter) => /^--(last-failed|only-changed|test-list)/.test(filter));
+/** The shards of one selection hold different repetitions, unless each shard may have divided the suite differently. */
+export function shardSetOf({ id, selection: { shard, filters } }: Run, { options }: PlaywrightArgs): string {
+  const isStable = shard && ![...options.keys()].some((name) => /^--(last-failed|only-changed|shuffle)/.test(name));
   return isStable ? JSON.stringify([shard.total, filters]) : id;
 }
 
@@ -21,16 +24,16 @@ export function subjectOf(execution: Execution): string {
 /** Sets every execution's `repetition`. */
 export function numberRepetitions(reports: UnnumberedRun[]): void {
   const marksOf = new Map<string, string[]>();
-  const keysOf = (run: Run, execution: Execution): string[] =>
-    [run.id, shardSetOf(run)].map((group) => `${group} ${subjectOf(execution)}`);
-  for (const { run, marks } of reports)
-    for (const [execution, mark] of marks)
-      for (const key of keysOf(run, execution)) marksOf.set(key, [...new Set([...(marksOf.get(key) ?? []), mark])]);
+  const keysOf = ({ run, shardSet }: UnnumberedRun, execution: Execution): string[] =>
+    [run.id, shardSet].map((group) => `${group} ${subjectOf(execution)}`);
+  for (const report of reports)
+    for (const [execution, mark] of report.marks)
+      for (const key of keysOf(report, execution)) marksOf.set(key, [...new Set([...(marksOf.get(key) ?? []), mark])]);
 
-  for (const { run, marks } of reports)
-    for (const [execution, mark] of marks) {
-      const owed = run.rules.projects.find(({ id }) => id === execution.project)?.repeatEach ?? 1;
-      const [inReport = [], inShards = []] = keysOf(run, execution).map((key) => marksOf.get(key));
+  for (const report of reports)
+    for (const [execution, mark] of report.marks) {
+      const owed = report.run.rules.projects.find(({ id }) => id === execution.project)?.repeatEach ?? 1;
+      const [inReport = [], inShards = []] = keysOf(report, execution).map((key) => marksOf.get(key));
       const known = inReport.length >= owed ? inReport : inShards;
       // Too few: they are numbered past the owed ones, where they can fail but prove nothing.
       execution.repetition = known.indexOf(mark) + (known.length < owed ? owed : 0);

@@ -4,6 +4,8 @@ import { type Attempt, type Execution, type Run, statusSchema } from '../../mode
 import type { Leaf } from '../../model/inventory.js';
 import { identityOf } from '../../model/leaf.js';
 import { relativePath } from '../../model/paths.js';
+import { supportProjects } from '../../model/projects.js';
+import type { Rules } from '../../model/rules.js';
 import { errorTextCleaner } from '../error-text.js';
 import { causeByMessage, errorText } from '../failure-cause.js';
 import { type Checkout, importedRun, NO_HASHES, relativeThere } from './origin.js';
@@ -21,9 +23,18 @@ export type TeaReport = z.infer<typeof teaReportSchema>;
 
 const LIMITS = [
   `A tea-atdd-red-check report ${NO_HASHES}`,
-  'A tea-atdd-red-check report has no projects, repetitions or earlier attempts: one result stands for them all.',
+  'A tea-atdd-red-check report names no projects and keeps only the last attempt and its first error: results were counted against projects and repetitions.',
   'A tea-atdd-red-check report has no locations: an error was judged by its message, which an imitation or a failure in a hook can share.',
 ];
+
+/** A leaf has one result for each project and repetition, and the report does not say which is which. */
+function slotsOf(leaf: Leaf, { projects }: Rules): Pick<Execution, 'project' | 'repetition'>[] {
+  return projects
+    .filter((project) => project.default && leaf.projects.includes(project.id))
+    .flatMap(({ id, repeatEach }) =>
+      Array.from({ length: repeatEach }, (_, repetition) => ({ project: id, repetition })),
+    );
+}
 
 /** Converts the report of `tea-atdd-red-check`. `leaves` have paths from the config's folder. */
 export function runOfTea(report: TeaReport, id: string, checkout: Checkout, leaves: Leaf[]): Run {
@@ -31,30 +42,34 @@ export function runOfTea(report: TeaReport, id: string, checkout: Checkout, leav
   const clean = errorTextCleaner(report.projectRoot || root);
   const attemptOf = ({ status, message }: z.infer<typeof resultSchema>): Attempt => {
     const text = errorText({ message: message ?? '' });
-    return { status, failures: text || status === 'failed' ? [{ cause: causeByMessage(text), message: clean(text) }] : [] };
+    return {
+      status,
+      failures: text || status === 'failed' ? [{ cause: causeByMessage(text), message: clean(text) }] : [],
+    };
   };
   const errors: Run['errors'] = report.productionFilesTouched.map((file) => ({
     message: `The run changed the production file ${file}`,
   }));
   const executions: Execution[] = [];
-  const answered = new Set<Leaf>();
+  const support = supportProjects(rules);
+  const setupLeaves = leaves.filter(({ projects }) => projects.some((project) => support.has(project)));
   for (const { file: named, loadError, tests } of report.files) {
     const file = relativePath(configDir, path.resolve(root, relativeThere(report.projectRoot, named)));
     if (typeof loadError === 'string')
       errors.push({ message: clean(errorText({ message: loadError })), at: { file, line: 1, column: 1 } });
-    const inFile = leaves.filter((leaf) => leaf.file === file);
+    // Each file is run alone, so its results include those of the setup projects.
+    const candidates = [...new Set([...leaves.filter((leaf) => leaf.file === file), ...setupLeaves])];
+    const unfilled = new Map(candidates.map((leaf) => [leaf, slotsOf(leaf, rules)]));
     for (const test of tests) {
-      const [leaf, namesake] = inFile.filter(({ titlePath }) => titlePath.at(-1) === test.title);
-      if (namesake || (leaf && answered.has(leaf)))
-        throw new Error(`it gives only titles, and "${test.title}" is not unique in ${named}`);
-      if (leaf) answered.add(leaf);
-      const identity = leaf ? identityOf(leaf) : { file, titlePath: [test.title], line: 1, column: 1 };
-      const result = { ...identity, expectedStatus: test.status === 'skipped' ? 'skipped' : 'passed' } as const;
-      const assigned = rules.projects.filter((project) => !leaf || leaf.projects.includes(project.id));
-      const byDefault = assigned.filter((project) => project.default);
-      for (const { id: project, repeatEach } of byDefault.length > 0 ? byDefault : assigned)
-        for (let repetition = 0; repetition < Math.max(1, repeatEach); repetition++)
-          executions.push({ ...result, project, repetition, attempts: [attemptOf(test)] });
+      const [leaf, namesake] = candidates.filter(({ titlePath }) => titlePath.at(-1) === test.title);
+      const slot = leaf ? unfilled.get(leaf)?.shift() : { project: rules.projects[0]?.id ?? '', repetition: 0 };
+      if (namesake || !slot) throw new Error(`it gives only titles, and "${test.title}" is not unique in ${named}`);
+      executions.push({
+        ...(leaf ? identityOf(leaf) : { file, titlePath: [test.title], line: 1, column: 1 }),
+        ...slot,
+        expectedStatus: test.status === 'skipped' ? 'skipped' : 'passed',
+        attempts: [attemptOf(test)],
+      });
     }
   }
   return importedRun(
