@@ -73,7 +73,9 @@ export async function judgeInventory(
     only,
     story: project.story,
   });
-  return { ...verdict, notes: [...verdict.notes, ...gitNotes(project, inventory, recordedRuns(project, evidence))] };
+  const runs = recordedRuns(project, evidence);
+  const limits = new Set(runs.flatMap((run) => run.limits ?? []));
+  return { ...verdict, notes: [...verdict.notes, ...limits, ...gitNotes(project, inventory, runs)] };
 }
 
 export async function judge(
