@@ -17,6 +17,7 @@ function plain(text: string): string {
   return text
     .replace(/\*\*|__|`/g, '')
     .replace(/^[*_]([^*_]+)[*_]/, '$1')
+    .replace(/\s+/g, ' ')
     .trim();
 }
 
