@@ -6,6 +6,14 @@ import { rebaser } from '../reconcile/rebase.js';
 import type { Project } from './project.js';
 import type { CopyResult, RedPlan } from './red-run.js';
 
+/** Playwright advises the very setting that a red run overrides. */
+function withOwnAdvice(message: string): string {
+  return message.replace(
+    /(?<=is already used), make sure that nothing is running .*reuseExistingServer.*/,
+    '. Stop that server: red starts its own from the copy, whatever reuseExistingServer says.',
+  );
+}
+
 const titleKey = ({ file, titlePath }: LeafIdentity): string => JSON.stringify([file, titlePath]);
 
 /** The copy's evidence as if the original had given it. `original` is the state of the user's own files. */
@@ -43,7 +51,10 @@ export function translate(
       sources: original.sources,
       git: original.git,
       changedDuringRun: [...new Set([...original.changedDuringRun, ...changed.map(fromConfig)])],
-      errors: errors.map(({ message, at }) => ({ message, at: at && { ...at, file: fromConfig(at.file) } })),
+      errors: errors.map(({ message, at }) => ({
+        message: withOwnAdvice(message),
+        at: at && { ...at, file: fromConfig(at.file) },
+      })),
       executions,
     },
   ];

@@ -52,7 +52,7 @@ const fresh = (server) => Array.isArray(server) ? server.map(fresh) : { ...serve
 const adapt = (project, selected) => ({
   ...project,
   ...(project.webServer && { webServer: fresh(project.webServer) }),
-  ...(selected && { testMatch: patterns(selected.testMatch), grep: patterns(selected.grep) }),
+  ...(selected && { testMatch: patterns(selected.testMatch), testIgnore: [], grep: patterns(selected.grep) }),
   ...(selected && ${dissolvesSerial} && { fullyParallel: false }),
 });
 
