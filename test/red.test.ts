@@ -2,14 +2,18 @@ import fs from 'node:fs';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { describe, expect, test, vi } from 'vitest';
-import { config, IMPORT, Project, rows } from './support/project.js';
+import { config, IMPORT, leafproofCli, Project, rows } from './support/project.js';
 
 const RED = '() => { expect(1).toBe(2); }';
 const redTitles = (verdict) => verdict.scaffolds.map(({ titlePath }) => titlePath.join(' › ')).sort();
 const findingsByTitle = (verdict) =>
   Object.fromEntries(verdict.findings.map((finding) => [finding.titlePath?.at(-1) ?? finding.file, finding]));
-/** A body that shows in the command's output if it runs. */
-const loud = (name: string) => `() => { console.log('RAN ${name}'); }`;
+/** A function that leaves `text`, an expression, in the file that RAN_LOG names. */
+const logs = (text: string) =>
+  `async () => { (await import('node:fs')).appendFileSync(process.env.RAN_LOG, ${text}); }`;
+const loud = (name: string) => logs(`'${name}'`);
+const logOf = (project) => project.path('node_modules/ran.log');
+const ran = (project) => (fs.existsSync(logOf(project)) ? fs.readFileSync(logOf(project), 'utf8') : '');
 
 describe.concurrent('red', () => {
   test.for([
@@ -19,8 +23,9 @@ describe.concurrent('red', () => {
     const files = {
       'package.json': manifest,
       'playwright.config.ts': config(
-        "forbidOnly: true, shard: { current: 1, total: 2 }, retries: 2, maxFailures: 1, reporter: './absent.ts'",
+        "forbidOnly: true, shard: { current: 1, total: 2 }, retries: 2, maxFailures: 1, reporter: './report.ts'",
       ),
+      'report.ts': "throw new Error('loaded');",
       'tests/kit.ts': `${IMPORT}
         export const todo = test.fixme;
         export function contract(body) { test('contract', body); }
@@ -40,19 +45,18 @@ describe.concurrent('red', () => {
         test.describe('modifier', () => { test('before', ${RED}); test.fixme(true, 'later'); });
         test.only('not plain', ${loud('only')});`.replaceAll('\n', '\r\n'),
       'tests/whole.spec.ts': `${IMPORT}test.skip();\ntest('file', ${RED}); // no newline`,
-      'tests/other.spec.ts': `${IMPORT}console.log('RAN file');\ntest('other', () => {});`,
+      'tests/other.spec.ts': `${IMPORT}import './absent';\ntest('other', () => {});`,
     };
     const project = new Project(files, onTestFinished);
     await project.commit();
-    const { code, stdout, stderr } = await project.cli(['red', '--format', 'json']);
-    const verdict = JSON.parse(stdout);
+    const verdict = await project.json(['red'], { RAN_LOG: logOf(project) });
     expect(verdict.findings).toEqual([]);
-    expect([code, verdict.outcome]).toEqual([0, 'red-verified']);
+    expect([verdict.code, verdict.outcome]).toEqual([0, 'red-verified']);
     expect(redTitles(verdict)).toEqual([
       ...['a › (b) [c]', 'alias', 'file', 'group › contract', 'group › focused', 'helper', 'imported alias'],
       ...['modifier › before', 'plain', 'row true', 'split'],
     ]);
-    expect(stderr).not.toContain('RAN');
+    expect(ran(project)).toBe('');
     expect(await project.git('status', '--porcelain')).toBe('');
   });
 
@@ -90,12 +94,11 @@ describe.concurrent('red', () => {
       },
       onTestFinished,
     );
-    const none = await project.cli(['red', '--config', 'e2e', '--format', 'json']);
-    expect(rows(JSON.parse(none.stdout))).toEqual(['no-scaffolds e2e/playwright.config.cjs']);
-    expect(none.stderr).not.toContain('RAN');
-    const active = await project.cli(['red', '--config', 'e2e', '--active', '--format', 'json']);
-    expect([active.code, redTitles(JSON.parse(active.stdout))]).toEqual([0, ['active']]);
-    expect(active.stderr).toContain('RAN setup');
+    const env = { RAN_LOG: logOf(project) };
+    const none = await project.json(['red', '--config', 'e2e'], env);
+    expect([rows(none), ran(project)]).toEqual([['no-scaffolds e2e/playwright.config.cjs'], '']);
+    const active = await project.json(['red', '--config', 'e2e', '--active'], env);
+    expect([active.code, redTitles(active), ran(project)]).toEqual([0, ['active'], 'setup']);
   });
 
   test('names each file that does not load, and judges the rest', async ({ onTestFinished }) => {
@@ -201,16 +204,11 @@ describe.concurrent('red', () => {
   });
 
   test.for(['SIGINT', 'SIGTERM'] as const)('removes the copy on %s', async (signal, { onTestFinished }) => {
-    const spec = `${IMPORT}test.skip('a', async () => { console.log('RAN in ' + process.cwd()); await new Promise(() => {}); });`;
+    const spec = `${IMPORT}test.skip('a', async () => { await (${logs('process.cwd()')})(); await new Promise(() => {}); });`;
     const project = new Project({ 'tests/a.spec.ts': spec }, onTestFinished);
-    const { child, done } = project.start(process.execPath, [
-      project.path('node_modules/leafproof/dist/cli.js'),
-      'red',
-    ]);
-    let printed = '';
-    for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (printed += text));
-    await vi.waitFor(() => expect(printed).toMatch(/RAN in .*\n/), { timeout: 50_000 });
-    const copy = /RAN in (.*)/.exec(printed)?.[1] ?? '';
+    const { child, done } = project.start(process.execPath, [leafproofCli, 'red'], { RAN_LOG: logOf(project) });
+    await vi.waitFor(() => expect(ran(project)).not.toBe(''), { timeout: 50_000 });
+    const copy = ran(project);
     expect(fs.existsSync(copy)).toBe(true);
     child.kill(signal);
     expect((await done).code).not.toBe(0);
