@@ -134,7 +134,7 @@ import { charge } from '../src/charge';
 import { expectOne } from './helpers';
 test.skip('red matcher', () => expect(1, 'why').not.toBe(1));
 test.skip('red alias', () => { check.soft(1).toBe(2); check(1).toBe(3); });
-test.skip('red poll', () => expect.poll(() => 1, { timeout: 50 }).toBe(2));
+test.skip('red poll', async () => { await expect.poll(() => 1, { timeout: 500 }).toBe(2); });
 test.skip('red helper', () => expectOne(2));
 test.skip('red assert', () => assert(false));
 test.skip('red named assert', () => equal(1, 2));
@@ -142,6 +142,7 @@ test.skip('red rejects', async () => { await assert.rejects(async () => {}); });
 test.skip('imitation', () => { throw new Error('expect(received).toBe(expected)'); });
 test.skip('assert imitation', () => { throw new assert.AssertionError({ message: 'no' }); });
 test.skip('precondition', () => charge(-1));
+test.skip('library', () => { const expectedKey = () => crypto.subtle; return expectedKey().digest('none', Buffer.of()); });
 test.skip('misuse', () => expect(1).toHaveLength(1));
 test.skip('toPass', () => expect(() => { throw new Error('boom'); }).toPass({ timeout: 50 }));
 test.describe('hooked', () => {
@@ -163,6 +164,7 @@ test.describe('hooked', () => {
         'assert imitation',
         'hook',
         'imitation',
+        'library',
         'misuse',
         'precondition',
         'toPass',

@@ -7,7 +7,8 @@ import { boundNames, nameOf, unwrap, walk } from './interpreter/language/syntax.
 import { parseSource } from './interpreter/parse.js';
 import { diskTree } from './source-tree.js';
 
-type Kind = 'expect' | 'node-assert';
+/** `matcher-like` needs the error's text to confirm it: it may be an `expect` imported under another name. */
+type Kind = 'expect' | 'matcher-like' | 'node-assert';
 type Call = CallExpression | OptionalCallExpression;
 type Span = NonNullable<Node['loc']>;
 
@@ -74,16 +75,19 @@ function kindOf(call: Call, aliases: Map<string, string[]>): Kind | undefined {
   if (names.some((name) => ASSERT_MODULE.test(name))) return names.includes('()') ? undefined : 'node-assert';
   const subject = names.indexOf('()');
   if (subject < 0) return undefined;
-  // An `expect` that a fixtures module exports under any name still has matchers named `to…`.
-  const isImportedExpect = /^\W/.test(names[0] ?? '') && /^to[A-Z]/.test(names.at(-1) ?? '');
-  return isImportedExpect || names.slice(0, subject).some((name) => /expect/i.test(name)) ? 'expect' : undefined;
+  if (names.slice(0, subject).some((name) => /^expect$|Expects?$/.test(name))) return 'expect';
+  return /^to[A-Z]/.test(names.at(-1) ?? '') ? 'matcher-like' : undefined;
+}
+
+function keyOf(point: Span['start'] | undefined): string {
+  return `${point?.line}:${(point?.column ?? 0) + 1}`;
 }
 
 /** V8 places a call at its last name, or at the end of a name that was compiled from an import. */
 function pointsOf({ callee }: Call): string[] {
   const isMember = 'property' in callee && !('computed' in callee && callee.computed);
   const points = isMember ? [callee.property.loc?.start] : [callee.loc?.start, callee.loc?.end];
-  return points.map((point) => `${point?.line}:${(point?.column ?? 0) + 1}`);
+  return points.map(keyOf);
 }
 
 /** The functions and fixture objects that a call hands to Playwright to run around tests. */
@@ -105,20 +109,22 @@ function sitesIn(file: string, text: string): Sites {
   const aliases = aliasesIn(nodes);
   const sites: Sites = { assertions: new Map(), hooks: [], hasImportedHook: false };
   for (const node of nodes) {
-    const call = node.type === 'AwaitExpression' ? node.argument : node;
-    if (!isCall(call)) continue;
-    const kind = kindOf(call, aliases);
-    // `assert.rejects` fails later, and is placed at its `await`.
-    const awaited = kind === 'node-assert' && node.loc ? [`${node.loc.start.line}:${node.loc.start.column + 1}`] : [];
-    if (kind) for (const point of call === node ? pointsOf(call) : awaited) sites.assertions.set(point, kind);
-    for (const argument of call === node ? hookArguments(call).map(unwrap) : []) {
+    if (node.type === 'AwaitExpression' && isCall(node.argument)) {
+      // `assert.rejects`, and `expect.poll` in older versions, are placed at their `await`. So is a rejection passed on.
+      const kind = kindOf(node.argument, aliases);
+      if (kind) sites.assertions.set(keyOf(node.loc?.start), kind === 'expect' ? 'matcher-like' : kind);
+    }
+    if (!isCall(node)) continue;
+    const kind = kindOf(node, aliases);
+    if (kind) for (const point of pointsOf(node)) sites.assertions.set(point, kind);
+    for (const argument of hookArguments(node).map(unwrap)) {
       const declared =
         argument.type === 'Identifier'
           ? nodes.find((each) => 'id' in each && each.id && nameOf(each.id) === argument.name)
           : argument;
       if (declared?.loc) sites.hooks.push(declared.loc);
       if (!declared || /Member|Call/.test(declared.type))
-        sites.hasImportedHook ||= HOOK.test(chainOf(call.callee).at(-1) ?? '');
+        sites.hasImportedHook ||= HOOK.test(chainOf(node.callee).at(-1) ?? '');
     }
   }
   return sites;

@@ -1,7 +1,7 @@
 import type { Failure, Position } from '../../model/evidence.js';
 import type { LeafIdentity } from '../../model/identity.js';
 import type { SiteFinder } from '../../scope/assertion-sites.js';
-import { causeByText, errorText, isRetryWithoutComparison } from '../failure-cause.js';
+import { causeByMessage, causeByText, errorText, isRetryWithoutComparison } from '../failure-cause.js';
 import type { JsonError } from './json-schema.js';
 
 const SNIPPET_LINE = /^(>? +\d+ \|| +\|( |$)| +at .*:\d+(:\d+\)?)?$).*\n?/gm;
@@ -37,5 +37,6 @@ export function causeByPlace(
   if (mayBeImportedHook || stack.some((frame) => sites.isInHook(frame))) return 'hook';
   const site = sites.assertionAt(at);
   if (site === 'expect') return isRetryWithoutComparison(text) ? 'exception' : 'assertion';
+  if (site === 'matcher-like') return causeByMessage(text);
   return site === 'node-assert' && text.startsWith('AssertionError') ? 'node-assert' : 'exception';
 }
