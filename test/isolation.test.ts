@@ -45,6 +45,8 @@ it.each([
   [USES_HELPER, 'class Store { static items = []; } export const add = (item) => Store.items.push(item);'],
   [USES_HELPER, 'module.exports = { items: [], add(item) { this.items.push(item); } };'],
   [USES_HELPER, 'export default new Map();'],
+  [USES_HELPER, 'export class Cart { static one() { this.made ??= new Cart(); return this.made; } }'],
+  [scaffold("const shop = require('./helper'); shop.currency = 'USD';"), "module.exports = { currency: 'EUR' };"],
 ])('restarts the worker for %s %s', (spec, helper) => {
   expect(needsRestart(spec, helper)).toBe(true);
 });

@@ -12,6 +12,11 @@ describe('acceptance criteria', () => {
     '1. adds\n2. removes',
     '1) adds\n\n1) removes\n\nSee the mock-ups.',
     '- adds\n* removes',
+    '- ✅ AC-1: adds\n- removes (AC-2)',
+    '### adds\n### removes\n### Out of scope\n- refunds',
+    '- adds\n\n**Error handling:**\n- removes\n\n**Notes:**\n- none',
+    '- adds\n## Non-functional acceptance criteria\n- removes\n## Acceptance Criteria Validation\n- AC-1: PASS',
+    '| Criterion |\n|---|\n| adds |\n| removes |',
     '- [ ] adds\n- [x] removes',
     '- **AC-1**: adds\n- **AC-2** removes',
     '- [ ] **AC1:** adds\n- [ ] [ac_02] removes',
@@ -45,8 +50,17 @@ describe('acceptance criteria', () => {
     ]);
   });
 
+  it('takes a numbered heading as one criterion', () => {
+    expect(read(under('### 1. Login\nGiven a\nThen b\n### 2. Logout\nIt ends.'))).toEqual([
+      'AC-1 1. Login Given a Then b',
+      'AC-2 2. Logout It ends.',
+    ]);
+  });
+
   it('reads a bold label up to the next one', () => {
-    expect(read('**Acceptance criteria:**\n- adds\n  - nested\n\n**Notes:**\n- no')).toEqual(['AC-1 adds nested']);
+    expect(read('**Acceptance criteria**\nThe user:\n- adds\n  - nested\n\n**Notes:**\n- no')).toEqual([
+      'AC-1 adds nested',
+    ]);
   });
 
   it('gives unnamed criteria the lowest free numbers', () => {

@@ -29,6 +29,17 @@ function rootOf(wrapped: Node): Node {
   return node.type === 'MemberExpression' || node.type === 'OptionalMemberExpression' ? rootOf(node.object) : node;
 }
 
+/** The binding whose value a local name stands for. Undefined for a global or a module. */
+function ownerOf(binding: Binding | undefined, depth = 0): Binding | undefined {
+  const init = binding?.path.isVariableDeclarator() ? binding.path.node.init : undefined;
+  if (!binding || !init || depth > 8) return binding;
+  const root = rootOf(init.type === 'AwaitExpression' ? init.argument : init);
+  if (root.type === 'Identifier') return ownerOf(binding.scope.getBinding(root.name), depth + 1);
+  return root.type === 'CallExpression' && (root.callee.type === 'Import' || calleeName(root) === 'require')
+    ? undefined
+    : binding;
+}
+
 function canChange({ path, constantViolations, kind }: Binding): boolean {
   const isReassigned = constantViolations.some(
     (use) => !use.isDeclaration() && !use.isModuleSpecifier() && use !== path,
@@ -58,7 +69,15 @@ export function holdsState(ast: File): boolean {
   const loadTime = new Set<Node>();
   const noteWrite = (path: NodePath, target: Node): void => {
     const root = rootOf(target);
-    if (root.type === 'Identifier') written.push(path.scope.getBinding(root.name));
+    // In a static method, `this` lives as long as the module.
+    if (root.type === 'ThisExpression')
+      found ||= path.findParent((outer) => outer.isClassMethod({ static: true })) !== null;
+    if (root.type === 'Identifier')
+      written.push(
+        root === unwrap(target) && !path.isCallExpression()
+          ? path.scope.getBinding(root.name)
+          : ownerOf(path.scope.getBinding(root.name)),
+      );
   };
 
   traverse(ast, {

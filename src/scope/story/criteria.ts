@@ -1,90 +1,68 @@
 import type { Criterion } from '../../model/criteria.js';
-import { CRITERION_ID, criterionId } from '../../model/criterion-id.js';
 import { LeafproofError } from '../../model/errors.js';
 import { type StoryLine, storyLines } from './lines.js';
+import { criteriaSections } from './section.js';
 
-const SECTION = /^[^\p{L}]*(acceptance criteri(a|on)|ACs)\b/iu;
-const LEADING_ID = new RegExp(String.raw`^[[(]?${CRITERION_ID}[\])]?[\s:.)\u2013\u2014-]*`, 'iu');
 const SCENARIO = /^(scenario|example)\b[^:]{0,20}:/i;
+const GIVEN = /^given\b/i;
 const LATER_STEP = /^(when|then|and|but)\b/i;
 
 interface Draft {
   start: StoryLine;
-  id?: string;
   parts: string[];
 }
 
-/** The lines under each "Acceptance Criteria" heading or label. */
-function sectionsOf(lines: StoryLine[]): StoryLine[] {
-  const inside: StoryLine[] = [];
-  let opener: StoryLine | undefined;
-  for (const [index, line] of lines.entries()) {
-    if (opener && ends(opener, line, lines.slice(index + 1, index + 4))) opener = undefined;
-    const isTitle = line.form === 'heading' || line.form === 'label' || /^acceptance criteria$/i.test(line.text);
-    if (isTitle && SECTION.test(line.text)) opener = line;
-    else if (opener) inside.push(line);
-  }
-  return inside;
+/** A heading or paragraph with an id, or a numbered heading: all that follows is its detail. */
+function isTitled({ id, form, text }: StoryLine): boolean {
+  return form !== 'item' && form !== 'row' && (id !== undefined || (form === 'heading' && /^\d/.test(text)));
 }
 
-function ends(opener: StoryLine, line: StoryLine, following: StoryLine[]): boolean {
-  if (LEADING_ID.test(line.text) || SCENARIO.test(line.text)) return false;
-  if (line.form === 'heading') return opener.form !== 'heading' || line.level <= opener.level;
-  if (line.form !== 'label' || opener.form === 'heading' || line.indent > opener.indent) return false;
-  // Another label of the same rank, unless it only names the scenario below it.
-  return ![line, following.find(({ form }) => form !== 'blank')].some((step) =>
-    /^(given|when|then|and)\b/i.test(step?.text ?? ''),
-  );
+/** A plain heading is a criterion only if nothing under it is one. */
+function mayBeGroup(start: StoryLine): boolean {
+  return start.form === 'heading' && !isTitled(start) && !SCENARIO.test(start.text);
 }
 
-/** Whether `line` begins a criterion of its own, rather than going on with `current`. */
+/** Whether `line`, which has no id, begins a criterion of its own rather than going on with `current`. */
 function begins(line: StoryLine, current: Draft | undefined): boolean {
-  const { start, parts = [], id } = current ?? {};
-  if (start?.form === 'item' && line.indent > start.indent + 1) return false;
-  // Under a heading or a label with an id, all that follows is that criterion's detail.
-  if (id && start?.form !== 'item' && start?.form !== 'row') return false;
+  const { start, parts = [] } = current ?? {};
+  if (line.form === 'heading') return !(start?.form === 'heading' && isTitled(start) && line.level > start.level);
+  if (start && (isTitled(start) || (start.form === 'item' && line.indent > start.indent + 1))) return false;
   if (SCENARIO.test(line.text)) return true;
-  const hasSteps = parts.some((part) => /^given\b/i.test(part));
+  const hasSteps = parts.some((part) => GIVEN.test(part));
   const hasOutcome = parts.some((part) => /\bthen\b/i.test(part));
-  if (/^given\b/i.test(line.text))
-    return !start || hasOutcome || (line.form === 'item' && start.form === 'item' && (!hasSteps || parts.length === 1));
-  if (line.form !== 'item') return false;
-  const continuesSteps =
-    hasSteps && LATER_STEP.test(line.text) && !(hasOutcome && /^when\b.*\bthen\b/i.test(line.text));
-  return !continuesSteps;
+  if (line.form === 'row') return !hasSteps;
+  if (GIVEN.test(line.text)) {
+    const followsItem = line.form === 'item' && start?.form === 'item' && (!hasSteps || parts.length === 1);
+    return !start || mayBeGroup(start) || hasOutcome || followsItem;
+  }
+  const isWholeRule = hasOutcome && /^when\b.*\bthen\b/i.test(line.text);
+  return line.form === 'item' && !(hasSteps && LATER_STEP.test(line.text) && !isWholeRule);
+}
+
+/** A paragraph after a list item is no part of it. */
+function leavesItem(line: StoryLine, { start }: Draft, afterBlank: boolean): boolean {
+  const isParagraph = (line.form === 'text' && afterBlank) || line.form === 'label';
+  return start.form === 'item' && isParagraph && line.indent <= start.indent && !LATER_STEP.test(line.text);
 }
 
 function draftsOf(lines: StoryLine[], onlyWithIds: boolean): Draft[] {
   const drafts: Draft[] = [];
   let current: Draft | undefined;
-  let afterBlank = false;
-  for (const line of lines) {
-    const [lead, number] = LEADING_ID.exec(line.text) ?? [];
-    const id = number && criterionId(number);
-    // Two lines may share an id where a heading is repeated as its own first line.
-    if (lead && id && !(current?.id === id && current.start.form === 'heading')) {
-      current = { start: line, id, parts: [line.text.slice(lead.length)] };
-      drafts.push(current);
-    } else if (
-      line.form === 'heading' &&
-      !(current?.start.form === 'heading' && line.level > current.start.level) &&
-      !SCENARIO.test(line.text)
-    ) {
-      current = undefined;
-    } else if (!onlyWithIds && begins(line, current)) {
+  for (const [index, line] of lines.entries()) {
+    // A heading's id may be repeated by its own first line.
+    const hasNewId = line.id && !(current?.start.id === line.id && current.start.form === 'heading');
+    if (hasNewId || (!onlyWithIds && !line.id && begins(line, current))) {
+      const isUnder = current && (line.form !== 'heading' || line.level > current.start.level);
+      if (current && isUnder && mayBeGroup(current.start)) drafts.pop();
       current = { start: line, parts: [line.text] };
       drafts.push(current);
     } else if (
-      current?.start.form === 'item' &&
-      afterBlank &&
-      line.indent <= current.start.indent &&
-      line.form !== 'blank' &&
-      line.form !== 'item' &&
-      !LATER_STEP.test(line.text)
+      !current ||
+      (onlyWithIds && line.form === 'heading') ||
+      leavesItem(line, current, lines[index - 1]?.form === 'blank')
     ) {
       current = undefined;
-    } else current?.parts.push(line.text);
-    afterBlank = line.form === 'blank';
+    } else if (line.text) current.parts.push(line.text);
   }
   return drafts;
 }
@@ -92,7 +70,7 @@ function draftsOf(lines: StoryLine[], onlyWithIds: boolean): Draft[] {
 /** A supplied id is kept. A criterion without one takes the lowest free number, in source order. */
 export function readCriteria(markdown: string, file: string): Criterion[] {
   const lines = storyLines(markdown);
-  const section = sectionsOf(lines);
+  const section = criteriaSections(lines);
   const drafts = section.length > 0 ? draftsOf(section, false) : draftsOf(lines, true);
   if (drafts.length === 0)
     throw new LeafproofError(
@@ -101,7 +79,8 @@ export function readCriteria(markdown: string, file: string): Criterion[] {
     );
 
   const taken = new Map<string, number>();
-  for (const { id, start } of drafts) {
+  for (const { start } of drafts) {
+    const { id } = start;
     if (id && taken.has(id))
       throw new LeafproofError('usage', `${file} gives ${id} twice, on lines ${taken.get(id)} and ${start.number}.`);
     if (id) taken.set(id, start.number);
@@ -112,9 +91,9 @@ export function readCriteria(markdown: string, file: string): Criterion[] {
     while (taken.has(`AC-${free}`));
     return `AC-${free}`;
   };
-  return drafts.map(({ id, parts, start }) => ({
-    id: id ?? nextFree(),
-    idSource: id ? 'supplied' : 'generated',
+  return drafts.map(({ parts, start }) => ({
+    id: start.id ?? nextFree(),
+    idSource: start.id ? 'supplied' : 'generated',
     text: parts.filter(Boolean).join(' '),
     line: start.number,
   }));

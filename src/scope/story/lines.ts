@@ -1,3 +1,5 @@
+import { CRITERION_ID, criterionId } from '../../model/criterion-id.js';
+
 export interface StoryLine {
   number: number;
   indent: number;
@@ -5,7 +7,9 @@ export interface StoryLine {
   form: 'heading' | 'label' | 'item' | 'row' | 'text' | 'blank';
   /** A heading's level. */
   level: number;
-  /** Without the list marker, checkbox and emphasis. */
+  /** The criterion id that it starts with, or ends with in brackets. */
+  id?: string;
+  /** Without the list marker, checkbox, emphasis and id. */
   text: string;
 }
 
@@ -21,10 +25,21 @@ function plain(text: string): string {
     .trim();
 }
 
+const LEADING_ID = new RegExp(String.raw`^[^\p{L}\d]*(?:\d+[.)] )?${CRITERION_ID}[\])]?[\s:.)\u2013\u2014-]*`, 'iu');
+const TRAILING_ID = new RegExp(String.raw` ?[[(]${CRITERION_ID}[\])]\.?$`, 'iu');
+
+function withId(line: StoryLine): StoryLine {
+  const mayEndWithId = line.form === 'heading' || (line.form === 'item' && line.indent === 0);
+  const [written, number] = LEADING_ID.exec(line.text) ?? (mayEndWithId ? TRAILING_ID.exec(line.text) : null) ?? [];
+  return written && number ? { ...line, id: criterionId(number), text: line.text.replace(written, '') } : line;
+}
+
 function classify(raw: string, next: string): Omit<StoryLine, 'number'> {
   const body = raw.trim().replace(/^(>\s*)+/, '');
   const line = { indent: raw.replaceAll('\t', '    ').search(/\S|$/), level: 0 };
   if (/^([-=*_|:\s]*)$/.test(body)) return { ...line, form: 'blank', text: '' };
+  if (body.startsWith('|') && /^[\s|:]*-[-\s|:]*$/.test(next) && next.includes('|'))
+    return { ...line, form: 'blank', text: '' };
   const hashes = /^#{1,6}(?!#)/.exec(body)?.[0].length;
   if (hashes) return { ...line, form: 'heading', level: hashes, text: plain(body.replace(/^#+|\s#+$/g, '')) };
   if (ITEM.test(body)) return { ...line, form: 'item', text: plain(body.replace(ITEM, '')) };
@@ -53,5 +68,5 @@ export function storyLines(markdown: string): StoryLine[] {
     else if (!fence) lines.push({ number: index + 1, ...classify(text, next) });
     else if (fence.isProse && !/^\s*[#@|]/.test(text)) lines.push({ number: index + 1, ...classify(text.trim(), '') });
   }
-  return lines;
+  return lines.map(withId);
 }
