@@ -1,5 +1,5 @@
 export type { ProjectOptions } from './checks/project.js';
-export { type RedOptions, red } from './checks/red.js';
+export { type RedOptions, red } from './checks/red/red.js';
 export { type RunOptions, run } from './checks/run.js';
 export { extractScope } from './checks/scope.js';
 export { readEvidence, type VerifyOptions, verify } from './checks/verify.js';

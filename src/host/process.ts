@@ -59,3 +59,11 @@ export function runProcess(command: string, args: string[], options: ProcessOpti
     });
   }).finally(() => signal?.removeEventListener('abort', interrupt));
 }
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== 'ESRCH';
+  }
+}

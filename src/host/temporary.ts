@@ -3,18 +3,11 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { eachPaced } from './copy/pace.js';
+import { isAlive } from './process.js';
 
 /** Containers may share a temp folder, and a process id means nothing on another host. */
 const PREFIX = `leafproof-${hash('sha1', os.hostname()).slice(0, 6)}-`;
 const OWN_NAME = new RegExp(`^${PREFIX}(\\d+)-\\w{6}$`);
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code !== 'ESRCH';
-  }
-}
 
 /** Much faster than `fs.promises.rm` on many small files, and not stopped by a read-only folder. */
 async function removeFiles(folder: string): Promise<void> {

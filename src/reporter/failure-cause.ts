@@ -18,11 +18,13 @@ const NOT_COMPARED: [Cause, RegExp][] = [
   ['exception', /Received promise rejected instead of resolved/],
 ];
 
-const COMPARED_VALUES = /^(Expected|Received)( [a-z ]+)?:.*$|^[-+] .*$|^ +- (unexpected value|locator resolved).*$/gm;
+/** Values, diffs, code frames and locators are the user's own text, and may quote any of those phrases. */
+const QUOTED_TEXT = /^(Expected|Received)( [a-z ]+)?:.*$|^[-+] .*$|^ {2,}\S.*$|(?<=^Locator:).*$/gm;
+/** What a throw matcher, or node:assert's, caught. Unlike a compared value, that is a real error. */
+const CAUGHT = /(?:^(?:Received|Error|Actual) message: +"|\. Input:\n+['"`](?=\w*Error: ))(.*)/m;
+const CRASH = /Cannot (read|set) properties of|Cannot destructure|is not (a function|a constructor|defined|iterable)/;
 const GAVE_UP_RETRYING = /^(- |Error: )(Timeout \d+ms exceeded while waiting on the predicate|Test timeout of)/m;
 const CLOSED_PAGE = /^Locator:.*\nExpected.*\nReceived: undefined$(?!\nTimeout)/m;
-const CRASH_IN_TO_THROW =
-  /^Received message: +".*(Cannot (read|set) properties of|is not (a function|a constructor|defined))/m;
 const MATCHER_HEADING = /^(Error: )?expect\(\w*\)\.((not|resolves|rejects)\.)*to[A-Z]\w*\(.*\)( failed| \/\/ .*)?$/m;
 const NODE_ASSERT_HEADING = /^AssertionError( \[ERR_ASSERTION\])?: /;
 const TIMEOUT = /^(Test timeout of|Tearing down .* exceeded|Fixture .* timeout of|".*" (hook|modifier) timeout of)/;
@@ -36,10 +38,13 @@ export function causeByText(text: string): Cause | undefined {
   if (TIMEOUT.test(text)) return 'timeout';
   if (/^(Error: )?worker process exited unexpectedly/.test(text)) return 'crash';
   if (CLOSED_PAGE.test(text)) return 'crash';
-  if (CRASH_IN_TO_THROW.test(text)) return 'exception';
-  // The compared values are the product's own text, and may quote any of these phrases.
-  const withoutValues = text.replace(COMPARED_VALUES, '');
-  return NOT_COMPARED.find(([, pattern]) => pattern.test(withoutValues))?.[0];
+  const caught = CAUGHT.exec(text)?.[1] ?? '';
+  if (CRASH.test(caught)) return 'exception';
+  if (/fetch failed/.test(caught)) return 'connection';
+  if (/^\w+\.\w+: Timeout \d+ms exceeded/.test(caught)) return 'action';
+  // Anything above the matcher's heading is a custom message.
+  const own = `${text.slice(Math.max(0, text.search(MATCHER_HEADING))).replace(QUOTED_TEXT, '')}\n${caught.replace(/^\w*Error: /, '')}`;
+  return NOT_COMPARED.find(([, pattern]) => pattern.test(own))?.[0];
 }
 
 /** poll and toPass fail in their own name whatever their callback did. */
@@ -76,7 +81,13 @@ function causeOfExpect(step: TestStep, error: TestError): Cause {
     return causeOfExpect(lastTry, lastTry.error);
   const known = causeByText(text);
   if (known) return known;
-  if (GAVE_UP_RETRYING.test(text)) return 'exception';
+  // toPass can give up while a web-first assertion inside it is still waiting for its element.
+  const unsettled = step.steps.at(-1);
+  const wasAsserting =
+    unsettled?.category === 'expect' &&
+    (unsettled.duration < 0 || unsettled.error) &&
+    GAVE_UP_RETRYING.test(text.split('\n', 1)[0] ?? '');
+  if (GAVE_UP_RETRYING.test(text)) return wasAsserting ? 'assertion' : 'exception';
   // A matcher reports where it was called. An error from anywhere else only passed through it.
   const [thrownAt, calledAt] = [error.location, step.location];
   const passedThrough =
@@ -92,6 +103,7 @@ export function causeOf(error: TestError, steps: TestStep[]): Cause {
   if (chain.some(isHookOrFixture)) return 'hook';
   const step = chain.at(-1);
   if (step?.category === 'expect') return causeOfExpect(step, error);
-  if (text.startsWith('AssertionError')) return 'node-assert';
+  if (text.startsWith('AssertionError'))
+    return CAUGHT.test(text) ? (causeByText(text) ?? 'node-assert') : 'node-assert';
   return causeByText(text) ?? (step?.category === 'pw:api' ? 'action' : 'exception');
 }

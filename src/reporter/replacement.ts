@@ -1,5 +1,6 @@
 import os from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
+import { isAlive } from '../host/process.js';
 import type { Run, Selection, UnfinishedRun } from '../model/evidence.js';
 import { changesSince } from '../model/staleness.js';
 import { hashText } from '../scope/sources.js';
@@ -11,13 +12,7 @@ export function machineId(): string {
 }
 
 function isDead({ pid, machine }: UnfinishedRun): boolean {
-  if (machine !== machineId() || pid === process.pid) return true;
-  try {
-    process.kill(pid, 0);
-    return false;
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'ESRCH';
-  }
+  return machine !== machineId() || pid === process.pid || !isAlive(pid);
 }
 
 export function isUnfiltered({ filters, shard }: Selection): boolean {

@@ -2,9 +2,9 @@
 import path from 'node:path';
 import type { CallExpression, Node, OptionalCallExpression } from '@babel/types';
 import type { Position } from '../model/evidence.js';
-import { activated } from './activation.js';
 import { boundNames, nameOf, unwrap, walk } from './interpreter/language/syntax.js';
 import { parseSource } from './interpreter/parse.js';
+import { activated } from './scaffolds/textual-activation.js';
 import { diskTree } from './source-tree.js';
 
 /** `matcher-like` needs the error's text to confirm it: it may be an `expect` imported under another name. */
@@ -114,6 +114,9 @@ function sitesIn(file: string, text: string): Sites {
       const kind = kindOf(node.argument, aliases);
       if (kind) sites.assertions.set(keyOf(node.loc?.start), kind === 'expect' ? 'matcher-like' : kind);
     }
+    // A fixture is known by its `use`, however it reaches `extend`.
+    if ('params' in node && node.loc && node.params[1] && nameOf(node.params[1] as Node) === 'use')
+      sites.hooks.push(node.loc);
     if (!isCall(node)) continue;
     const kind = kindOf(node, aliases);
     if (kind) for (const point of pointsOf(node)) sites.assertions.set(point, kind);

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { LeafproofError, messageOf } from '../../model/errors.js';
 import { withTemporaryFolder } from '../temporary.js';
 import { watchChanges } from './changes.js';
+import { envInCopy } from './environment.js';
 import { placeMirror } from './node-modules.js';
 import { holds, inCopy, type Mirror, realPath } from './paths.js';
 import { owningRepository, rootToCopy } from './root.js';
@@ -15,8 +16,8 @@ export interface CopyOptions {
 }
 
 export interface Copy {
-  /** Variables to add for a process that runs in the copy. */
-  env: NodeJS.ProcessEnv;
+  /** The environment for a process that runs in the copy. */
+  envFrom(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
   /** Where an absolute path of the original is in the copy. */
   pathOf(original: string): string;
   /**
@@ -29,8 +30,7 @@ export interface Copy {
 function describeCopy(mirror: Mirror, underGit: boolean): Copy {
   const copiedAt = Date.now();
   return {
-    // Saves the install that `pnpm run` would start on finding linked packages.
-    env: { pnpm_config_verify_deps_before_run: 'false' },
+    envFrom: (env) => envInCopy(env, mirror),
     pathOf(original) {
       // The caller writes there, so no link may lead it out of the copy.
       const real = realPath(original);

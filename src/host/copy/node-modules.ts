@@ -4,7 +4,9 @@ import { eachPaced } from './pace.js';
 import { holds, linkTarget, type Mirror, makeLink, realPath, upwardsFrom } from './paths.js';
 
 /** Hidden folders that hold installed code. The others are caches, which tools make again in the copy. */
-const STORES = new Set(['.store', '.bun', '.deno', '.prisma']);
+const STORES = new Set(['.store', '.bun', '.deno']);
+/** Generated from the project's source, and again by its build. */
+const GENERATED = '.prisma';
 /** pnpm installs a `file:` package as hard links to its source, so a write to it would reach the original. */
 const PNPM_FILE_PACKAGE = /(^|[\\/])\.pnpm[\\/][^\\/]+@file\+/;
 /**
@@ -39,7 +41,7 @@ async function linkPackages(from: string, to: string, mirror: Mirror): Promise<v
   await eachPaced(fs.readdirSync(from, { withFileTypes: true }), (entry) => {
     const { name } = entry;
     const [source, link] = [path.join(from, name), path.join(to, name === '.pnpm' ? PNPM_STORE_IN_COPY : name)];
-    if (PNPM_FILE_PACKAGE.test(source))
+    if (name === GENERATED || PNPM_FILE_PACKAGE.test(source))
       return fs.promises.cp(source, link, { recursive: true, verbatimSymlinks: true });
     if (!entry.isFile() && (name === '.bin' || name === '.pnpm' || /^@[^@]+$/.test(name)))
       return fs.existsSync(source) ? linkPackages(source, link, mirror) : undefined;

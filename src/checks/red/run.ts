@@ -1,14 +1,14 @@
 import path from 'node:path';
-import type { Copy } from '../host/copy/copy.js';
-import type { Evidence, Run } from '../model/evidence.js';
-import type { Inventory, Leaf } from '../model/inventory.js';
-import { rebaseRun } from '../reconcile/rebase.js';
-import type { Activation } from '../scope/scaffolds/activation.js';
-import type { Project } from './project.js';
-import { record } from './record.js';
-import { inLoadOrder, placeLoadErrors } from './red-load-errors.js';
-import { selectionOf } from './red-selection.js';
-import { stage } from './red-stage.js';
+import type { Copy } from '../../host/copy/copy.js';
+import type { Evidence, Run } from '../../model/evidence.js';
+import type { Inventory, Leaf } from '../../model/inventory.js';
+import { rebaseRun } from '../../reconcile/rebase.js';
+import type { Activation } from '../../scope/scaffolds/activation.js';
+import type { Project } from '../project.js';
+import { record } from '../record.js';
+import { inLoadOrder, placeLoadErrors } from './load-errors.js';
+import { selectionOf } from './selection.js';
+import { stage } from './stage.js';
 
 export interface RedPlan {
   inventory: Inventory;
@@ -46,7 +46,7 @@ export async function runInCopy(
   const root = copy.pathOf(project.root);
   const cache = path.join(folder, 'cache');
   const env = {
-    ...(project.env ?? process.env),
+    ...copy.envFrom(project.env ?? process.env),
     PWD: root,
     PLAYWRIGHT_TRANSFORM_CACHE_DIR: cache,
     PWTEST_CACHE_DIR: cache,

@@ -1,5 +1,5 @@
-import type { Run } from '../model/evidence.js';
-import type { Leaf } from '../model/inventory.js';
+import type { Run } from '../../model/evidence.js';
+import type { Leaf } from '../../model/inventory.js';
 
 type RunError = Run['errors'][number];
 

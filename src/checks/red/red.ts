@@ -1,22 +1,22 @@
 import path from 'node:path';
-import { withCopy } from '../host/copy/copy.js';
-import { withTemporaryFolder } from '../host/temporary.js';
-import type { Evidence } from '../model/evidence.js';
-import type { Inventory } from '../model/inventory.js';
-import { leafKey } from '../model/leaf.js';
-import { owedProjects, supportOf, supportProjects } from '../model/projects.js';
-import type { Verdict } from '../model/verdict.js';
-import { scaffoldsOf } from '../reconcile/scaffolds.js';
-import { loadRules } from '../reporter/listing.js';
-import { SourceWatch } from '../reporter/source-watch.js';
-import type { Activation } from '../scope/scaffolds/activation.js';
-import { diskTree } from '../scope/source-tree.js';
-import { hashText } from '../scope/sources.js';
-import { type JudgeOptions, judgeInventory, projectIdsNamed } from './judge.js';
-import { openProject, type Project, playwrightIn } from './project.js';
-import { translate } from './red-evidence.js';
-import { type RedPlan, runInCopy } from './red-run.js';
-import { inventoryOf } from './scope.js';
+import { withCopy } from '../../host/copy/copy.js';
+import { withTemporaryFolder } from '../../host/temporary.js';
+import type { Evidence } from '../../model/evidence.js';
+import type { Inventory } from '../../model/inventory.js';
+import { leafKey } from '../../model/leaf.js';
+import { owedProjects, supportOf, supportProjects } from '../../model/projects.js';
+import type { Verdict } from '../../model/verdict.js';
+import { scaffoldsOf } from '../../reconcile/scaffolds.js';
+import { loadRules } from '../../reporter/listing.js';
+import { SourceWatch } from '../../reporter/source-watch.js';
+import type { Activation } from '../../scope/scaffolds/activation.js';
+import { diskTree } from '../../scope/source-tree.js';
+import { hashText } from '../../scope/sources.js';
+import { type JudgeOptions, judgeInventory, projectIdsNamed } from '../judge.js';
+import { openProject, type Project, playwrightIn } from '../project.js';
+import { inventoryOf } from '../scope.js';
+import { translate } from './evidence.js';
+import { type RedPlan, runInCopy } from './run.js';
 
 export interface RedOptions extends JudgeOptions {
   /** Judge tests that carry no skip too. */
@@ -28,7 +28,7 @@ export interface RedOptions extends JudgeOptions {
 async function planOf(project: Project, options: RedOptions): Promise<RedPlan> {
   const [inventory, { planActivation }] = await Promise.all([
     inventoryOf(project, loadRules(playwrightIn(project))),
-    import('../scope/scaffolds/activation.js'),
+    import('../../scope/scaffolds/activation.js'),
   ]);
   const { rules, leaves } = inventory;
   const owed = owedProjects(rules, [], options.projects?.length ? projectIdsNamed(options.projects, rules) : undefined);

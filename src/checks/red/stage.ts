@@ -1,12 +1,12 @@
 // What a red run adds to the copy: the activated files, and a config that wraps the user's.
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Copy } from '../host/copy/copy.js';
-import { type ConfigLocation, ownFile } from '../host/playwright.js';
-import { toPosix } from '../model/paths.js';
-import type { Activation } from '../scope/scaffolds/activation.js';
-import { CONFIGURE_WITHOUT_MODE } from '../scope/scaffolds/activation-edits.js';
-import type { Project } from './project.js';
+import type { Copy } from '../../host/copy/copy.js';
+import { type ConfigLocation, ownFile } from '../../host/playwright.js';
+import { toPosix } from '../../model/paths.js';
+import type { Activation } from '../../scope/scaffolds/activation.js';
+import { CONFIGURE_WITHOUT_MODE } from '../../scope/scaffolds/activation-edits.js';
+import type { Project } from '../project.js';
 
 /** By a project's place in the config, the sources of its patterns. Null leaves a project as it is. */
 export type Selection = ({ testMatch: string[]; grep: string[] } | null)[];

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import type { Inventory } from '../model/inventory.js';
-import { toPosix } from '../model/paths.js';
-import type { Activation } from '../scope/scaffolds/activation.js';
-import type { Selection } from './red-stage.js';
+import type { Inventory } from '../../model/inventory.js';
+import { toPosix } from '../../model/paths.js';
+import type { Activation } from '../../scope/scaffolds/activation.js';
+import type { Selection } from './stage.js';
 
 const literal = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
 

@@ -1,10 +1,10 @@
 import path from 'node:path';
-import type { Evidence, Execution, Run } from '../model/evidence.js';
-import type { LeafIdentity } from '../model/identity.js';
-import { relativePath } from '../model/paths.js';
-import { rebaser } from '../reconcile/rebase.js';
-import type { Project } from './project.js';
-import type { CopyResult, RedPlan } from './red-run.js';
+import type { Evidence, Execution, Run } from '../../model/evidence.js';
+import type { LeafIdentity } from '../../model/identity.js';
+import { relativePath } from '../../model/paths.js';
+import { rebaser } from '../../reconcile/rebase.js';
+import type { Project } from '../project.js';
+import type { CopyResult, RedPlan } from './run.js';
 
 /** Playwright advises the very setting that a red run overrides. */
 function withOwnAdvice(message: string): string {
