@@ -1,8 +1,10 @@
+export { type DiffOptions, diff } from './checks/diff.js';
 export type { ProjectOptions } from './checks/project.js';
 export { type RedOptions, red } from './checks/red/red.js';
 export { type RunOptions, run } from './checks/run.js';
 export { extractScope } from './checks/scope.js';
 export { readEvidence, type VerifyOptions, verify } from './checks/verify.js';
+export type { BaselineEntry } from './model/baseline.js';
 export type { Criterion, Story } from './model/criteria.js';
 export { type ErrorCode, LeafproofError } from './model/errors.js';
 export type { Attempt, Evidence, Execution, Failure, Run } from './model/evidence.js';

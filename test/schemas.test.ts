@@ -3,6 +3,7 @@ import path from 'node:path';
 import Ajv2020 from 'ajv/dist/2020.js';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
+import { baselineSchema } from '../src/model/baseline.js';
 import { evidenceSchema } from '../src/model/evidence.js';
 import { inventorySchema } from '../src/model/inventory.js';
 import { settingsSchema } from '../src/model/settings.js';
@@ -14,6 +15,7 @@ const MODELS = {
   evidence: evidenceSchema,
   verdict: verdictSchema,
   settings: settingsSchema,
+  baseline: baselineSchema,
 };
 const schemaFile = (name) => path.join(checkout, 'schemas', `${name}.json`);
 

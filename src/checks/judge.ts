@@ -19,6 +19,8 @@ import { inventoryOf } from './scope.js';
 export interface JudgeOptions extends ProjectOptions, Pick<Policy, 'only'> {
   /** Names of the only projects that are owed, with their setup and teardown projects. `*` is a wildcard. */
   projects?: string[];
+  /** The only lane that is owed. */
+  lane?: string;
 }
 
 export type ModeOptions = Pick<Policy, 'mode' | 'active'>;
@@ -72,6 +74,7 @@ export async function judgeInventory(
     active,
     only,
     story: project.story,
+    ...project.waivers,
   });
   const runs = recordedRuns(project, evidence);
   const limits = new Set(runs.flatMap((run) => run.limits ?? []));

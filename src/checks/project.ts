@@ -5,7 +5,9 @@ import type { Story } from '../model/criteria.js';
 import { LeafproofError } from '../model/errors.js';
 import { isWithin, relativePath } from '../model/paths.js';
 import type { Settings } from '../model/settings.js';
+import type { Policy } from '../reconcile/policy.js';
 import type { ListingOptions } from '../reporter/listing.js';
+import { readBaseline } from './baseline-file.js';
 import { readSettings } from './settings.js';
 import { readStory } from './story.js';
 
@@ -40,6 +42,8 @@ export interface Project extends Pick<ProjectOptions, 'env' | 'signal' | 'onProg
   /** Relative to the root, with `/`. */
   paths: string[];
   story?: Story;
+  /** The baseline, and what a change under review adds to it. */
+  waivers: Pick<Policy, 'baseline' | 'isChanged'>;
   literalOnly: boolean;
   allowDynamic: boolean;
   cache: boolean;
@@ -74,7 +78,20 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
   const { env, signal, onProgress, cache = true } = options;
   const paths = (options.paths ?? []).flatMap((named) => owedPaths(root, named));
   const story = options.story === undefined ? undefined : readStory(root, options.story);
-  return { root, config, settings, paths, story, literalOnly, allowDynamic, cache, env, signal, onProgress };
+  return {
+    root,
+    config,
+    settings,
+    paths,
+    story,
+    waivers: { baseline: await readBaseline(root) },
+    literalOnly,
+    allowDynamic,
+    cache,
+    env,
+    signal,
+    onProgress,
+  };
 }
 
 /** How to start Playwright for this project. */

@@ -4,8 +4,9 @@ import { parsePlaywrightArgs } from '../reporter/playwright-args.js';
 import { type JudgeOptions, judge } from './judge.js';
 import { openProject } from './project.js';
 import { record } from './record.js';
+import { type ReviewOptions, reviewed } from './review.js';
 
-export interface RunOptions extends JudgeOptions {
+export interface RunOptions extends JudgeOptions, Omit<ReviewOptions, 'updateBaseline'> {
   /** More arguments for `playwright test`. Its filters never narrow what is owed. */
   playwrightArgs?: string[];
   /** Where Playwright's own output goes. Default: nowhere. */
@@ -34,5 +35,7 @@ export async function run(options: RunOptions = {}): Promise<Verdict> {
       ? []
       : project.paths.map(pathFilter);
   const named = given.options.has('--project') ? [] : projects.map((name) => `--project=${name}`);
-  return judge(project, await record(project, [...files, ...named, ...playwrightArgs], output), options);
+  return reviewed(project, options, async (ruled) =>
+    judge(ruled, await record(ruled, [...files, ...named, ...playwrightArgs], output), options),
+  );
 }

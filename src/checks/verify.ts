@@ -8,8 +8,9 @@ import { readEvidenceAt, readFilesAt } from '../reporter/read-evidence.js';
 import { importReports } from './import-reports.js';
 import { type JudgeOptions, judge, type ModeOptions } from './judge.js';
 import { openProject, type Project } from './project.js';
+import { type ReviewOptions, reviewed } from './review.js';
 
-export interface VerifyOptions extends JudgeOptions, ModeOptions {
+export interface VerifyOptions extends JudgeOptions, ModeOptions, ReviewOptions {
   /** Files and folders of evidence. Default: `leafproof-report` beside the config. */
   evidence?: string[];
 }
@@ -65,6 +66,7 @@ export async function readEvidence(
  * @throws LeafproofError for bad options or settings, or a config that does not load.
  */
 export async function verify(options: VerifyOptions = {}): Promise<Verdict> {
-  const project = await openProject(options);
-  return judge(project, await evidenceOf(project, options), options);
+  return reviewed(await openProject(options), options, async (project) =>
+    judge(project, await evidenceOf(project, options), options),
+  );
 }

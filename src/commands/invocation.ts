@@ -8,6 +8,13 @@ export interface Flags
   evidence?: string[];
   mode?: 'pass' | 'red';
   active?: boolean;
+  lane?: string;
+  check?: boolean;
+  since?: string;
+  approved?: boolean;
+  updateBaseline?: boolean;
+  report?: string[];
+  github?: boolean;
 }
 
 /** One use of a command, as its handler gets it. */

@@ -6,23 +6,36 @@ type Loader = () => Promise<(invocation: Invocation) => Promise<number>>;
 
 const ACTIVE = 'judge tests that carry no skip as scaffolds too';
 
+const VERDICT_FORMATS = ['terminal', 'json', 'github', 'markdown', 'sarif', 'html'];
+const SINCE = 'also fail on tests removed, parked or weakened since the merge base with this ref';
+const APPROVED = 'a reviewer has approved what the change removes or loosens';
+
 const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-function withProjectFlags(command: Command, formats: string[]): Command {
+function withProjectFlags(command: Command): Command {
   return command
     .argument('[paths...]', 'the only files and folders whose tests are owed')
     .option('-c, --config <file>', 'the Playwright config')
     .option('--project-root <folder>', 'the base of all paths (default: the current folder)')
-    .addOption(new Option('--format <format>', 'how to print the result').choices(formats).default('terminal'))
+    .addOption(new Option('--format <format>', 'how to print the result').choices(VERDICT_FORMATS).default('terminal'))
+    .option('--report <file>', 'also write the verdict to a .json, .md, .sarif or .html file (repeatable)', repeated)
+    .option('--no-github', 'under GitHub Actions, write no annotations and no job summary')
     .option('--no-cache', 'parse every file again')
     .option('--literal-only', 'reject loops, tables and computed titles too')
     .option('--allow-dynamic', "take unresolved files' tests from Playwright's listing");
 }
 
 function withVerdictFlags(command: Command): Command {
-  return withProjectFlags(command, ['terminal', 'json'])
+  return withProjectFlags(command)
     .option('--project <name>', 'owe only this project (repeatable)', repeated)
     .option('--story <file>', "require a proven test for each of this Markdown story's acceptance criteria");
+}
+
+function withReviewFlags(command: Command): Command {
+  return withVerdictFlags(command)
+    .option('--lane <name>', 'owe only this lane')
+    .option('--since <ref>', SINCE)
+    .option('--approved', APPROVED);
 }
 
 /** Each command's code loads only when it runs, which keeps --help quick. */
@@ -42,14 +55,17 @@ export function buildProgram(dispatch: (command: Command, load: Loader) => Promi
     'list the tests in the source, running no spec file',
     async () => (await import('./scope.js')).scopeCommand,
   );
-  withProjectFlags(scope, ['terminal', 'json']);
+  withProjectFlags(scope)
+    .option('--lane <name>', 'list only this lane')
+    .option('--check', 'give a verdict: fail for a test in no lane or no project');
 
   const verify = add(
     'verify',
     'reconcile recorded evidence with the source',
     async () => (await import('./verify.js')).verifyCommand,
   );
-  withVerdictFlags(verify)
+  withReviewFlags(verify)
+    .option('--update-baseline', "accept today's skips, uncollected and dynamic files, and tests without assertions")
     .option('--evidence <paths...>', 'files and folders of evidence (default: leafproof-report beside the config)')
     .addOption(new Option('--mode <mode>', 'red: the run was meant to show scaffolds failing').choices(['pass', 'red']))
     .option('--active', `with --mode red: ${ACTIVE}`);
@@ -59,7 +75,7 @@ export function buildProgram(dispatch: (command: Command, load: Loader) => Promi
     'run Playwright with the reporter added, then verify',
     async () => (await import('./run.js')).runCommand,
   );
-  withVerdictFlags(run).usage('[options] [paths...] [-- playwright arguments]');
+  withReviewFlags(run).usage('[options] [paths...] [-- playwright arguments]');
 
   const red = add(
     'red',
@@ -67,6 +83,15 @@ export function buildProgram(dispatch: (command: Command, load: Loader) => Promi
     async () => (await import('./red.js')).redCommand,
   );
   withVerdictFlags(red).option('--active', ACTIVE);
+
+  const diff = add(
+    'diff',
+    'find tests that a change removed, parked or weakened, running none',
+    async () => (await import('./diff.js')).diffCommand,
+  );
+  withProjectFlags(diff)
+    .requiredOption('--since <ref>', 'compare with the merge base of this ref and HEAD')
+    .option('--approved', APPROVED);
 
   return program;
 }

@@ -9,17 +9,19 @@ export interface GitOptions {
   answers?: number[];
 }
 
-export async function gitBytes(cwd: string, args: string[], { input, answers }: GitOptions = {}): Promise<Buffer> {
+/** The arguments and environment for git in `cwd`. */
+export function gitInvocation(cwd: string, args: string[]): { args: string[]; env: NodeJS.ProcessEnv } {
   // Inside a hook these name the hook's repository, and make git take `cwd` for the top of its work tree.
   const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, GIT_PREFIX: _prefix, ...env } = process.env;
   // A container's user rarely owns the checkout. Its Playwright config is executed anyway, so it is trusted already.
   const trust = ['-c', `safe.directory=${repositoryRoot(cwd) ?? cwd}`];
   // Reading must not take the index lock from the user's own git commands.
-  const { code, stdout, stderr } = await runProcess('git', [...trust, '--no-optional-locks', ...args], {
-    cwd,
-    env,
-    input,
-  });
+  return { args: [...trust, '--no-optional-locks', ...args], env };
+}
+
+export async function gitBytes(cwd: string, args: string[], { input, answers }: GitOptions = {}): Promise<Buffer> {
+  const { args: words, env } = gitInvocation(cwd, args);
+  const { code, stdout, stderr } = await runProcess('git', words, { cwd, env, input });
   if (code === 0 || (code !== null && answers?.includes(code))) return stdout;
   throw new LeafproofError('io', `git ${args[0]} failed in ${cwd}: ${stderr.trim()}`);
 }

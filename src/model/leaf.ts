@@ -8,3 +8,8 @@ export function leafKey({ file, declaredIn, line, column, titlePath }: LeafIdent
 export function identityOf({ file, declaredIn, line, column, titlePath }: LeafIdentity): LeafIdentity {
   return { file, titlePath, line, column, ...(declaredIn && { declaredIn }) };
 }
+
+/** What stays the same when a test moves within its file. Playwright allows one such title path in a file. */
+export function titleKey({ file, titlePath }: Pick<LeafIdentity, 'file' | 'titlePath'>): string {
+  return JSON.stringify([file, titlePath]);
+}

@@ -1,8 +1,9 @@
 export const SETTINGS_FILE = 'leafproof.config.json';
+export const BASELINE_FILE = 'leafproof.baseline.json';
 export const EVIDENCE_FOLDER = 'leafproof-report';
 
 /** leafproof's own files say how a run is judged, not what it does, so changing one outdates no run. */
 export function isOwnFile(file: string): boolean {
   const names = file.split('/');
-  return names.at(-1) === SETTINGS_FILE || names.includes(EVIDENCE_FOLDER);
+  return names.at(-1) === SETTINGS_FILE || names.at(-1) === BASELINE_FILE || names.includes(EVIDENCE_FOLDER);
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { baselineEntrySchema } from './baseline.js';
 import { criterionSchema } from './criteria.js';
 import { leafIdentitySchema } from './identity.js';
 
@@ -25,12 +26,22 @@ export const findingKindSchema = z.enum([
   'unresolved',
   'uncollected-file',
   'no-project',
+  'no-lane',
   'skipped',
   'expected-failure',
   'flaky',
   'uncovered-criterion',
   'unknown-criterion',
+  'removed',
+  'newly-skipped',
+  'newly-excluded',
+  'fewer-assertions',
+  'new-without-assertion',
+  'loosened',
   'no-assertion',
+  'changed-expectation',
+  'weaker-matcher',
+  'stale-baseline',
 ]);
 
 const findingSchema = z.object({
@@ -52,7 +63,9 @@ const countsSchema = z.object({
   owed: z.int().describe('Tests that had to be proven.'),
   proven: z.int(),
   executions: z.int().describe('Results that were judged: tests by projects by repetitions.'),
-  waived: z.int().describe('Errors that the settings turned down or off.'),
+  waived: z.int().describe('Findings that the baseline, the settings or an approval accepted.'),
+  deferred: z.int().optional().describe('With --lane: tests that only other lanes owe.'),
+  compared: z.int().optional().describe('With --since: tests that were compared with the merge base.'),
   excluded: z.int().describe('Spec files that are left out on purpose.'),
 });
 
@@ -65,6 +78,12 @@ const tracedCriterionSchema = criterionSchema.extend({
   tests: z.array(leafIdentitySchema.extend({ proven: z.boolean() })),
 });
 
+const resultStateSchema = z.enum(['passed', 'red', 'flaky', 'skipped', 'failed', 'not-run']);
+
+const testRowSchema = leafIdentitySchema.extend({
+  results: z.record(z.string(), resultStateSchema).describe('By project id, for each project that owes the test.'),
+});
+
 export const verdictSchema = z.object({
   version: z.literal(1),
   outcome: z.enum(['pass', 'red-verified', 'failed']),
@@ -72,8 +91,11 @@ export const verdictSchema = z.object({
     .enum(['tests-failed', 'not-proven', 'could-not-measure'])
     .optional()
     .describe('With `failed`: a test failed, a test is unaccounted for, or the evidence cannot be used.'),
+  static: z.literal(true).optional().describe('Only the source was checked: this proves no execution.'),
   counts: countsSchema,
   findings: z.array(findingSchema),
+  tests: z.array(testRowSchema).describe('Every owed test.'),
+  accepted: z.array(baselineEntrySchema).describe('The baseline entries that matched a finding.'),
   scaffolds: z.array(scaffoldSchema).optional().describe('In red mode: the scaffolds that are red.'),
   criteria: z.array(tracedCriterionSchema).optional().describe("The story's criteria, with the tests that name each."),
   excluded: z.array(z.object({ file: z.string(), reason: z.string() })),
@@ -84,3 +106,5 @@ export type FindingKind = z.infer<typeof findingKindSchema>;
 export type Finding = z.infer<typeof findingSchema>;
 export type Verdict = z.infer<typeof verdictSchema>;
 export type TracedCriterion = z.infer<typeof tracedCriterionSchema>;
+export type ResultState = z.infer<typeof resultStateSchema>;
+export type TestRow = z.infer<typeof testRowSchema>;

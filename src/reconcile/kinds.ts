@@ -13,6 +13,8 @@ const UNMEASURED = { severity: 'error', adjustable: false, failure: 'could-not-m
 const FAILED = { severity: 'error', adjustable: false, failure: 'tests-failed' } as const;
 const UNPROVEN = { severity: 'error', adjustable: false, failure: 'not-proven' } as const;
 const ADJUSTABLE = { severity: 'error', adjustable: true, failure: 'not-proven' } as const;
+const ADVISORY = { ...ADJUSTABLE, severity: 'warning' } as const;
+const IF_DELIBERATE = 'If it is deliberate, have a reviewer approve it, so that CI passes --approved.';
 
 /** In the order in which findings are shown: what spoils a whole run comes first. */
 export const KINDS: Record<FindingKind, KindInfo> = {
@@ -107,6 +109,11 @@ export const KINDS: Record<FindingKind, KindInfo> = {
     summary: 'Test is in no project',
     remedy: "Change its tags, or the config's grep and grepInvert.",
   },
+  'no-lane': {
+    ...ADJUSTABLE,
+    summary: 'Test is in no lane',
+    remedy: 'Give it the tag or the path that a lane selects, or add it to a lane and to the job that runs that lane.',
+  },
   skipped: { ...ADJUSTABLE, summary: 'Test is skipped', remedy: 'Remove the skip, or delete the test.' },
   'expected-failure': {
     ...ADJUSTABLE,
@@ -129,10 +136,38 @@ export const KINDS: Record<FindingKind, KindInfo> = {
     summary: 'Test names a criterion that the story lacks',
     remedy: "Correct the id, or name only the paths of this story's tests.",
   },
+  removed: { ...UNPROVEN, summary: 'Test was removed', remedy: `Restore it. ${IF_DELIBERATE}` },
+  'newly-skipped': {
+    ...UNPROVEN,
+    summary: 'Test was parked',
+    remedy: `Let it run and fail as before. ${IF_DELIBERATE}`,
+  },
+  'newly-excluded': {
+    ...UNPROVEN,
+    summary: 'Test is no longer selected',
+    remedy: `Undo the change to the config, name or tags. ${IF_DELIBERATE}`,
+  },
+  'fewer-assertions': { ...UNPROVEN, summary: 'Test lost assertions', remedy: `Restore them. ${IF_DELIBERATE}` },
+  'new-without-assertion': { ...UNPROVEN, summary: 'New test has no assertion', remedy: 'Add an expect to its body.' },
+  loosened: { ...UNPROVEN, summary: "leafproof's own rules were loosened", remedy: `Undo it. ${IF_DELIBERATE}` },
   'no-assertion': {
-    ...ADJUSTABLE,
-    severity: 'warning',
+    ...ADVISORY,
     summary: 'Test passed without an assertion',
     remedy: 'Add an expect to the body, or await the one that is there.',
+  },
+  'changed-expectation': {
+    ...ADVISORY,
+    summary: 'An expected value changed',
+    remedy: 'Check that the requirement changed, not just the result.',
+  },
+  'weaker-matcher': {
+    ...ADVISORY,
+    summary: 'An assertion became weaker',
+    remedy: 'Check that it still tells right from wrong.',
+  },
+  'stale-baseline': {
+    ...ADVISORY,
+    summary: 'Baseline entry matches nothing',
+    remedy: 'Delete it, or run verify --update-baseline.',
   },
 };

@@ -1,3 +1,4 @@
+import type { BaselineEntry } from '../model/baseline.js';
 import type { Story } from '../model/criteria.js';
 import type { Leaf } from '../model/inventory.js';
 import type { Settings } from '../model/settings.js';
@@ -16,6 +17,10 @@ export interface Policy {
   active?: boolean;
   /** Owes only the tests that this accepts, with their setup and teardown projects. */
   only?: (leaf: Leaf) => boolean;
+  /** Accepted findings. `all` accepts every finding that a baseline may hold. */
+  baseline?: BaselineEntry[] | 'all';
+  /** Says which tests are new or changed. Such a test may never be flaky. */
+  isChanged?: (test: Pick<Leaf, 'file' | 'titlePath'>) => boolean;
   /** Each of its criteria must be named by a proven test. */
   story?: Story;
 }

@@ -5,6 +5,7 @@ import { owedProjects, supportProjects } from '../model/projects.js';
 import type { Verdict } from '../model/verdict.js';
 import { admit } from './admit.js';
 import { buildLedger } from './ledger.js';
+import { rowOf } from './matrix.js';
 import type { Policy } from './policy.js';
 import { atConfig, type Problem } from './problem.js';
 import { absenceExplainer } from './rules/absence.js';
@@ -81,6 +82,7 @@ export function reconcile(source: Inventory, evidence: Evidence[], policy: Polic
           0,
         ),
       },
+      tests: accounts.map((account, index) => rowOf(account, judgements[index]?.redOn !== undefined)),
       ...(isRed && { scaffolds: redScaffolds(subjects) }),
       ...(trace && { criteria: trace.criteria }),
       excluded: inventory.excluded,

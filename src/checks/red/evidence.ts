@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Evidence, Execution, Run } from '../../model/evidence.js';
-import type { LeafIdentity } from '../../model/identity.js';
+import { titleKey } from '../../model/leaf.js';
 import { relativePath } from '../../model/paths.js';
 import { rebaser } from '../../reconcile/rebase.js';
 import type { Project } from '../project.js';
@@ -13,8 +13,6 @@ function withOwnAdvice(message: string): string {
     '. Stop that server: red starts its own from the copy, whatever reuseExistingServer says.',
   );
 }
-
-const titleKey = ({ file, titlePath }: LeafIdentity): string => JSON.stringify([file, titlePath]);
 
 /** The copy's evidence as if the original had given it. `original` is the state of the user's own files. */
 export function translate(

@@ -1,0 +1,30 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { BaselineEntry } from '../model/baseline.js';
+import { parseOwnFile } from '../model/json.js';
+import { BASELINE_FILE } from '../model/own-files.js';
+
+export async function parseBaseline(bytes: Uint8Array): Promise<BaselineEntry[]> {
+  const { baselineSchema } = await import('../model/baseline.js');
+  return parseOwnFile(BASELINE_FILE, bytes, baselineSchema).accepted;
+}
+
+export async function readBaseline(root: string): Promise<BaselineEntry[]> {
+  const file = path.join(root, BASELINE_FILE);
+  return fs.existsSync(file) ? parseBaseline(fs.readFileSync(file)) : [];
+}
+
+/** One entry a line, sorted, so that a review shows exactly what was added. */
+export function writeBaseline(root: string, entries: BaselineEntry[]): void {
+  const lines = entries
+    .map(
+      ({ kind, file, titlePath, count, reason = '' }) =>
+        `    ${JSON.stringify({ file, titlePath, kind, count, reason })}`,
+    )
+    .sort();
+  const list = lines.length > 0 ? `[\n${lines.join(',\n')}\n  ]` : '[]';
+  const file = path.join(root, BASELINE_FILE);
+  // By rename, since the reasons in the old file exist nowhere else.
+  fs.writeFileSync(`${file}.part`, `{\n  "version": 1,\n  "accepted": ${list}\n}\n`);
+  fs.renameSync(`${file}.part`, file);
+}

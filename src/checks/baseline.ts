@@ -1,0 +1,51 @@
+import type { BaselineEntry } from '../model/baseline.js';
+import { BASELINE_FILE } from '../model/own-files.js';
+import { isWithinAny } from '../model/paths.js';
+import type { Verdict } from '../model/verdict.js';
+import { KINDS } from '../reconcile/kinds.js';
+import { wholeFile } from '../reconcile/problem.js';
+import { withProblems } from '../reconcile/verdict.js';
+import { entryKey } from '../reconcile/waivers.js';
+import { writeBaseline } from './baseline-file.js';
+import type { Project } from './project.js';
+
+export type Check = (project: Project) => Promise<Verdict>;
+
+function entriesOf({ waivers: { baseline } }: Project): BaselineEntry[] {
+  return Array.isArray(baseline) ? baseline : [];
+}
+
+/** Only a check that saw every result can tell that an entry is no longer needed. */
+function staleEntries(project: Project, verdict: Verdict, isNarrowed: boolean): BaselineEntry[] {
+  if (isNarrowed || verdict.static || verdict.findings.some(({ kind }) => !KINDS[kind].adjustable)) return [];
+  const live = new Set([...verdict.accepted, ...verdict.findings].map(entryKey));
+  return entriesOf(project).filter((entry) => isWithinAny(entry.file, project.paths) && !live.has(entryKey(entry)));
+}
+
+/** Runs `check`, and reports the baseline's entries that match nothing. */
+export async function withBaseline(project: Project, check: Check, isNarrowed: boolean): Promise<Verdict> {
+  const verdict = await check(project);
+  const problems = staleEntries(project, verdict, isNarrowed).map(({ kind, file, titlePath = [] }) => ({
+    kind: 'stale-baseline' as const,
+    ...wholeFile(BASELINE_FILE),
+    detail: `${kind}: ${[file, ...titlePath].join(' › ')}`,
+  }));
+  return withProblems(verdict, problems, { severity: project.settings.severity });
+}
+
+/** Runs `check` accepting all that a baseline may hold, and writes that. Reasons, and what it did not see, are kept. */
+export async function updatingBaseline(project: Project, check: Check, isNarrowed: boolean): Promise<Verdict> {
+  const verdict = await check({ ...project, waivers: { ...project.waivers, baseline: 'all' } });
+  const stale = new Set(staleEntries(project, verdict, isNarrowed));
+  const entries = new Map(
+    entriesOf(project)
+      .filter((entry) => !stale.has(entry))
+      .map((entry) => [entryKey(entry), entry]),
+  );
+  const kept = entries.size;
+  for (const entry of verdict.accepted)
+    entries.set(entryKey(entry), { ...entry, reason: entries.get(entryKey(entry))?.reason });
+  writeBaseline(project.root, [...entries.values()]);
+  const note = `Wrote ${BASELINE_FILE}: ${entries.size} accepted, ${entries.size - kept} of them new, ${stale.size} dropped.`;
+  return { ...verdict, notes: [...verdict.notes, note] };
+}

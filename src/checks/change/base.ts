@@ -1,0 +1,105 @@
+import path from 'node:path';
+import { gitRecords } from '../../host/git.js';
+import { configPath, locateConfig } from '../../host/playwright.js';
+import { mergeBase, readRevision, requireRepository, withCheckout } from '../../host/revision.js';
+import type { BaselineEntry } from '../../model/baseline.js';
+import { LeafproofError, messageOf } from '../../model/errors.js';
+import type { Inventory } from '../../model/inventory.js';
+import { BASELINE_FILE, SETTINGS_FILE } from '../../model/own-files.js';
+import { relativePath } from '../../model/paths.js';
+import type { Rules } from '../../model/rules.js';
+import type { Settings } from '../../model/settings.js';
+import { loadRules } from '../../reporter/listing.js';
+import { buildInventory } from '../../scope/inventory.js';
+import { createResolver } from '../../scope/modules/resolver.js';
+import { revisionTree } from '../../scope/revision-tree.js';
+import { diskTree, type SourceTree } from '../../scope/source-tree.js';
+import { hashSources } from '../../scope/sources.js';
+import { parseBaseline } from '../baseline-file.js';
+import { type Project, playwrightIn } from '../project.js';
+import { parseSettings } from '../settings.js';
+
+/** The project as it was at one commit. */
+export interface Base {
+  top: string;
+  commit: string;
+  tree: SourceTree;
+  settings: Settings;
+  baseline: BaselineEntry[];
+}
+
+export async function openBase({ root }: Project, since: string): Promise<Base> {
+  const top = requireRepository(root);
+  const commit = await mergeBase(top, since);
+  const [revision, ignored] = await Promise.all([
+    readRevision(top, commit),
+    gitRecords(top, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']),
+  ]);
+  const tree = revisionTree(
+    revision,
+    ignored.map((file) => file.replace(/\/$/, '')),
+  );
+  const own = async <T>(name: string, parse: (bytes: Uint8Array) => Promise<T>): Promise<T | undefined> => {
+    const text = tree.readText(path.join(root, name));
+    // A change that repairs a broken file must be able to pass. It is then held to the defaults.
+    return text === undefined ? undefined : parse(Buffer.from(text)).catch(() => undefined);
+  };
+  const settings = (await own(SETTINGS_FILE, parseSettings)) ?? {};
+  return { top, commit, tree, settings, baseline: (await own(BASELINE_FILE, parseBaseline)) ?? [] };
+}
+
+function sameConfig(file: string, tree: SourceTree): boolean {
+  const [then, now] = [tree, diskTree].map((each) =>
+    JSON.stringify([...hashSources(each, createResolver(each), [file])]),
+  );
+  return then === now;
+}
+
+/** The base's config may have had another name or extension; then its default one stands for it. */
+function configAtBase(project: Project, { tree, settings }: Base): string | undefined {
+  const named = configPath(project.config);
+  if (project.config.file && tree.kind(named)) return named;
+  const fallback = path.resolve(project.root, settings.config ?? '.');
+  if (tree.kind(fallback) === 'file') return fallback;
+  const inFolder = (folder: string): string[] =>
+    tree
+      .list(folder)
+      .filter(({ name }) => /^playwright\.config\.[cm]?[jt]s$/.test(name))
+      .map(({ name }) => path.join(folder, name));
+  return [project.config.dir, fallback].flatMap(inFolder)[0];
+}
+
+/** What the base owed. Its config is loaded, from a temporary checkout, only if it is not today's. */
+export async function inventoryAtBase(
+  project: Project,
+  base: Base,
+  today: Promise<Rules>,
+  env?: Record<string, string>,
+): Promise<Inventory> {
+  const { top, commit, tree } = base;
+  const file = configAtBase(project, base);
+  const loadOld = (old: string): Promise<Rules> =>
+    withCheckout(top, commit, (folder) => {
+      const there = (original: string): string => path.join(folder, relativePath(top, original));
+      return loadRules({
+        ...playwrightIn(project),
+        cwd: there(project.root),
+        config: locateConfig(folder, there(old)),
+      });
+    }).catch((cause) => {
+      project.signal?.throwIfAborted();
+      throw new LeafproofError('config', `At the merge base ${commit.slice(0, 10)}, ${messageOf(cause)}`, { cause });
+    });
+  const isToday = !file || (file === configPath(project.config) && sameConfig(file, tree));
+  return buildInventory({
+    tree,
+    projectRoot: project.root,
+    configDir: file ? path.dirname(file) : project.config.dir,
+    rules: isToday ? today : loadOld(file),
+    paths: [],
+    env,
+    // The cache is the work tree's, and two revisions would keep evicting each other.
+    cache: false,
+    otherConfigs: async () => undefined,
+  });
+}

@@ -1,0 +1,19 @@
+import type { Verdict } from '../model/verdict.js';
+import { verdictOf } from '../reconcile/verdict.js';
+import { openProject, type ProjectOptions } from './project.js';
+import { type ReviewOptions, reviewed } from './review.js';
+
+export interface DiffOptions extends ProjectOptions, Pick<ReviewOptions, 'approved'> {
+  /** A git ref. The working tree is compared with its merge base with HEAD. */
+  since: string;
+}
+
+/**
+ * Finds tests that a change removed, parked or weakened. It runs no test, so its `pass` proves no execution.
+ * @throws LeafproofError for bad options or settings, an unknown ref, a shallow clone, or a config that does not load.
+ */
+export async function diff(options: DiffOptions): Promise<Verdict> {
+  const nothingRun = { static: true as const, subjects: [], tests: [], excluded: [], notes: [] };
+  const verdict = verdictOf({ ...nothingRun, counts: { owed: 0, proven: 0, executions: 0 } }, {});
+  return reviewed(await openProject(options), options, async () => verdict);
+}
