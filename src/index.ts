@@ -1,4 +1,5 @@
 export { type DiffOptions, diff } from './checks/diff.js';
+export { type InitOptions, type InitResult, init } from './checks/init/init.js';
 export type { ProjectOptions } from './checks/project.js';
 export { type RedOptions, red } from './checks/red/red.js';
 export { type RunOptions, run } from './checks/run.js';

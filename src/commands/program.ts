@@ -1,4 +1,4 @@
-import { Command, Option } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
 import type { Invocation } from './invocation.js';
 
@@ -7,17 +7,35 @@ type Loader = () => Promise<(invocation: Invocation) => Promise<number>>;
 const ACTIVE = 'judge tests that carry no skip as scaffolds too';
 
 const VERDICT_FORMATS = ['terminal', 'json', 'github', 'markdown', 'sarif', 'html'];
+const PATHS = 'the only files and folders whose tests are owed';
+const FORMAT = 'how to print the result';
+const LANE = 'owe only this lane';
 const SINCE = 'also fail on tests removed, parked or weakened since the merge base with this ref';
 const APPROVED = 'a reviewer has approved what the change removes or loosens';
 
 const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-function withProjectFlags(command: Command): Command {
+function positiveCount(value: string): number {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('It must be a whole number above 0.');
+  return Number(value);
+}
+
+/** Claude Code takes exit code 2 for a block, so a mistyped hook would keep the agent going for ever. */
+function letAgentStop({ exitCode, code, message }: CommanderError): never {
+  if (exitCode !== 0) console.log(JSON.stringify({ systemMessage: `leafproof checked nothing: ${message}` }));
+  throw new CommanderError(0, code, message);
+}
+
+function withConfigFlags(command: Command): Command {
   return command
-    .argument('[paths...]', 'the only files and folders whose tests are owed')
     .option('-c, --config <file>', 'the Playwright config')
-    .option('--project-root <folder>', 'the base of all paths (default: the current folder)')
-    .addOption(new Option('--format <format>', 'how to print the result').choices(VERDICT_FORMATS).default('terminal'))
+    .option('--project-root <folder>', 'the base of all paths (default: the current folder)');
+}
+
+function withProjectFlags(command: Command): Command {
+  return withConfigFlags(command)
+    .argument('[paths...]', PATHS)
+    .addOption(new Option('--format <format>', FORMAT).choices(VERDICT_FORMATS).default('terminal'))
     .option('--report <file>', 'also write the verdict to a .json, .md, .sarif or .html file (repeatable)', repeated)
     .option('--no-github', 'under GitHub Actions, write no annotations and no job summary')
     .option('--no-cache', 'parse every file again')
@@ -33,7 +51,7 @@ function withVerdictFlags(command: Command): Command {
 
 function withReviewFlags(command: Command): Command {
   return withVerdictFlags(command)
-    .option('--lane <name>', 'owe only this lane')
+    .option('--lane <name>', LANE)
     .option('--since <ref>', SINCE)
     .option('--approved', APPROVED);
 }
@@ -92,6 +110,27 @@ export function buildProgram(dispatch: (command: Command, load: Loader) => Promi
   withProjectFlags(diff)
     .requiredOption('--since <ref>', 'compare with the merge base of this ref and HEAD')
     .option('--approved', APPROVED);
+
+  const init = add(
+    'init',
+    'add the reporter to the Playwright config, and print the CI step',
+    async () => (await import('./init.js')).initCommand,
+  );
+  withConfigFlags(init).addOption(
+    new Option('--format <format>', FORMAT).choices(['terminal', 'json']).default('terminal'),
+  );
+
+  const stopHook = add(
+    'stop-hook',
+    'as a Claude Code Stop hook, keep the agent from finishing on a failed verdict',
+    async () => (await import('./stop-hook.js')).stopHookCommand,
+  );
+  withConfigFlags(stopHook)
+    .argument('[paths...]', PATHS)
+    .option('--lane <name>', LANE)
+    .option('--since <ref>', SINCE)
+    .option('--max-blocks <n>', 'let the agent stop after this many blocks in a session', positiveCount, 3)
+    .exitOverride(letAgentStop);
 
   return program;
 }

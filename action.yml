@@ -1,0 +1,72 @@
+name: leafproof
+description: Proves that Playwright tests really ran, with the leafproof that the project has installed.
+
+inputs:
+  command:
+    description: verify, run, diff or red.
+    default: verify
+  paths:
+    description: The only files and folders whose tests are owed, one a line.
+  config:
+    description: The Playwright config.
+  evidence:
+    description: For verify, files and folders of evidence, one a line.
+  lane:
+    description: The only lane that is owed.
+  since:
+    description: The git ref to compare with. It needs a checkout with fetch-depth 0.
+  approved:
+    description: true if a reviewer has approved what the change loosens.
+    default: "false"
+  reports:
+    description: Report files to write, one a line. The extension chooses the format.
+  working-directory:
+    description: The project root.
+    default: .
+
+runs:
+  using: composite
+  steps:
+    - shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      # Inputs reach the script as variables, so that a branch name or a path is never read as code.
+      env:
+        INPUT_COMMAND: ${{ inputs.command }}
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_EVIDENCE: ${{ inputs.evidence }}
+        INPUT_LANE: ${{ inputs.lane }}
+        INPUT_SINCE: ${{ inputs.since }}
+        INPUT_APPROVED: ${{ inputs.approved }}
+        INPUT_REPORTS: ${{ inputs.reports }}
+      run: |
+        refuse() {
+          echo "::error title=leafproof::$1"
+          exit 2
+        }
+        # One argument for each line of $2, joined to the flag $1 so that no line can become a flag of its own.
+        add() {
+          while IFS=$' \t\r' read -r line; do
+            if [ -z "$line" ]; then continue; fi
+            if [ -z "$1" ] && [[ $line == -* ]]; then line="./$line"; fi
+            args+=("$1$line")
+          done <<<"$2"
+        }
+
+        case "$INPUT_COMMAND" in
+          verify | run | diff | red) args=("$INPUT_COMMAND") ;;
+          *) refuse 'The command input must be verify, run, diff or red.' ;;
+        esac
+        add '' "$INPUT_PATHS"
+        add --evidence= "$INPUT_EVIDENCE"
+        add --report= "$INPUT_REPORTS"
+        args+=(${INPUT_CONFIG:+"--config=$INPUT_CONFIG"} ${INPUT_LANE:+"--lane=$INPUT_LANE"} ${INPUT_SINCE:+"--since=$INPUT_SINCE"})
+        case "$INPUT_APPROVED" in
+          true) args+=(${INPUT_SINCE:+--approved}) ;;
+          false | '') ;;
+          *) refuse 'The approved input must be true or false.' ;;
+        esac
+
+        cli=$(node -p 'path.join(require.resolve("leafproof/package.json"), "../dist/cli.js")' 2>/dev/null) ||
+          refuse 'leafproof is not installed in this project. Install its packages before this step.'
+        node "$cli" "${args[@]}"

@@ -1,0 +1,62 @@
+import { isUtf8 } from 'node:buffer';
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { configPath } from '../../host/playwright.js';
+import { relativePath } from '../../model/paths.js';
+import { openProject, type ProjectOptions } from '../project.js';
+import { type CiStep, ciSteps } from './ci-step.js';
+
+export type InitOptions = Pick<ProjectOptions, 'projectRoot' | 'config'>;
+
+export interface InitResult {
+  /** `manual`: nothing was changed, and `reason` says why. */
+  status: 'added' | 'present' | 'manual';
+  reason?: string;
+  /** Relative to the project root. Null if there is none. */
+  config: string | null;
+  /** The entry that belongs in the config's `reporter` array. */
+  line: string;
+  /** Whether Playwright will find the reporter from the config's folder. */
+  installed: boolean;
+  ci: CiStep[];
+}
+
+async function editConfig(file: string): Promise<Pick<InitResult, 'status' | 'reason'>> {
+  const bytes = fs.readFileSync(file);
+  if (!isUtf8(bytes)) return { status: 'manual', reason: 'it is not saved as UTF-8' };
+  const { addReporter } = await import('./add-reporter.js');
+  const before = bytes.toString();
+  const edited = addReporter(file, before);
+  if ('reason' in edited) return { status: 'manual', reason: edited.reason };
+  if (edited.text === before) return { status: 'present' };
+  // In place, which keeps the mode, owner and links. The text only grows, so the file is never emptied first.
+  fs.writeFileSync(file, edited.text, { flag: 'r+' });
+  return { status: 'added' };
+}
+
+function isInstalledFor(folder: string): boolean {
+  try {
+    return Boolean(createRequire(path.join(folder, 'package.json')).resolve('leafproof/reporter'));
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Adds the reporter to the Playwright config, if that can be done safely. It runs none of the config.
+ * @throws LeafproofError for bad options or settings.
+ */
+export async function init(options: InitOptions = {}): Promise<InitResult> {
+  const { root, config } = await openProject(options);
+  const name = relativePath(root, configPath(config));
+  return {
+    ...(config.file
+      ? await editConfig(configPath(config))
+      : { status: 'manual', reason: 'there is none here; name it with --config, or create one' }),
+    config: config.file && name,
+    line: "['leafproof/reporter']",
+    installed: isInstalledFor(config.dir),
+    ci: ciSteps(root, options.config && name),
+  };
+}

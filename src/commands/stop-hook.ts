@@ -1,0 +1,108 @@
+import { hash } from 'node:crypto';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { z } from 'zod';
+import { commandLine } from '../checks/init/command-line.js';
+import { verify } from '../checks/verify.js';
+import { messageOf } from '../model/errors.js';
+import { parseJson } from '../model/json.js';
+import type { Verdict } from '../model/verdict.js';
+import { groupFindings } from '../output/groups.js';
+import { inertLine } from '../output/inert.js';
+import { plural, resultSentence } from '../output/wording.js';
+import { type Flags, type Invocation, optionsOf } from './invocation.js';
+import { printJson } from './print.js';
+
+const MAX_GROUPS = 5;
+const MAX_PLACES = 3;
+const MAX_LINE = 300;
+
+const inputSchema = z.object({
+  session_id: z.string().optional(),
+  stop_hook_active: z.boolean().optional(),
+  cwd: z.string().optional(),
+});
+type HookInput = z.infer<typeof inputSchema>;
+
+async function readInput(): Promise<HookInput | undefined> {
+  try {
+    return process.stdin.isTTY ? undefined : inputSchema.parse(parseJson(await buffer(process.stdin)));
+  } catch {
+    return undefined;
+  }
+}
+
+function accountOf(verdict: Verdict): string[] {
+  if (verdict.outcome !== 'failed') return [];
+  const groups = groupFindings(verdict.findings.filter(({ severity }) => severity === 'error'));
+  return [
+    resultSentence(verdict),
+    ...groups
+      .slice(0, MAX_GROUPS)
+      .flatMap(({ kind, findings, remedy }) => [
+        `${kind} (${findings.length}). Remedy: ${remedy}`,
+        ...findings.slice(0, MAX_PLACES).map(({ file, line, message }) => `  ${file}:${line} ${message}`),
+      ]),
+  ];
+}
+
+/** What is wrong, summary first; nothing on a pass. A check that cannot run counts, or breaking the config would do. */
+async function problemsOf(invocation: Invocation, projectRoot: string): Promise<string[]> {
+  const lines = await verify({ ...optionsOf(invocation), projectRoot }).then(accountOf, (error) => {
+    invocation.signal.throwIfAborted();
+    return `The check could not run: ${messageOf(error)}`.split('\n').slice(0, MAX_GROUPS);
+  });
+  return lines.map((line) => inertLine(line.length > MAX_LINE ? `${line.slice(0, MAX_LINE)}…` : line));
+}
+
+/** Whether the session may be blocked once more. Each block adds a byte to `tally`. */
+function takeBlock(input: HookInput, tally: string, limit: number): boolean {
+  // With nowhere to count, the flag that Claude Code sets after a block allows just one.
+  const once = !input.stop_hook_active;
+  if (!input.session_id) return once;
+  try {
+    fs.appendFileSync(tally, '.', { mode: 0o600 });
+    return fs.statSync(tally).size <= limit;
+  } catch {
+    return once;
+  }
+}
+
+function runWords({ flags, operands }: Invocation): string[] {
+  const named = (['config', 'lane', 'since'] as const).flatMap((name) => {
+    const value = flags[name];
+    return value ? [`--${name}`, value] : [];
+  });
+  return ['run', ...operands, ...named];
+}
+
+/** Always exits 0 and answers in JSON: Claude Code takes exit code 2 for a block, which nothing would count. */
+export async function stopHookCommand(invocation: Invocation): Promise<number> {
+  const { projectRoot = '.', maxBlocks } = invocation.flags as Flags & { maxBlocks: number };
+  const input = await readInput();
+  if (!input) {
+    printJson({ systemMessage: "leafproof checked nothing: stop-hook needs the Stop hook's JSON on stdin." });
+    return 0;
+  }
+  // `cwd` follows the agent's `cd`, so it is second best.
+  const root = path.resolve(process.env.CLAUDE_PROJECT_DIR || input.cwd || '.', projectRoot);
+  const command = commandLine(runWords(invocation), root);
+  const tally = path.join(os.tmpdir(), `leafproof-stop-${hash('sha256', `${input.session_id}\n${command}`)}`);
+  const [summary, ...details] = await problemsOf(invocation, root);
+  if (summary === undefined) await fs.promises.rm(tally, { force: true }).catch(() => {});
+  else if (takeBlock(input, tally, maxBlocks)) {
+    const reason = [
+      `leafproof: the work is not done. ${summary}`,
+      ...details,
+      `Fix the cause, then run: ${command}`,
+      'Do not skip, delete or weaken a test, or loosen the settings, to get a pass. If you cannot fix it, tell the user why.',
+    ];
+    printJson({ decision: 'block', reason: reason.join('\n') });
+  } else {
+    const limit = `The agent may stop, since the hook blocks at most ${plural(maxBlocks, 'time')}`;
+    printJson({ systemMessage: `leafproof still FAILS. ${summary}\n${limit}. See for yourself: ${command}` });
+  }
+  return 0;
+}
