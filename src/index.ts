@@ -12,5 +12,6 @@ export type { Attempt, Evidence, Execution, Failure, Run } from './model/evidenc
 export type { Inventory, Leaf, Unresolved } from './model/inventory.js';
 export type { Settings } from './model/settings.js';
 export type { Finding, FindingKind, Verdict } from './model/verdict.js';
+export { type Format, type RenderOptions, render } from './output/render.js';
 export type { Policy } from './reconcile/policy.js';
 export { reconcile } from './reconcile/reconcile.js';

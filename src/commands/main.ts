@@ -3,6 +3,7 @@ import { CommanderError } from 'commander';
 import { LeafproofError } from '../model/errors.js';
 import type { Flags } from './invocation.js';
 import { buildProgram } from './program.js';
+import { checkOutputs } from './report-files.js';
 
 const USAGE_EXIT = 2;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -30,6 +31,7 @@ export async function main(words: string[]): Promise<number> {
   const [own, passedOn] = split < 0 ? [words, []] : [words.slice(0, split), words.slice(split + 1)];
   let exitCode = 0;
   const program = buildProgram(async (command, load) => {
+    checkOutputs(command.name(), command.opts<Flags>());
     const [handler, { progressOn }] = await Promise.all([load(), import('../output/progress.js')]);
     const progress = progressOn(process.stderr);
     const invocation = {

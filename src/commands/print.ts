@@ -1,20 +1,39 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import type { Verdict } from '../model/verdict.js';
-import type { Invocation } from './invocation.js';
+import { inertJson } from '../output/inert.js';
+import { type Format, render } from '../output/render.js';
+import { screenFor } from '../output/screen.js';
+import type { Flags, Invocation } from './invocation.js';
+import { reportFiles } from './report-files.js';
 
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined)}\n`);
+  process.stdout.write(`${inertJson(value, process.stdout.isTTY ? 2 : undefined)}\n`);
 }
 
-/** Prints the verdict in the chosen format, and gives the exit code. */
+/** Prints the verdict in the chosen format, tells GitHub Actions, writes the reports, and gives the exit code. */
 export async function printVerdict(verdict: Verdict, { flags, progress }: Invocation): Promise<number> {
   progress.clear();
-  if (flags.format === 'json') printJson(verdict);
-  else {
-    const [{ renderVerdict }, { screenFor }] = await Promise.all([
-      import('../output/terminal.js'),
-      import('../output/screen.js'),
-    ]);
+  const forPeople = flags.format === 'terminal' || flags.format === 'github';
+  if (flags.format === 'github' || (process.env.GITHUB_ACTIONS === 'true' && flags.github !== false))
+    await tellGitHub(verdict, flags, forPeople ? process.stdout : process.stderr);
+
+  if (forPeople) {
+    const { renderVerdict } = await import('../output/terminal.js');
     process.stdout.write(renderVerdict(verdict, screenFor(process.stdout, flags.projectRoot ?? '.')));
+  } else if (flags.format === 'json') printJson(verdict);
+  else process.stdout.write(await render(verdict, flags.format as Format, flags));
+
+  for (const { file, format } of reportFiles(flags)) {
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, await render(verdict, format, flags));
   }
   return verdict.outcome === 'failed' ? 1 : 0;
+}
+
+async function tellGitHub(verdict: Verdict, flags: Flags, stream: NodeJS.WriteStream): Promise<void> {
+  stream.write(await render(verdict, 'github', flags));
+  const summary = process.env.GITHUB_STEP_SUMMARY;
+  if (summary && flags.github !== false)
+    (await import('./job-summary.js')).appendJobSummary(summary, verdict, flags.projectRoot);
 }

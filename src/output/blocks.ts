@@ -2,7 +2,7 @@ import type { Excluded } from '../model/inventory.js';
 import { inertLine } from './inert.js';
 import { paint } from './paint.js';
 import type { Screen } from './screen.js';
-import { formatNumber, type Place, placeName, projectList } from './wording.js';
+import { excludedName, formatNumber, type Place, placeName, projectList } from './wording.js';
 
 /** Lines that belong together. A blank line separates one block from the next. */
 export type Block = string[];
@@ -24,7 +24,7 @@ export function placeLine(place: Place & { projects?: string[] }, screen: Screen
 
 export function excludedBlock(excluded: Excluded[], screen: Screen, limit = excluded.length): Block {
   if (excluded.length === 0) return [];
-  const lines = excluded.slice(0, limit).map(({ file, reason }) => inertLine(`${file}: ${reason}`));
+  const lines = excluded.slice(0, limit).map(excludedName).map(inertLine);
   if (excluded.length > limit)
     lines.push(paint(screen, 'dim', `… and ${formatNumber(excluded.length - limit)} more (leafproof scope lists all)`));
   return [paint(screen, 'bold', 'Excluded on purpose'), ...indent(lines)];

@@ -1,7 +1,7 @@
 import { codeFrameColumns } from '@babel/code-frame';
 import { inertLine } from './inert.js';
 import type { Screen } from './screen.js';
-import { hasPosition, type Place } from './wording.js';
+import { hasPosition, type Place, shorten } from './wording.js';
 
 const MAX_WIDTH = 160;
 
@@ -13,13 +13,10 @@ export function codeFrame(place: Place, screen: Screen): string[] {
   if (marked === undefined) return [];
 
   const startLine = Math.max(place.line - 1, 1);
-  const excerpt = lines.slice(startLine - 1, place.line + 1).map((line) => inertLine(shorten(line)));
+  const excerpt = lines.slice(startLine - 1, place.line + 1).map((line) => inertLine(shorten(line, MAX_WIDTH)));
   // Escaping lengthens the text before the marker.
   const column = place.column > MAX_WIDTH ? 0 : inertLine(marked.slice(0, place.column - 1)).length + 1;
   const options = { startLine, forceColor: screen.color };
   return codeFrameColumns(excerpt.join('\n'), { start: { line: place.line, column } }, options).split('\n');
 }
 
-function shorten(line: string): string {
-  return line.length > MAX_WIDTH ? `${line.slice(0, MAX_WIDTH)}…` : line;
-}

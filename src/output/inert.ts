@@ -23,3 +23,8 @@ function escapeCharacter(character: string): string {
   if (character === '\r') return '\\r';
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
+
+/** JSON that parses to the same value, but holds no `##[command]` for a CI runner and no tag for a page. */
+export function inertJson(value: unknown, indent?: number): string {
+  return JSON.stringify(value, null, indent).replace(/#(?=\w*\[)|<(?=[/!])/g, escapeCharacter);
+}

@@ -6,11 +6,15 @@ import type { Screen } from './screen.js';
 
 const MAX_LINES = 8;
 
-/** Each scaffold that is red, with the assertion that failed and its expected and received values. */
+/** The assertion that failed, with its expected and received values. */
+export function assertionLines(assertion: string): string[] {
+  const lines = inertLines(assertion.replace(/^Error: /, '')).filter((line) => line.trim());
+  return lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES), '…'] : lines;
+}
+
 export function scaffoldsBlock({ scaffolds = [] }: Verdict, screen: Screen): Block {
-  return scaffolds.flatMap((scaffold) => {
-    const lines = inertLines(scaffold.assertion.replace(/^Error: /, '')).filter((line) => line.trim());
-    const shown = lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES), '…'] : lines;
-    return [`${paint(screen, 'green', 'red')} ${placeLine(scaffold, screen)}`, ...indent(indent(shown))];
-  });
+  return scaffolds.flatMap((scaffold) => [
+    `${paint(screen, 'green', 'red')} ${placeLine(scaffold, screen)}`,
+    ...indent(indent(assertionLines(scaffold.assertion))),
+  ]);
 }

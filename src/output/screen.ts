@@ -8,8 +8,12 @@ export interface Screen {
   readSource(file: string): string | undefined;
 }
 
+export function plainScreen(projectRoot: string): Screen {
+  return { color: false, readSource: (file) => readSource(path.resolve(projectRoot, file)) };
+}
+
 export function screenFor(stream: NodeJS.WriteStream, projectRoot: string): Screen {
-  return { color: wantsColor(stream), readSource: (file) => readSource(path.resolve(projectRoot, file)) };
+  return { ...plainScreen(projectRoot), color: wantsColor(stream) };
 }
 
 /** Whether the stream understands escape codes. */

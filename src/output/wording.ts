@@ -1,4 +1,5 @@
 import type { Finding, Verdict } from '../model/verdict.js';
+import { type FindingGroup, groupFindings } from './groups.js';
 
 export type Place = Pick<Finding, 'file' | 'line' | 'column' | 'declaredIn' | 'titlePath'>;
 
@@ -16,6 +17,10 @@ export function plural(count: number, noun: string): string {
   return `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, '')}…` : text;
+}
+
 /** A finding on a whole file or run carries 1:1 only because every finding has a position. */
 export function hasPosition(place: Place): boolean {
   return place.titlePath !== undefined || place.line > 1 || place.column > 1;
@@ -28,20 +33,62 @@ export function placeName(place: Place): string {
   return [...(place.declaredIn ? [place.file] : []), position, ...(place.titlePath ?? [])].join(' › ');
 }
 
+export function projectName(project: string): string {
+  return project || '(unnamed)';
+}
+
 /** `[chromium, webkit]`, or nothing for the one unnamed project of a config that lists none. */
 export function projectList(projects: string[] = []): string {
-  return projects.some(Boolean) ? `[${projects.map((project) => project || '(unnamed)').join(', ')}]` : '';
+  return projects.some(Boolean) ? `[${projects.map(projectName).join(', ')}]` : '';
+}
+
+export function placeWithProjects(place: Place & { projects?: string[] }): string {
+  return [placeName(place), projectList(place.projects)].filter(Boolean).join(' ');
+}
+
+/** A finding that the baseline accepted, with the reason given there. */
+export function acceptedName({ kind, file, titlePath = [], reason }: Verdict['accepted'][number]): string {
+  return `${kind}: ${[file, ...titlePath].join(' › ')}${reason ? ` (${reason})` : ''}`;
+}
+
+export function groupTitle({ heading, findings }: FindingGroup): string {
+  return findings.length > 1 ? `${heading} (${formatNumber(findings.length)})` : heading;
+}
+
+/** Stands for the findings that a format has no room for. */
+export function moreFindings(hidden: Finding[]): string {
+  const files = plural(new Set(hidden.map(({ file }) => file)).size, 'file');
+  return `… and ${formatNumber(hidden.length)} more in ${files} (--format json lists all)`;
 }
 
 /** The verdict in one sentence, to follow its outcome. */
-export function resultSentence({ outcome, failure, counts, findings }: Verdict): string {
+export function resultSentence(verdict: Verdict): string {
+  const { failure, counts, findings } = verdict;
   const errors = findings.filter((finding) => finding.severity === 'error').length;
+  const groups = groupFindings(findings).length;
   const tally = [
-    `${formatNumber(counts.proven)} of ${plural(counts.owed, 'test')} proven${outcome === 'red-verified' ? ' red' : ''}`,
+    ...reach(verdict),
     errors > 0 && plural(errors, 'error'),
     findings.length > errors && plural(findings.length - errors, 'warning'),
-    counts.waived > 0 && `${formatNumber(counts.waived)} waived by settings`,
+    `${formatNumber(counts.waived)} waived`,
+    counts.deferred !== undefined && `${formatNumber(counts.deferred)} deferred to other lanes`,
     counts.excluded > 0 && `${plural(counts.excluded, 'file')} excluded`,
   ];
-  return `${failure ? `${FAILURES[failure]}: ` : ''}${tally.filter(Boolean).join(', ')}`;
+  const lead = verdict.static ? 'Source only, nothing was run' : failure && FAILURES[failure];
+  const grouping = groups < findings.length ? ` (findings shown in ${plural(groups, 'group')})` : '';
+  return `${lead ? `${lead}: ` : ''}${tally.filter(Boolean).join(', ')}${grouping}`;
+}
+
+/** How many tests the check covered. One that ran nothing has proven none. */
+function reach({ outcome, static: sourceOnly, counts: { owed, proven, compared } }: Verdict): string[] {
+  const comparison = compared === undefined ? [] : [`${plural(compared, 'test')} compared with the merge base`];
+  if (sourceOnly) return comparison.length > 0 ? comparison : [`${plural(owed, 'test')} checked`];
+  return [
+    `${formatNumber(proven)} of ${plural(owed, 'test')} proven${outcome === 'red-verified' ? ' red' : ''}`,
+    ...comparison,
+  ];
+}
+
+export function excludedName({ file, reason }: Verdict['excluded'][number]): string {
+  return `${file}: ${reason}`;
 }

@@ -1,0 +1,30 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { LeafproofError } from '../model/errors.js';
+import type { Format } from '../output/render.js';
+import type { Flags } from './invocation.js';
+
+const FORMATS: Record<string, Format> = { '.json': 'json', '.md': 'markdown', '.sarif': 'sarif', '.html': 'html' };
+
+/** The files that --report names, each with the format of its extension. */
+export function reportFiles({ report = [], projectRoot = '.' }: Flags): { file: string; format: Format }[] {
+  return report.map((named) => {
+    const format = FORMATS[path.extname(named.toLowerCase().replace(/\.sarif\.json$/, '.sarif'))];
+    if (format) return { file: path.resolve(projectRoot, named), format };
+    throw new LeafproofError('usage', `--report ${named}: the name must end in one of ${Object.keys(FORMATS).join(', ')}.`);
+  });
+}
+
+/** Refuses output that cannot be given, before a long run is spent on it. */
+export function checkOutputs(command: string, flags: Flags): void {
+  if (command === 'scope' && !flags.check && (flags.report || !['terminal', 'json'].includes(flags.format)))
+    throw new LeafproofError('usage', 'scope prints its list as terminal or json. For other output, add --check.');
+  for (const { file } of reportFiles(flags)) {
+    let existing = file;
+    while (!fs.existsSync(existing) && existing !== path.dirname(existing)) existing = path.dirname(existing);
+    const isFolder = fs.statSync(existing).isDirectory();
+    if (isFolder === (existing === file))
+      throw new LeafproofError('usage', `--report cannot write ${file}: ${existing} is a ${isFolder ? 'folder' : 'file'}.`);
+    fs.accessSync(existing, fs.constants.W_OK);
+  }
+}

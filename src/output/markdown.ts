@@ -1,0 +1,82 @@
+import type { Verdict } from '../model/verdict.js';
+import { type Block, indent } from './blocks.js';
+import { excerptOf } from './excerpt.js';
+import { type FindingGroup, groupFindings } from './groups.js';
+import { code, codeBlock, prose, tableRow } from './markdown-text.js';
+import { assertionLines } from './red-scaffolds.js';
+import type { Screen } from './screen.js';
+import {
+  acceptedName,
+  excludedName,
+  formatNumber,
+  groupTitle,
+  moreFindings,
+  placeName,
+  placeWithProjects,
+  resultSentence,
+} from './wording.js';
+
+/** A pull request comment holds 65,536 characters. */
+const MAX_BYTES = 60_000;
+const MAX_LISTED = 20;
+const CUT_NOTICE = '\n… cut for length. The HTML and JSON formats hold everything.\n';
+
+export function renderMarkdown(verdict: Verdict, screen: Screen): string {
+  return markdownWithin(MAX_BYTES, verdict, screen);
+}
+
+/** The result comes first, so that it survives any cut. */
+export function markdownWithin(maxBytes: number, verdict: Verdict, screen: Screen): string {
+  let text = `## leafproof: ${verdict.outcome.toUpperCase()}\n\n${resultSentence(verdict)}\n`;
+  let room = maxBytes - Buffer.byteLength(text + CUT_NOTICE);
+  for (const piece of pieces(verdict, screen)) {
+    const addition = `${piece.join('\n')}\n`;
+    room -= Buffer.byteLength(addition);
+    if (room < 0) return text + CUT_NOTICE;
+    text += addition;
+  }
+  return text;
+}
+
+/** The document in pieces, after any of which it may end. */
+function* pieces(verdict: Verdict, screen: Screen): Generator<Block> {
+  const { notes, findings, criteria, scaffolds = [], accepted, excluded } = verdict;
+  for (const note of notes) yield ['', `**Note:** ${prose(note)}`];
+  for (const group of groupFindings(findings)) yield* groupPieces(group, screen);
+
+  if (criteria) yield ['', '### Acceptance criteria', '', '| Criterion | Text | Test |', '| --- | --- | --- |'];
+  for (const { id, text, tests } of criteria ?? []) {
+    const cells = tests.map((test) => `${test.proven ? '✓' : '✗'} ${code(placeName(test))}`);
+    yield [tableRow([code(id), prose(text), cells.join('<br>') || '✗ no test'])];
+  }
+
+  if (scaffolds.length > 0) yield ['', '### Red scaffolds', ''];
+  for (const scaffold of scaffolds) yield item(placeWithProjects(scaffold), assertionLines(scaffold.assertion));
+
+  yield* list('Accepted by the baseline', accepted.map(acceptedName));
+  yield* list('Excluded on purpose', excluded.map(excludedName));
+}
+
+function* groupPieces(group: FindingGroup, screen: Screen): Generator<Block> {
+  yield [
+    '',
+    `### ${group.severity} \`${group.kind}\`: ${groupTitle(group)}`,
+    ...(group.cause ? ['', `**Cause:** ${prose(group.cause)}`] : []),
+    '',
+    `**Remedy:** ${prose(group.remedy)}`,
+    '',
+  ];
+  const { shown, hidden } = excerptOf(group.findings, screen);
+  for (const { finding, explanation } of shown) yield item(placeWithProjects(finding), explanation);
+  if (hidden.length > 0) yield [`- ${moreFindings(hidden)}`];
+}
+
+function* list(heading: string, names: string[]): Generator<Block> {
+  if (names.length > 0) yield ['', `### ${heading} (${formatNumber(names.length)})`, ''];
+  for (const name of names.slice(0, MAX_LISTED)) yield item(name);
+  if (names.length > MAX_LISTED) yield [`- … and ${formatNumber(names.length - MAX_LISTED)} more`];
+}
+
+function item(name: string, lines: string[] = []): Block {
+  return [`- ${code(name)}`, ...indent(codeBlock(lines))];
+}

@@ -1,0 +1,44 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { LeafproofError } from '../model/errors.js';
+import { relativePath } from '../model/paths.js';
+import type { Verdict } from '../model/verdict.js';
+import { inertJson } from './inert.js';
+import { plainScreen, type Screen } from './screen.js';
+
+export type Format = 'terminal' | 'json' | 'github' | 'markdown' | 'sarif' | 'html';
+
+export interface RenderOptions {
+  /** Where source is read for code frames. Default: the current folder. */
+  projectRoot?: string;
+  /** The base of the paths in `github` and `sarif`. Default: `GITHUB_WORKSPACE`, or else the project root. */
+  repositoryRoot?: string;
+}
+
+/** `folder` is the project root, relative to the repository's. */
+type Renderer = (verdict: Verdict, screen: Screen, folder: string) => string;
+
+const RENDERERS: Record<Format, () => Promise<Renderer>> = {
+  terminal: async () => (await import('./terminal.js')).renderVerdict,
+  json: async () => (verdict) => `${inertJson(verdict)}\n`,
+  github: async () => (await import('./github.js')).renderAnnotations,
+  markdown: async () => (await import('./markdown.js')).renderMarkdown,
+  sarif: async () => (await import('./sarif.js')).renderSarif,
+  html: async () => (await import('./html/page.js')).renderPage,
+};
+
+/**
+ * The verdict as text, without colour. Each format's code loads on its first use.
+ * @throws LeafproofError for an unknown format.
+ */
+export async function render(verdict: Verdict, format: Format, options: RenderOptions = {}): Promise<string> {
+  if (!Object.hasOwn(RENDERERS, format))
+    throw new LeafproofError('usage', `There is no format "${format}". Use ${Object.keys(RENDERERS).join(', ')}.`);
+  const { projectRoot = '.', repositoryRoot = process.env.GITHUB_WORKSPACE || projectRoot } = options;
+  const folder = relativePath(withoutLinks(repositoryRoot), withoutLinks(projectRoot));
+  return (await RENDERERS[format]())(verdict, plainScreen(projectRoot), folder);
+}
+
+function withoutLinks(folder: string): string {
+  return fs.existsSync(folder) ? fs.realpathSync(folder) : path.resolve(folder);
+}
