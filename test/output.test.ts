@@ -7,21 +7,10 @@ import { renderScope } from '../src/output/scope-listing.js';
 import { screenFor } from '../src/output/screen.js';
 import { renderVerdict } from '../src/output/terminal.js';
 import { IMPORT, Project } from './support/project.js';
+import { counts, finding, place, verdict } from './support/verdicts.js';
 
 const SOURCE = `${IMPORT}test.describe('cart', () => {\n  test('adds', () => {});\n});\n`;
 const screenOf = (source = SOURCE, color = false) => ({ color, readSource: () => source });
-const place = { file: 'tests/cart.spec.ts', line: 3, column: 7, titlePath: ['cart', 'adds'] };
-const finding = (fields = {}) => ({ kind: 'not-run', severity: 'error', ...place, remedy: 'Run it.', ...fields });
-const counts = { owed: 4, proven: 3, executions: 3, waived: 0, excluded: 0 };
-const verdict = (findings, fields = {}) => ({
-  outcome: 'failed',
-  failure: 'not-proven',
-  counts,
-  findings,
-  excluded: [],
-  notes: [],
-  ...fields,
-});
 const inventory = (fields) => ({ leaves: [], unresolved: [], uncollected: [], excluded: [], ...fields });
 
 afterEach(() => {
@@ -52,16 +41,25 @@ describe('a verdict', () => {
 
       Note: Only tests/ was owed.
 
-      FAILED  Not every test is proven: 3 of 4 tests proven, 1 error, 2 waived by settings, 1 file excluded
+      FAILED  Not every test is proven: 3 of 4 tests proven, 1 error, 2 waived, 1 file excluded
       "
     `);
   });
 
   test.each([
-    [{ failure: 'tests-failed' }, 'FAILED  Tests failed: 3 of 4 tests proven\n'],
-    [{ failure: 'could-not-measure' }, 'FAILED  The run could not be measured: 3 of 4 tests proven\n'],
-    [{ outcome: 'pass', failure: undefined }, 'PASS  3 of 4 tests proven\n'],
-    [{ outcome: 'red-verified', failure: undefined }, 'RED-VERIFIED  3 of 4 tests proven red\n'],
+    [{ failure: 'tests-failed' }, 'FAILED  Tests failed: 3 of 4 tests proven, 0 waived\n'],
+    [{ failure: 'could-not-measure' }, 'FAILED  The run could not be measured: 3 of 4 tests proven, 0 waived\n'],
+    [{ outcome: 'pass', failure: undefined }, 'PASS  3 of 4 tests proven, 0 waived\n'],
+    [{ outcome: 'red-verified', failure: undefined }, 'RED-VERIFIED  3 of 4 tests proven red, 0 waived\n'],
+    [
+      { outcome: 'pass', failure: undefined, counts: { ...counts, compared: 9, deferred: 5, waived: 1 } },
+      'PASS  3 of 4 tests proven, 9 tests compared with the merge base, 1 waived, 5 deferred to other lanes\n',
+    ],
+    [
+      { outcome: 'pass', failure: undefined, static: true, counts: { ...counts, compared: 9 } },
+      'PASS  Source only, nothing was run: 9 tests compared with the merge base, 0 waived\n',
+    ],
+    [{ static: true }, 'FAILED  Source only, nothing was run: 4 tests checked, 0 waived\n'],
   ])('names the result for %j', (fields, line) => {
     expect(renderVerdict(verdict([], fields), screenOf())).toBe(line);
   });
@@ -71,6 +69,7 @@ describe('a verdict', () => {
     const text = renderVerdict(verdict(lost), screenOf());
     expect(text).toContain('Test has no result (3,000)');
     expect(text).toContain('and 2,995 more in 30 files');
+    expect(text).toContain('3,000 errors, 0 waived (findings shown in 1 group)');
     expect(text.split('\n').length).toBeLessThan(20);
   });
 
@@ -90,6 +89,7 @@ describe('a verdict', () => {
 
   test.each([
     ['a whole file', { line: 1, column: 1, titlePath: undefined }, '  tests/cart.spec.ts\n  Remedy:'],
+    ['a removed test', { kind: 'removed' }, ':3:7 › cart › adds\n  Remedy:'],
     ['a line that is gone', { line: 99 }, ':99:7 › cart › adds\n  Remedy:'],
   ])('has no code frame for %s', (_, fields, expected) => {
     expect(renderVerdict(verdict([finding(fields)]), screenOf())).toContain(expected);

@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { LeafproofError } from '../model/errors.js';
+import { isOwnFile } from '../model/own-files.js';
+import { relativePath } from '../model/paths.js';
 import type { Format } from '../output/render.js';
 import type { Flags } from './invocation.js';
 
@@ -11,7 +13,10 @@ export function reportFiles({ report = [], projectRoot = '.' }: Flags): { file: 
   return report.map((named) => {
     const format = FORMATS[path.extname(named.toLowerCase().replace(/\.sarif\.json$/, '.sarif'))];
     if (format) return { file: path.resolve(projectRoot, named), format };
-    throw new LeafproofError('usage', `--report ${named}: the name must end in one of ${Object.keys(FORMATS).join(', ')}.`);
+    throw new LeafproofError(
+      'usage',
+      `--report ${named}: the name must end in one of ${Object.keys(FORMATS).join(', ')}.`,
+    );
   });
 }
 
@@ -20,11 +25,19 @@ export function checkOutputs(command: string, flags: Flags): void {
   if (command === 'scope' && !flags.check && (flags.report || !['terminal', 'json'].includes(flags.format)))
     throw new LeafproofError('usage', 'scope prints its list as terminal or json. For other output, add --check.');
   for (const { file } of reportFiles(flags)) {
+    if (isOwnFile(relativePath(flags.projectRoot ?? '.', file)))
+      throw new LeafproofError(
+        'usage',
+        `--report cannot write ${file}: leafproof would read it as evidence or settings.`,
+      );
     let existing = file;
     while (!fs.existsSync(existing) && existing !== path.dirname(existing)) existing = path.dirname(existing);
     const isFolder = fs.statSync(existing).isDirectory();
     if (isFolder === (existing === file))
-      throw new LeafproofError('usage', `--report cannot write ${file}: ${existing} is a ${isFolder ? 'folder' : 'file'}.`);
+      throw new LeafproofError(
+        'usage',
+        `--report cannot write ${file}: ${existing} is a ${isFolder ? 'folder' : 'file'}.`,
+      );
     fs.accessSync(existing, fs.constants.W_OK);
   }
 }

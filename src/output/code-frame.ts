@@ -19,4 +19,3 @@ export function codeFrame(place: Place, screen: Screen): string[] {
   const options = { startLine, forceColor: screen.color };
   return codeFrameColumns(excerpt.join('\n'), { start: { line: place.line, column } }, options).split('\n');
 }
-

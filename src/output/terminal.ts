@@ -1,7 +1,7 @@
 import type { Finding, Verdict } from '../model/verdict.js';
 import { type Block, excludedBlock, indent, joinBlocks, placeLine } from './blocks.js';
-import { excerptOf } from './excerpt.js';
 import { criteriaBlock } from './criteria-table.js';
+import { excerptOf } from './excerpt.js';
 import { type FindingGroup, groupFindings } from './groups.js';
 import { inertLine } from './inert.js';
 import { paint } from './paint.js';

@@ -73,7 +73,9 @@ function scaffoldsSection({ scaffolds = [] }: Verdict): Markup | false {
     (scaffold) =>
       markup`<div class="item">${placeWithProjects(scaffold)}${preformatted('detail', assertionLines(scaffold.assertion))}</div>`,
   );
-  return items.length > 0 && markup`<section id="scaffolds"><h2>Red scaffolds</h2><div class="card">${items}</div></section>`;
+  return (
+    items.length > 0 && markup`<section id="scaffolds"><h2>Red scaffolds</h2><div class="card">${items}</div></section>`
+  );
 }
 
 function foldedList(heading: string, names: string[]): Markup | false {
