@@ -27,6 +27,7 @@ const FORMS = {
   'a spread with no reporters': `export default { ...(process.env.CI && { retries: 1 })«, reporter: ${DEFAULT}» };`,
   'a key after an unknown spread': `export default { ...JSON.parse('{}'), reporter: [['line']«, ${OWN}»] };`,
   'export default config': `const config: object = { reporter: [['line']«, ${OWN}»] };\nconfig.retries = 1;\nexport default config;`,
+  'an import of the same name': `import { config as unused } from 'node:process';\nconst config = { reporter: [«${OWN}»] };\nexport default config;`,
   'export as default': `const config = { retries: 0«, reporter: ${DEFAULT}» };\nexport { config as default };`,
   'module.exports': `const { defineConfig: define } = require('@playwright/test');\nmodule.exports = define({ reporter: [['line']«, ${OWN}»] });`,
   'satisfies and as': `export default { reporter: [['line']«, ${OWN}»] as any } satisfies object;`,

@@ -109,7 +109,7 @@ export class ConfigSource {
       if (member && 'object' in node && !UNDOES_EDIT.test(member)) harmless.add(unwrap(node.object));
       if (node.type === 'Identifier' && names.has(node.name) && !harmless.has(node))
         throw new Unsafe(`other code uses or changes ${node.name}`, node);
-      return node.type !== 'ExportSpecifier';
+      return node.type !== 'ExportSpecifier' && node.type !== 'ImportDeclaration';
     });
   }
 }
