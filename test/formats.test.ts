@@ -21,6 +21,10 @@ describe('annotations', () => {
     ]);
   });
 
+  test('mark no line for a removed test', () => {
+    expect(annotations([finding({ kind: 'removed' })])[0]).toMatch(/^::error file=[^,]+,title=/);
+  });
+
   test('are one for a lost shard', () => {
     const lines = annotations(many(3000, () => ({ cause: 'there is no evidence from shard 2/3' })));
     expect(lines).toEqual([expect.stringMatching(/\(3%2C000\).*2,995 more.*shard 2\/3/)]);

@@ -3,7 +3,7 @@ import { codeFrame } from './code-frame.js';
 import { inertLines } from './inert.js';
 import { paint } from './paint.js';
 import type { Screen } from './screen.js';
-import { plural } from './wording.js';
+import { hasPosition, plural } from './wording.js';
 
 const MAX_PLACES = 5;
 const MAX_EXPLAINED_PLACES = 10;
@@ -29,9 +29,13 @@ export function excerptOf(findings: Finding[], screen: Screen): Excerpt {
   return { shown, hidden: findings.slice(shown.length) };
 }
 
+/** A removed test's position is in the merge base. Today's file has other code there. */
+export function pointsAtCode(finding: Finding): boolean {
+  return hasPosition(finding) && finding.kind !== 'removed';
+}
+
 export function frameOf(finding: Finding, screen: Screen): string[] {
-  // A removed test's position is in the merge base. Today's file has other code there.
-  return finding.kind === 'removed' ? [] : codeFrame(finding, screen);
+  return pointsAtCode(finding) ? codeFrame(finding, screen) : [];
 }
 
 export function detailLines({ detail }: Finding, screen: Screen): string[] {

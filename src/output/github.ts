@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { Finding, FindingKind, Verdict } from '../model/verdict.js';
-import { detailLines, haveOwnDetails } from './excerpt.js';
+import { detailLines, haveOwnDetails, pointsAtCode } from './excerpt.js';
 import { type FindingGroup, groupFindings } from './groups.js';
 import { inertLine } from './inert.js';
 import type { Screen } from './screen.js';
-import { formatNumber, groupTitle, hasPosition, moreFindings, placeWithProjects, shorten } from './wording.js';
+import { formatNumber, groupTitle, moreFindings, placeWithProjects, shorten } from './wording.js';
 
 /** GitHub shows 10 errors and 10 warnings of a step, and cuts a message at 4,096 characters. */
 const MAX_ANNOTATIONS = 10;
@@ -54,7 +54,7 @@ function annotation(group: FindingGroup, screen: Screen, folder: string): string
   ];
   const properties = {
     file: inertLine(path.posix.join(folder, first.declaredIn ?? first.file)),
-    ...(hasPosition(first) && { line: first.line, col: first.column }),
+    ...(pointsAtCode(first) && { line: first.line, col: first.column }),
     title: `leafproof ${group.kind}: ${groupTitle(group)}`,
   };
   const message = parts.flatMap((part) => (part ? [shorten(part, MAX_PART_LENGTH)] : [])).join('\n');
