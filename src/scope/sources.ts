@@ -11,6 +11,18 @@ export function hashText(text: string): string {
   return hash('sha1', text.replaceAll('\r\n', '\n')).slice(0, 16);
 }
 
+/** The project's own modules and JSON files that a file imports, and each tsconfig that mapped one of them. */
+export function localImports(tree: SourceTree, resolver: ProjectResolver, file: string): string[] {
+  const text = SCRIPT.test(file) ? tree.readText(file) : undefined;
+  if (text === undefined) return [];
+  const importer = tree.realPath(file);
+  return [...scanImports(text, resolver.isEsm(importer))].flatMap(({ specifier, via }) => {
+    const found = resolver.resolveLocal(specifier, importer, via);
+    if (!found || !(SCRIPT.test(found.file) || found.file.endsWith('.json'))) return [];
+    return found.mappedBy ? [found.file, found.mappedBy] : [found.file];
+  });
+}
+
 /**
  * Content hashes, by absolute path, of the roots that exist, of the project's own modules and JSON files that they
  * import, however indirectly, and of each tsconfig that mapped one of those imports.
@@ -22,14 +34,7 @@ export function hashSources(tree: SourceTree, resolver: ProjectResolver, roots: 
     const text = tree.readText(file);
     if (text === undefined) continue;
     hashes.set(file, hashText(text));
-    if (!SCRIPT.test(file)) continue;
-    const importer = tree.realPath(file);
-    for (const { specifier, via } of scanImports(text, resolver.isEsm(importer))) {
-      const found = resolver.resolveLocal(specifier, importer, via);
-      if (!found || !(SCRIPT.test(found.file) || found.file.endsWith('.json'))) continue;
-      files.add(found.file);
-      if (found.mappedBy) files.add(found.mappedBy);
-    }
+    for (const imported of localImports(tree, resolver, file)) files.add(imported);
   }
   return hashes;
 }

@@ -5,11 +5,15 @@ import { type Reach, Survey } from './modules/survey.js';
 import { createAssertFinder } from './node-assert.js';
 import { lineageOf, listLeaves } from './playwright/leaves.js';
 import type { Declaration } from './playwright/registry.js';
-import type { DeclaredLeaf, Interpreter, InterpreterOptions, LeafSwitch, SpecReading } from './reading.js';
+import type { DeclaredLeaf, Interpreter, InterpreterOptions, LeafSwitch, LoadedSpec, SpecReading } from './reading.js';
 import type { Run } from './runtime/run.js';
 
 /** How many times a spec is read again, each time with the npm packages that the last reading turned out to need. */
 const MOST_REREADS = 3;
+
+interface Attempt extends LoadedSpec {
+  reading: SpecReading;
+}
 
 function markAssertUsers(run: Run, leaves: Map<Declaration, DeclaredLeaf>): void {
   const callsAssert = createAssertFinder(run);
@@ -49,7 +53,7 @@ export function createInterpreter(options: InterpreterOptions): Interpreter {
 
   const switches = new WeakMap<DeclaredLeaf, LeafSwitch[]>();
 
-  function readOnce(source: Source, plan: LoadPlan): { reading: SpecReading; wanted: Set<string> } {
+  function readOnce(source: Source, plan: LoadPlan): Attempt {
     const { run, failure } = load(source, plan, options.env);
     const { registry, loader } = run;
     if (failure) registry.flag(run.site, failure);
@@ -59,28 +63,29 @@ export function createInterpreter(options: InterpreterOptions): Interpreter {
     const unresolved = [...registry.unresolved.values()];
     if ([...loader.filesRead].some((file) => sources.assertUsers.has(file))) markAssertUsers(run, leaves);
     const reading = { leaves: [...leaves.values()], unresolved, filesRead: [...loader.filesRead] };
-    return { reading, wanted: registry.wantedPackages };
+    return { reading, run, tests: leaves };
   }
 
-  function read(source: Source, traces = false): SpecReading {
+  function read(source: Source, traces = false): Attempt {
     const packages = new Set<string>();
-    let { reading: best, wanted } = readOnce(source, { sources, survey, packages, traces });
-    const filesRead = new Set(best.filesRead);
+    let best = readOnce(source, { sources, survey, packages, traces });
+    let wanted = best.run.registry.wantedPackages;
+    const filesRead = new Set(best.reading.filesRead);
     for (let round = 0; round < MOST_REREADS && [...wanted].some((folder) => !packages.has(folder)); round++) {
       for (const folder of wanted) packages.add(folder);
       const next = readOnce(source, { sources, survey, packages, traces });
       for (const file of next.reading.filesRead) filesRead.add(file);
-      if (isBetter(next.reading, best)) best = next.reading;
-      wanted = next.wanted;
+      if (isBetter(next.reading, best.reading)) best = next;
+      wanted = next.run.registry.wantedPackages;
     }
-    return { ...best, filesRead: [...filesRead] };
+    return { ...best, reading: { ...best.reading, filesRead: [...filesRead] } };
   }
 
   return {
     readSpec(file) {
       const source = sources.parse(file);
       // Babel's strings are slices that keep the whole file's text alive; a copy lets it go.
-      if (!('problem' in source)) return structuredClone(read(source));
+      if (!('problem' in source)) return structuredClone(read(source).reading);
       const { problem, syntaxErrorAt } = source;
       const at = { file, line: 1, column: 1, ...syntaxErrorAt };
       const site = { at, reason: problem, ...(syntaxErrorAt && { syntaxError: true as const }) };
@@ -89,7 +94,14 @@ export function createInterpreter(options: InterpreterOptions): Interpreter {
     traceSpec(file) {
       const source = sources.parse(file);
       if ('problem' in source) return [];
-      return read(source, true).leaves.map((leaf) => ({ ...leaf, switches: switches.get(leaf) ?? [] }));
+      return read(source, true).reading.leaves.map((leaf) => ({ ...leaf, switches: switches.get(leaf) ?? [] }));
+    },
+    loadSpec(file) {
+      const source = sources.parse(file);
+      if ('problem' in source) return undefined;
+      const { run, tests } = read(source);
+      run.loader.finish();
+      return { run, tests };
     },
   };
 }

@@ -1,6 +1,8 @@
 import type { Node } from '@babel/types';
 import type { Resolver } from '../modules/resolver-types.js';
 import type { SourceTree } from '../source-tree.js';
+import type { Declaration } from './playwright/registry.js';
+import type { Run } from './runtime/run.js';
 
 /** Absolute, real path; line and column start at 1. */
 export interface Position {
@@ -49,6 +51,12 @@ export interface TracedLeaf extends DeclaredLeaf {
   switches: LeafSwitch[];
 }
 
+/** A spec as it stands once loaded, for looking into its tests' bodies. */
+export interface LoadedSpec {
+  run: Run;
+  tests: Map<Declaration, DeclaredLeaf>;
+}
+
 export interface InterpreterOptions {
   tree: SourceTree;
   resolver: Resolver;
@@ -62,4 +70,6 @@ export interface Interpreter {
   readSpec(file: string): SpecReading;
   /** The same leaves, each with the places that make it skipped, focused or serial. */
   traceSpec(file: string): TracedLeaf[];
+  /** Undefined if the file cannot be read or parsed. */
+  loadSpec(file: string): LoadedSpec | undefined;
 }

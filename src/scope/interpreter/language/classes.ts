@@ -52,6 +52,7 @@ export function evaluateClass(run: Run, node: Class, outer: Scope, name = ''): V
   const type = new ClassValue(node.id?.name ?? name);
   const prototype = getProperty(run, type, 'prototype') as Obj;
   const scope = outer.child();
+  type.definition = { node, scope };
   if (node.id) scope.declare(node.id.name, type);
   if (node.superClass) inherit(run, type, prototype, evaluate(run, node.superClass, scope));
   const statics: ((type: Obj) => void)[] = [];

@@ -20,13 +20,15 @@ const CHAINS: Record<string, string[]> = {
 };
 
 /** None of these runs a function that it is given while the file loads. */
-const INERT = 'beforeEach afterEach beforeAll afterAll use slow setTimeout step info abort'.split(' ');
+const INERT = 'use slow setTimeout step info abort'.split(' ');
+const HOOKS = ['beforeAll', 'beforeEach', 'afterEach', 'afterAll'];
 const OTHER_EXPORTS = 'chromium firefox webkit devices selectors request errors defineConfig _electron _android'.split(
   ' ',
 );
 
 function createRegistrar(
   declares: 'test' | 'describe',
+  fixtures: readonly Value[],
   modifiers: readonly string[] = [],
   switches: Switch[] = modifiers.map((word) => ({ word })),
 ): Registrar {
@@ -37,13 +39,14 @@ function createRegistrar(
     modifiers,
     ({ registry, site }, args) => {
       if (modifier && isAlsoModifier && !declaresTest(args, site)) registry.modify(modifier, args);
-      else registry.declare(declares, modifiers, switches, args);
+      else registry.declare({ declares, modifiers, switches, fixtures }, args);
       return undefined;
     },
     switches,
+    fixtures,
   );
   for (const word of CHAINS[[declares, ...modifiers].join('.')] ?? [])
-    registrar.props.set(word, createRegistrar(declares, [...modifiers, word]));
+    registrar.props.set(word, createRegistrar(declares, fixtures, [...modifiers, word]));
   return registrar;
 }
 
@@ -52,13 +55,16 @@ export function traced(value: Value, holder: Value, site: Site): Value {
   if (!(value instanceof Registrar && holder instanceof Registrar)) return value;
   const word = value.modifiers.at(-1);
   if (!word || holder.props.get(word) !== value) return value;
-  return createRegistrar(value.declares, value.modifiers, [...holder.switches, { word, site }]);
+  return createRegistrar(value.declares, value.fixtures, value.modifiers, [...holder.switches, { word, site }]);
 }
 
 /** Unknown in what it gives and holds, but certainly there, and harmless to call. */
 const inert = memoize((name): Value => {
   const result = harmless(`Playwright's \`${name}\``);
-  const native = new Native(() => result);
+  const native = new Native(({ registry }, args) => {
+    if (HOOKS.includes(name)) registry.suite.hooks.push({ name, body: args.at(-1) });
+    return result;
+  });
   native.open = result;
   native.frozen = true;
   return native;
@@ -67,22 +73,24 @@ const inert = memoize((name): Value => {
 const configure = new Native(({ registry }, [options]) => registry.configure(options));
 configure.frozen = true;
 
-function createTest(): Registrar {
-  const test = createRegistrar('test');
-  const describe = createRegistrar('describe');
+function createTest(fixtures: readonly Value[] = []): Registrar {
+  const test = createRegistrar('test', fixtures);
+  const describe = createRegistrar('describe', fixtures);
   describe.props.set('configure', configure);
   test.props.set('describe', describe);
-  test.props.set('extend', new Native(createTest));
+  test.props.set('extend', new Native((_, [added]) => createTest([...fixtures, added])));
   test.props.set('expect', harmless("Playwright's `expect`"));
-  for (const name of INERT) test.props.set(name, inert(name));
+  for (const name of [...INERT, ...HOOKS]) test.props.set(name, inert(name));
   return test;
 }
+
+const fixturesOf = (test: Value): readonly Value[] => (test instanceof Registrar ? test.fixtures : []);
 
 /** Playwright's module is `test` itself, with the other exports as its properties. */
 export function createPlaywrightModule(): Obj {
   const test = createTest();
   for (const name of ['test', 'default', '_baseTest']) test.props.set(name, test);
-  test.props.set('mergeTests', new Native(createTest));
+  test.props.set('mergeTests', new Native((_, tests) => createTest([...new Set(tests.flatMap(fixturesOf))])));
   for (const name of OTHER_EXPORTS) test.props.set(name, new Unknown(`Playwright's \`${name}\``));
   test.props.set('mergeExpects', inert('mergeExpects'));
   test.defineHidden('__esModule', true);

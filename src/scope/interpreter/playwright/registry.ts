@@ -31,9 +31,23 @@ export interface Declaration {
   switches: Switch[];
   computed: boolean;
   body?: Value;
+  fixtures: readonly Value[];
+  hooks: { name: string; body: Value }[];
+  /** Modifiers that apply only if something holds that the source does not determine. */
+  conditions: Condition[];
   /** Why the tests in this describe cannot be listed. */
   obstacle?: Obstacle;
 }
+
+export interface Condition {
+  word: string;
+  /** The call whose first argument is the condition. */
+  site?: Site;
+  /** What decides whether the modifier is reached at all. */
+  doubt?: Unknown;
+}
+
+type Declarer = Pick<Registrar, 'declares' | 'modifiers' | 'switches' | 'fixtures'>;
 
 interface Obstacle {
   site: Site;
@@ -82,7 +96,17 @@ export class Registry {
     private readonly run: Run,
     readonly traces = false,
   ) {
-    this.file = { site: run.site, title: '', tags: [], modifiers: [], switches: [], computed: false };
+    this.file = {
+      site: run.site,
+      title: '',
+      tags: [],
+      modifiers: [],
+      switches: [],
+      computed: false,
+      fixtures: [],
+      hooks: [],
+      conditions: [],
+    };
     this.suite = this.file;
   }
 
@@ -116,7 +140,8 @@ export class Registry {
   }
 
   /** `(condition ? test : test.skip)(…)` declares the same test whatever the condition. */
-  declareEitherWay({ options, exhaustive }: Unknown, args: Value[]): boolean {
+  declareEitherWay(choice: Unknown, args: Value[]): boolean {
+    const { options, exhaustive } = choice;
     const [first] = options;
     if (!exhaustive || !(first instanceof Registrar)) return false;
     const alike = options.filter((option) => option instanceof Registrar).filter((o) => o.declares === first.declares);
@@ -125,7 +150,15 @@ export class Registry {
     const certain = first.modifiers.filter((word) => alike.every(({ modifiers }) => modifiers.includes(word)));
     const isConditionalSkip = ({ word }: Switch): boolean => isParking(word) && !certain.includes(word);
     const switches = alike.flatMap((option) => option.switches).filter((each) => !isConditionalSkip(each));
-    this.declare(first.declares, certain, switches, args);
+    const uncertain = alike.flatMap(({ modifiers }) => modifiers).filter((word) => !certain.includes(word));
+    const conditions = uncertain
+      .filter((word) => isParking(word) || word === 'fail')
+      .map((word) => ({ word, doubt: choice }));
+    this.declare(
+      { declares: first.declares, modifiers: certain, switches, fixtures: first.fixtures },
+      args,
+      conditions,
+    );
     return true;
   }
 
@@ -133,9 +166,13 @@ export class Registry {
   modify(modifier: string, args: Value[]): void {
     const applies = args.length === 0 || (!isCallable(args[0]) && truthOf(args[0]) === true);
     const mayBeCallback = args[0] instanceof Unknown && args[0].options.some(isCallable);
-    if (!applies || mayBeCallback || this.run.doubt) return;
+    const { site, doubt } = this.run;
+    if (!applies || mayBeCallback || doubt) {
+      if (applies || truthOf(args[0]) !== false) this.suite.conditions.push({ word: modifier, site, doubt });
+      return;
+    }
     this.suite.modifiers.push(modifier);
-    this.suite.switches.push({ word: modifier, site: this.run.site });
+    this.suite.switches.push({ word: modifier, site });
   }
 
   /** `describe.configure`, of which only a mode that may be serial matters. */
@@ -145,7 +182,11 @@ export class Registry {
       this.suite.switches.push({ word: 'serial', site: this.run.site });
   }
 
-  declare(kind: 'test' | 'describe', modifiers: readonly string[], switches: readonly Switch[], args: Value[]): void {
+  declare(
+    { declares: kind, modifiers, switches, fixtures }: Declarer,
+    args: Value[],
+    conditions: Condition[] = [],
+  ): void {
     const { run } = this;
     const { site } = run;
     const isAnonymous = kind === 'describe' && args.length === 1;
@@ -161,6 +202,9 @@ export class Registry {
       switches: [...switches],
       computed: this.suite.computed || run.loopDepth > 0 || !(isAnonymous || hasLiteralTitle(site)),
       body,
+      fixtures,
+      hooks: [],
+      conditions,
       obstacle: this.suite.obstacle ?? this.obstacleTo(site, title, tags),
     };
     if (kind === 'describe') this.enter(declaration);

@@ -1,4 +1,4 @@
-import type { Function as FunctionNode, Node } from '@babel/types';
+import type { Class, Function as FunctionNode, Node } from '@babel/types';
 import type { Source } from '../modules/sources.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
@@ -183,6 +183,7 @@ export class ClassValue extends Obj {
   /** What it extends, if anything. */
   parent?: Value;
   init?: Closure;
+  definition?: { node: Class; scope: Scope };
   readonly fields: ((instance: Obj) => void)[] = [];
 
   constructor(readonly name: string) {
@@ -218,6 +219,8 @@ export class Registrar extends Native {
     call: Behaviour,
     /** Where the source picked each modifier, if the load traces that. */
     readonly switches: readonly Switch[] = [],
+    /** What each `extend` on the way here was given, oldest first. */
+    readonly fixtures: readonly Value[] = [],
   ) {
     super(call);
   }

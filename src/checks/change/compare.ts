@@ -1,0 +1,102 @@
+import path from 'node:path';
+import type { Inventory, Leaf } from '../../model/inventory.js';
+import { titleKey } from '../../model/leaf.js';
+import { judgeChange } from '../../reconcile/change/judge.js';
+import { matchTests } from '../../reconcile/change/matching.js';
+import { mayBeSkipped } from '../../reconcile/change/skips.js';
+import type { Pair, Suite, Test } from '../../reconcile/change/suite.js';
+import type { Problem } from '../../reconcile/problem.js';
+import type { BodyFacts } from '../../scope/bodies/facts.js';
+import { createResolver } from '../../scope/modules/resolver.js';
+import type { ProjectResolver } from '../../scope/modules/resolver-types.js';
+import type { SourceTree } from '../../scope/source-tree.js';
+import { localImports } from '../../scope/sources.js';
+
+export interface Side {
+  tree: SourceTree;
+  projectRoot: string;
+  inventory: Inventory;
+  env?: Record<string, string>;
+}
+
+/** Tests of the head, by `titleKey`. The two about the base read an unchanged spec only when asked about it. */
+export interface Comparison {
+  problems: Problem[];
+  /** New, or different in body, helpers or modifiers. */
+  changed: Set<string>;
+  skippedAtBase: Pick<Set<string>, 'has'>;
+  assertionlessAtBase: Pick<Set<string>, 'has'>;
+}
+
+function resolverOf({ tree, projectRoot, inventory: { configDir, rules } }: Side): ProjectResolver {
+  return createResolver(tree, { tsconfig: rules.tsconfig && path.resolve(projectRoot, configDir, rules.tsconfig) });
+}
+
+/** Gives the facts about a side's leaves. Each spec is read when it is first needed. */
+export async function readBodies(side: Side): Promise<(leaf: Leaf) => BodyFacts | undefined> {
+  const { tree, env, projectRoot, inventory } = side;
+  const { createBodyReader } = await import('../../scope/bodies/index.js');
+  const read = createBodyReader({
+    tree,
+    env,
+    resolver: resolverOf(side),
+    playwrightVersion: inventory.rules.playwrightVersion,
+  });
+  return ({ file, titlePath }) => read(path.resolve(projectRoot, file), titlePath);
+}
+
+/** The absolute paths of the sources that differ between the sides, and of all that import one. */
+function touchedFiles(base: Side, head: Side): Set<string> {
+  const [before, after] = [base.inventory.sources, head.inventory.sources];
+  const absolute = (file: string): string => path.resolve(head.projectRoot, file);
+  const differing = Object.keys({ ...before, ...after }).filter((file) => before[file] !== after[file]);
+  const touched = new Set(differing.map(absolute));
+  // Playwright lets no spec import another.
+  const specs = new Set([base, head].flatMap(({ inventory }) => inventory.leaves.map(({ file }) => file)));
+  if (differing.every((file) => specs.has(file))) return touched;
+  const importers = new Map<string, string[]>();
+  for (const side of [base, head]) {
+    const resolver = resolverOf(side);
+    for (const file of Object.keys(side.inventory.sources).map(absolute))
+      for (const imported of localImports(side.tree, resolver, file))
+        if (!importers.get(imported)?.push(file)) importers.set(imported, [file]);
+  }
+  for (const file of touched) for (const importer of importers.get(file) ?? []) touched.add(importer);
+  return touched;
+}
+
+function contentOf({ leaf, facts }: Test): string {
+  return JSON.stringify([facts?.fingerprint, facts?.skips, leaf.parked, leaf.expectsFailure, leaf.only]);
+}
+
+/** Finds the tests that a change removed, parked or weakened. It runs no project code. */
+export async function compareSuites(base: Side, head: Side): Promise<Comparison> {
+  const touched = touchedFiles(base, head);
+  const [baseFacts, headFacts] = await Promise.all([readBodies(base), readBodies(head)]);
+  const suiteOf = ({ tree, projectRoot, inventory }: Side, factsOf: typeof baseFacts): Suite => ({
+    inventory,
+    tests: inventory.leaves.map((leaf) => ({
+      leaf,
+      facts: touched.has(path.resolve(projectRoot, leaf.file)) ? factsOf(leaf) : undefined,
+    })),
+    textOf: (file) => tree.readText(path.resolve(projectRoot, file)),
+  });
+  const [before, after] = [suiteOf(base, baseFacts), suiteOf(head, headFacts)];
+  const matching = matchTests(before.tests, after.tests);
+
+  const origins = new Map(matching.pairs.map((pair) => [titleKey(pair.head.leaf), pair.base.leaf]));
+  const whereBase = (holds: (test: Test) => boolean): Pick<Set<string>, 'has'> => ({
+    has(key) {
+      const leaf = origins.get(key);
+      return leaf !== undefined && holds({ leaf, facts: baseFacts(leaf) });
+    },
+  });
+  const differs = (pair: Pair): boolean => contentOf(pair.base) !== contentOf(pair.head);
+  const changed = [...matching.added, ...matching.pairs.filter(differs).map((pair) => pair.head)];
+  return {
+    problems: judgeChange(before, after, matching),
+    changed: new Set(changed.map(({ leaf }) => titleKey(leaf))),
+    skippedAtBase: whereBase(mayBeSkipped),
+    assertionlessAtBase: whereBase(({ facts }) => facts?.assertions.length === 0),
+  };
+}

@@ -1,0 +1,54 @@
+import type { Leaf } from '../../model/inventory.js';
+import { owedProjects } from '../../model/projects.js';
+import type { ProjectRules, Rules } from '../../model/rules.js';
+import type { Loss } from './skips.js';
+import { type Suite, type Test, titleOf } from './suite.js';
+
+const nameOf = ({ name }: ProjectRules): string => (name ? `project ${name}` : 'the unnamed project');
+
+/** Gives a test of whether the config now runs a leaf in fewer places or fewer times. */
+export function createProjectCheck(
+  base: Rules,
+  head: Rules,
+): (before: Leaf, after: Leaf) => (Loss & { projects: string[] }) | undefined {
+  const [owedBefore, owedAfter] = [owedProjects(base, [], undefined), owedProjects(head, [], undefined)];
+  const find = ({ projects }: Rules, id: string): ProjectRules | undefined =>
+    projects.find((project) => project.id === id);
+  return (before, after) => {
+    // A project that is new stands in for one that is gone, as after a rename.
+    const standIns = head.projects.filter(({ id }) => after.projects.includes(id) && !find(base, id));
+    const losses = before.projects.flatMap((id) => {
+      const old = find(base, id) as ProjectRules;
+      const now = find(head, id) ?? standIns.shift();
+      const lost = (cause: string): { id: string; cause: string }[] => [{ id, cause }];
+      if (!now) return lost(`The config no longer runs it in ${nameOf(old)}`);
+      if (!after.projects.includes(now.id))
+        return lost(after.projects.length > 0 ? `It was dropped from ${nameOf(old)}` : 'No project selects it now');
+      if (owedBefore.has(id) && !owedAfter.has(now.id))
+        return lost(`The ${nameOf(now).replace(/^the /, '')} no longer runs by default`);
+      return now.repeatEach < old.repeatEach ? lost(`repeatEach went from ${old.repeatEach} to ${now.repeatEach}`) : [];
+    });
+    const [first] = losses;
+    return first && { cause: first.cause, projects: losses.map(({ id }) => id) };
+  };
+}
+
+/** Why a test that the head does not list may still be in its file. `unknown` if the source cannot tell either way. */
+export function whyUnlisted(test: Test, base: Suite, head: Suite): Loss | 'unknown' | undefined {
+  const { file, declaredIn, computed } = test.leaf;
+  const inFile = <T extends { file: string }>(list: T[]): T[] => list.filter((each) => each.file === file);
+  const text = head.textOf(file);
+  if (text === undefined) return undefined;
+  const [excluded] = inFile(head.inventory.excluded);
+  if (excluded) return { cause: 'Its file is now left out', detail: excluded.reason };
+  if (inFile(head.inventory.uncollected).length > 0 || !(file in head.inventory.sources))
+    return { cause: 'No project collects its file now' };
+  const unresolved = inFile(head.inventory.unresolved);
+  const broken = unresolved.find(({ syntaxError }) => syntaxError);
+  if (broken) return { cause: 'Its file no longer parses', detail: broken.reason };
+  const last = unresolved.at(-1);
+  const isWritten = computed || declaredIn || text.replaceAll('\\', '').includes(titleOf(test));
+  if (!last || !isWritten) return undefined;
+  if (inFile(base.inventory.unresolved).length >= unresolved.length) return 'unknown';
+  return { cause: 'The source no longer says that it exists', detail: last.reason };
+}

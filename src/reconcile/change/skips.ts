@@ -1,0 +1,38 @@
+import type { Skip } from '../../scope/bodies/facts.js';
+import type { Pair, Test } from './suite.js';
+
+export interface Loss {
+  cause: string;
+  detail?: string;
+}
+
+/** An early `return` passes, so it is no skip that a run would show. */
+export function mayBeSkipped({ leaf, facts }: Test): boolean {
+  return Boolean(leaf.parked || leaf.expectsFailure || facts?.skips.some(({ word }) => word !== 'return'));
+}
+
+/** `known` already applied whenever `skip` does. */
+function covers(known: Skip, skip: Skip): boolean {
+  return (known.word !== 'fail' || skip.word === 'fail') && known.when.every((part) => skip.when.includes(part));
+}
+
+function skipsOf({ leaf, facts }: Test): Skip[] {
+  const declared = [leaf.parked, leaf.expectsFailure && 'fail'].flatMap((word) => (word ? [{ word, when: [] }] : []));
+  return [...declared, ...(facts?.skips ?? [])];
+}
+
+function causeOf({ word, when }: Skip): string {
+  if (word === 'return') return 'It now returns early';
+  return `It is now marked ${word}${when.length > 0 ? ' under a condition' : ''}`;
+}
+
+/** The ways to end unproven that a test did not have before. */
+export function newSkipsOf({ base, head }: Pair): Loss[] {
+  const known = skipsOf(base);
+  return skipsOf(head)
+    .filter((skip) => !known.some((each) => covers(each, skip)))
+    .map((skip) => ({
+      cause: causeOf(skip),
+      ...(skip.when.length > 0 && { detail: `When ${skip.when.join(' && ')}` }),
+    }));
+}

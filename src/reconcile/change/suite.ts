@@ -1,0 +1,58 @@
+import type { Inventory, Leaf } from '../../model/inventory.js';
+import type { Assertion, BodyFacts } from '../../scope/bodies/facts.js';
+
+export interface Test {
+  leaf: Leaf;
+  /** Absent where neither the spec nor its imports changed. */
+  facts?: BodyFacts;
+}
+
+/** One side of a change. */
+export interface Suite {
+  inventory: Inventory;
+  tests: Test[];
+  /** The text of a file, by its path from the project root. */
+  textOf(file: string): string | undefined;
+}
+
+/** A test before and after the change. */
+export interface Pair {
+  base: Test;
+  head: Test;
+}
+
+export const assertionsOf = ({ facts }: Test): Assertion[] => facts?.assertions ?? [];
+
+export const titleOf = ({ leaf }: Test): string => leaf.titlePath.at(-1) ?? '';
+
+export function assertionKey({ subject, negated, matcher, expected }: Assertion): string {
+  return `${subject}\n${negated}\n${matcher}\n${expected}`;
+}
+
+export function showAssertion({ subject, negated, matcher, expected }: Assertion): string {
+  if (!matcher.startsWith('assert.')) return `expect(${subject})${negated ? '.not' : ''}.${matcher}(${expected})`;
+  return `${negated ? 'not ' : ''}${matcher}(${[subject, expected].filter(Boolean).join(', ')})`;
+}
+
+/** Pairs items of equal key in order, and takes them out of both sets. */
+export function takePairs<T>(before: Set<T>, after: Set<T>, keyOf: (item: T) => string | undefined): [T, T][] {
+  const waiting = new Map<string | undefined, T[]>();
+  for (const item of [...after].reverse()) {
+    const key = keyOf(item);
+    if (key !== undefined && !waiting.get(key)?.push(item)) waiting.set(key, [item]);
+  }
+  return [...before].flatMap((item): [T, T][] => {
+    const match = waiting.get(keyOf(item))?.pop();
+    if (!match) return [];
+    before.delete(item);
+    after.delete(match);
+    return [[item, match]];
+  });
+}
+
+/** The assertions of `from` that `other` lacks, repeats included. */
+export function without(from: Assertion[], other: Assertion[]): Assertion[] {
+  const rest = new Set(from);
+  takePairs(rest, new Set(other), assertionKey);
+  return [...rest];
+}

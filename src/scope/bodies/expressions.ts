@@ -1,0 +1,186 @@
+import type { BinaryExpression, LogicalExpression, Node, ObjectExpression, TemplateLiteral } from '@babel/types';
+import { evaluate as interpret } from '../interpreter/language/expressions.js';
+import { nameOf, unwrap } from '../interpreter/language/syntax.js';
+import { binary } from '../interpreter/runtime/operators.js';
+import type { Scope } from '../interpreter/runtime/scope.js';
+import {
+  Accessor,
+  Arr,
+  Closure,
+  isNullish,
+  isPrimitive,
+  Obj,
+  Unknown,
+  type Value,
+} from '../interpreter/runtime/values.js';
+import { construct, evaluateCall } from './calls.js';
+import { readMember, readVariable } from './members.js';
+import { bind } from './patterns.js';
+import { both, casesOf, compose, print, Term, truth } from './terms.js';
+import type { Trace } from './trace.js';
+
+export function keyOf(trace: Trace, key: Node, isComputed: boolean | undefined, scope: Scope): Value {
+  const value = isComputed ? evaluate(trace, key, scope) : nameOf(key);
+  return isPrimitive(value) ? String(value) : value;
+}
+
+/** Undefined if only a run can tell. */
+export function itemsOf(trace: Trace, list: Value): Value[] | undefined {
+  if (!(list instanceof Arr) || list.open || trace.altered.has(list)) return undefined;
+  return list.items.map((item) => (item instanceof Unknown && !(item instanceof Term) ? new Term('?') : item));
+}
+
+export function evaluateList(trace: Trace, nodes: (Node | null)[], scope: Scope): Arr {
+  const list = new Arr();
+  for (const node of nodes) {
+    const value = evaluate(trace, node?.type === 'SpreadElement' ? node.argument : node, scope);
+    const items = node?.type === 'SpreadElement' ? itemsOf(trace, value) : [value];
+    if (!items) list.open = new Unknown('a spread');
+    list.items.push(...(items ?? [value]));
+  }
+  return list;
+}
+
+function evaluateObject(trace: Trace, node: ObjectExpression, scope: Scope): Obj {
+  const object = new Obj();
+  for (const property of node.properties) {
+    if (property.type === 'SpreadElement') {
+      const source = evaluate(trace, property.argument, scope);
+      if (source instanceof Obj) for (const [key, value] of source.props) object.props.set(key, value);
+      if (source instanceof Unknown || (source instanceof Obj && source.open)) object.open = new Unknown('a spread');
+      continue;
+    }
+    const key = keyOf(trace, property.key, property.computed, scope);
+    const value =
+      property.type === 'ObjectMethod' ? new Closure(property, scope) : evaluate(trace, property.value, scope);
+    const isGetter = property.type === 'ObjectMethod' && property.kind === 'get';
+    object.props.set(typeof key === 'string' ? key : print(key), isGetter ? new Accessor(value) : value);
+  }
+  return object;
+}
+
+function evaluateTemplate(trace: Trace, { quasis, expressions }: TemplateLiteral, scope: Scope): Value {
+  const values = expressions.map((part) => evaluate(trace, part, scope));
+  const fill = (texts: string[]): string =>
+    quasis.map(({ value }, index) => value.cooked + (texts[index] ?? '')).join('');
+  if (values.every(isPrimitive)) return fill(values.map(String));
+  return compose(
+    values,
+    (texts) =>
+      `\`${fill(texts.map((text, index) => (isPrimitive(values[index]) ? String(values[index]) : `\${${text}}`)))}\``,
+  );
+}
+
+function evaluateBinary(trace: Trace, node: BinaryExpression, scope: Scope): Value {
+  const [left, right] = [evaluate(trace, node.left, scope), evaluate(trace, node.right, scope)];
+  const result =
+    isPrimitive(left) && isPrimitive(right) ? trace.ask((run) => binary(run, node.operator, left, right)) : new Obj();
+  const operator = node.operator.replace(/^([=!]=)$/, '$1=');
+  return isPrimitive(result) ? result : compose([left, right], (texts) => texts.join(` ${operator} `));
+}
+
+export function negate(value: Value): Value {
+  return value instanceof Unknown ? new Term(`!(${print(value)})`) : !value;
+}
+
+function evaluateLogical(
+  trace: Trace,
+  { left: first, operator, right: second }: LogicalExpression,
+  scope: Scope,
+): Value {
+  const left = evaluate(trace, first, scope);
+  if (!(left instanceof Unknown)) {
+    const goesOn = operator === '??' ? isNullish(left) : Boolean(left) === (operator === '&&');
+    return goesOn ? evaluate(trace, second, scope) : left;
+  }
+  const right = trace.guarded(operator === '&&' ? left : negate(left), () => evaluate(trace, second, scope));
+  if (operator === '&&' && truth(right) === false) return right;
+  const cases = operator === '&&' ? both(casesOf(left), casesOf(right)) : [...casesOf(left), ...casesOf(right)];
+  return new Term(`${print(left)} ${operator} ${print(right)}`, { cases });
+}
+
+/** Follows an expression, recording what it asserts and calls, and gives its value or a term for it. */
+export function evaluate(trace: Trace, wrapped: Node | null | undefined, scope: Scope): Value {
+  if (!wrapped) return undefined;
+  const node = unwrap(wrapped);
+  const inner = (part: Node | null | undefined): Value => evaluate(trace, part, scope);
+  trace.fuel--;
+  switch (node.type) {
+    case 'StringLiteral':
+    case 'NumericLiteral':
+    case 'BooleanLiteral':
+      return node.value;
+    case 'NullLiteral':
+    case 'BigIntLiteral':
+    case 'RegExpLiteral':
+      return trace.ask((run) => interpret(run, node, scope));
+    case 'Identifier':
+      return readVariable(trace, node.name, scope);
+    case 'ThisExpression':
+      return scope.frame.self;
+    case 'Super':
+      return scope.frame.home?.proto;
+    case 'TemplateLiteral':
+      return evaluateTemplate(trace, node, scope);
+    case 'ArrayExpression':
+      return evaluateList(trace, node.elements, scope);
+    case 'ObjectExpression':
+      return evaluateObject(trace, node, scope);
+    case 'ArrowFunctionExpression':
+    case 'FunctionExpression':
+      return new Closure(node, scope);
+    case 'AwaitExpression':
+    case 'YieldExpression':
+      return inner(node.argument);
+    case 'SequenceExpression':
+      return node.expressions.map(inner).at(-1);
+    case 'MemberExpression':
+    case 'OptionalMemberExpression': {
+      const object = inner(node.object);
+      const key = keyOf(trace, node.property, node.computed, scope);
+      return typeof key === 'string' ? readMember(trace, object, key) : new Term(`${print(object)}[${print(key)}]`);
+    }
+    case 'CallExpression':
+    case 'OptionalCallExpression':
+      return evaluateCall(trace, node, scope);
+    case 'NewExpression':
+      return construct(trace, inner(node.callee), evaluateList(trace, node.arguments, scope).items, node.callee);
+    case 'BinaryExpression':
+      return evaluateBinary(trace, node, scope);
+    case 'LogicalExpression':
+      return evaluateLogical(trace, node, scope);
+    case 'UnaryExpression': {
+      const value = inner(node.argument);
+      if (node.operator === '!') return negate(value);
+      return node.operator === '-' && typeof value === 'number'
+        ? -value
+        : compose([value], ([text]) => `${node.operator} ${text}`);
+    }
+    case 'ConditionalExpression': {
+      const test = inner(node.test);
+      if (truth(test) !== undefined) return inner(test ? node.consequent : node.alternate);
+      const yes = trace.guarded(test, () => inner(node.consequent));
+      const no = trace.guarded(negate(test), () => inner(node.alternate));
+      return compose([test, yes, no], (texts) => `${texts[0]} ? ${texts[1]} : ${texts[2]}`);
+    }
+    case 'AssignmentExpression': {
+      const value = inner(node.right);
+      const isPlain = /^(\?\?|\|\|)?=$/.test(node.operator);
+      bind(
+        trace,
+        node.left,
+        isPlain ? value : new Term(`${print(inner(node.left))} ${node.operator} ${print(value)}`),
+        scope,
+        true,
+      );
+      return value;
+    }
+    case 'UpdateExpression': {
+      const value = new Term(`${print(inner(node.argument))}${node.operator}`);
+      bind(trace, node.argument, value, scope, true);
+      return value;
+    }
+    default:
+      return new Term('?');
+  }
+}

@@ -1,0 +1,39 @@
+export interface Assertion {
+  /** What is checked, with variables and parameters replaced by what they stand for. */
+  subject: string;
+  /** Such as `toBe`, or `assert.equal`. */
+  matcher: string;
+  negated: boolean;
+  /** Spelled out like `subject`. */
+  expected: string;
+  /** `expected`, with `?` for each part that only a run determines. */
+  constants: string;
+  /** It expects a pattern or an asymmetric matcher. */
+  isLoose: boolean;
+  isConditional: boolean;
+  /** As the source has them, whatever the formatting. */
+  written: { subject: string; expected: string };
+}
+
+/** A way for a test to end unproven that is not part of its declaration. */
+export interface Skip {
+  /** `skip`, `fixme`, `fail` or `return`. */
+  word: string;
+  /** It applies when all of these hold. */
+  when: string[];
+}
+
+/** What the source says that a test does. */
+export interface BodyFacts {
+  /** One for each time it would run, as far as the source tells. Those that cannot fail the test are left out. */
+  assertions: Assertion[];
+  /** Those of its hooks and fixtures. */
+  assertionsAround: Assertion[];
+  /** Its calls into code that is not the project's, such as `page.goto("/")`. */
+  steps: string[];
+  skips: Skip[];
+  /** Of the body, the helpers it reaches and the values it uses. Formatting, comments, titles and skips do not count. */
+  fingerprint: string;
+  /** Part of it could not be read, so it may assert more than is listed. */
+  isPartial: boolean;
+}

@@ -1,0 +1,41 @@
+import { Arr, Closure, Obj, Unknown, type Value } from '../interpreter/runtime/values.js';
+import { memoize } from '../memo.js';
+import { callFunction } from './calls.js';
+import { named, readMember } from './members.js';
+import { Term } from './terms.js';
+import type { Trace } from './trace.js';
+
+export const testInfo = new Term('testInfo');
+
+/** The object that a test and its hooks are given. A fixture is set up when it is first read, an automatic one at once. */
+export function setUpFixtures(trace: Trace, extensions: readonly Value[]): Term {
+  const layers = extensions.filter((layer) => layer instanceof Obj);
+  const pending = new Set<string>();
+
+  function setUp(name: string, below: number): Value {
+    const index = layers.slice(0, below).findLastIndex((layer) => layer.props.has(name));
+    const entry = index < 0 ? undefined : readMember(trace, layers[index], name);
+    const definition = entry instanceof Arr ? entry.items[0] : entry;
+    // A plain value is an option, which the config or `test.use` may replace.
+    if (!(definition instanceof Closure)) return named(trace, new Unknown(name), name);
+    let given: Value;
+    const use = new Term('use', { call: ([value]) => void (given ??= value) });
+    const others = new Term('fixtures', { member: (key) => (key === name ? setUp(name, index) : read(key)) });
+    callFunction(trace, definition, [others, use, testInfo]);
+    const isCode = given instanceof Obj || (given instanceof Term && given.traits.call);
+    return isCode ? given : new Term(name);
+  }
+
+  const once = memoize((name) => setUp(name, layers.length));
+  function read(name: string): Value {
+    if (pending.has(name)) return new Term(name);
+    pending.add(name);
+    const value = once(name);
+    pending.delete(name);
+    return value;
+  }
+
+  for (const [name, entry] of layers.flatMap((layer) => [...layer.props]))
+    if (entry instanceof Arr && readMember(trace, entry.items[1], 'auto') === true) read(String(name));
+  return new Term('fixtures', { member: read });
+}

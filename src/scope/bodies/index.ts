@@ -1,0 +1,74 @@
+import { createInterpreter } from '../interpreter/index.js';
+import { lineageOf } from '../interpreter/playwright/leaves.js';
+import type { Condition, Declaration } from '../interpreter/playwright/registry.js';
+import type { InterpreterOptions } from '../interpreter/reading.js';
+import type { Run } from '../interpreter/runtime/run.js';
+import { Closure, type Value } from '../interpreter/runtime/values.js';
+import { memoize } from '../memo.js';
+import { hashText } from '../sources.js';
+import { callFunction } from './calls.js';
+import { evaluate } from './expressions.js';
+import type { BodyFacts } from './facts.js';
+import { setUpFixtures, testInfo } from './fixtures.js';
+import { named } from './members.js';
+import { bind } from './patterns.js';
+import { spell } from './spelling.js';
+import { Term } from './terms.js';
+import { Trace } from './trace.js';
+
+function applyCondition(trace: Trace, { word, site, doubt }: Condition, fixtures: Value): void {
+  const [node] = site && 'arguments' in site.node ? site.node.arguments : [];
+  const given = node && site?.scope ? evaluate(trace, node, site.scope) : true;
+  const condition = given instanceof Closure ? callFunction(trace, given, [fixtures, testInfo]) : given;
+  trace.guarded(doubt ? new Term(doubt.reason) : true, () => trace.skip(word, condition));
+}
+
+function factsOf(run: Run, test: Declaration): BodyFacts {
+  const trace = new Trace(run);
+  const lineage = lineageOf(test);
+  const fixtures = setUpFixtures(trace, test.fixtures);
+  const runHooks = (name: string): void => {
+    for (const hook of lineage.flatMap(({ hooks }) => hooks))
+      if (hook.name === name && hook.body instanceof Closure) callFunction(trace, hook.body, [fixtures, testInfo]);
+  };
+  const body = named(trace, test.body, 'the body');
+  for (const condition of lineage.flatMap(({ conditions }) => conditions)) applyCondition(trace, condition, fixtures);
+  runHooks('beforeAll');
+  runHooks('beforeEach');
+  // Sets the body's own fixtures up now, so that what they do is not taken for the body's.
+  if (body instanceof Closure) bind(trace, body.node.params[0] ?? null, fixtures, body.scope.child());
+
+  const around = trace.assertions;
+  Object.assign(trace, { assertions: [], steps: [], functions: new Set() });
+  if (body instanceof Closure) callFunction(trace, body, [fixtures, testInfo], undefined, true);
+  const { assertions, steps, functions, isPartial } = trace;
+  Object.assign(trace, { assertions: around, steps: [], functions: new Set() });
+  runHooks('afterEach');
+  runHooks('afterAll');
+
+  const code = [...functions].map((node) => spell(node, trace.skipCalls));
+  const values = assertions.map(({ subject, expected }) => [subject, expected]);
+  return {
+    assertions,
+    assertionsAround: around,
+    steps,
+    skips: trace.skips,
+    fingerprint: hashText(JSON.stringify([code, values, steps])),
+    isPartial: isPartial || !(body instanceof Closure),
+  };
+}
+
+/** Gives the facts about a test, by its spec's absolute path and its title path. It runs no project code. */
+export function createBodyReader(
+  options: InterpreterOptions,
+): (spec: string, titlePath: string[]) => BodyFacts | undefined {
+  const interpreter = createInterpreter(options);
+  const readSpec = memoize((spec) => {
+    const loaded = interpreter.loadSpec(options.tree.realPath(spec));
+    return (
+      loaded &&
+      new Map([...loaded.tests].map(([test, leaf]) => [JSON.stringify(leaf.titlePath), factsOf(loaded.run, test)]))
+    );
+  });
+  return (spec, titlePath) => readSpec(spec)?.get(JSON.stringify(titlePath));
+}

@@ -1,0 +1,68 @@
+// Reads and writes of variables and properties.
+import { getProperty } from '../interpreter/runtime/properties.js';
+import type { Scope } from '../interpreter/runtime/scope.js';
+import {
+  Accessor,
+  Closure,
+  isNullish,
+  Native,
+  Obj,
+  Registrar,
+  Unknown,
+  type Value,
+} from '../interpreter/runtime/values.js';
+import { assertTerm, expectTerm } from './assertions.js';
+import { callFunction } from './calls.js';
+import { print, Term } from './terms.js';
+import type { Trace } from './trace.js';
+
+/** Gives what the interpreter does not know the name that the test has for it. */
+export function named(trace: Trace, value: Value, text: string, name = text): Value {
+  if (!(value instanceof Unknown) || value instanceof Term) return value;
+  if (value.origin?.kind === 'assert') return assertTerm(trace, name);
+  if (/^Playwright's `(expect|mergeExpects)`/.test(value.reason) || name === 'expect') return expectTerm(trace);
+  // A decorated method, or a function or page object that a condition picks.
+  const isCode = (option: Value): boolean => option instanceof Obj && !/^[[{/]/.test(print(option));
+  return value.options.find((option) => isCode(option) || option instanceof Registrar) ?? new Term(text);
+}
+
+export function readVariable(trace: Trace, name: string, scope: Scope): Value {
+  const binding = scope.find(name);
+  if (!binding) {
+    if (name === 'undefined') return undefined;
+    const isPure = /^(Object|Array|JSON|String|Number|RegExp)$/.test(name);
+    return named(trace, isPure ? getProperty(trace.run, trace.run.globals, name) : new Unknown(name), name);
+  }
+  if (trace.variables.has(binding)) return trace.variables.get(binding);
+  const value = binding.imported ? trace.ask(binding.imported) : binding.value;
+  // Another test may have set it by now.
+  return isNullish(value) ? new Term(name) : named(trace, value, name);
+}
+
+/** What is assigned may not last or may not happen, so a constant is no longer relied on. */
+export function unsettled(value: Value, name: string): Value {
+  return value instanceof Obj || value instanceof Term ? value : new Term(name, { constants: print(value) });
+}
+
+export function readMember(trace: Trace, object: Value, key: string, receiver = object): Value {
+  if (object instanceof Term && object.traits.member) return object.traits.member(key);
+  const text = (): string => `${object instanceof Registrar ? 'test' : print(object)}.${key}`;
+  if (object instanceof Unknown || isNullish(object) || trace.altered.has(object))
+    return named(trace, new Unknown(key), text(), key);
+  for (let holder = object instanceof Obj ? object : null; holder; holder = holder.proto) {
+    const written = trace.properties.get(holder);
+    if (written?.has(key)) return written.get(key);
+    const slot = holder.props.get(key);
+    if (slot instanceof Accessor && slot.get instanceof Closure) return callFunction(trace, slot.get, [], receiver);
+    if (holder.props.has(key)) break;
+  }
+  const value = trace.ask((run) => getProperty(run, object, key));
+  if (object instanceof Registrar && value instanceof Native && !(value instanceof Registrar)) return new Term(text());
+  return value instanceof Unknown ? named(trace, value, text(), key) : value;
+}
+
+export function writeMember(trace: Trace, object: Value, key: Value, value: Value): void {
+  if (!(object instanceof Obj)) return;
+  if (typeof key !== 'string') trace.altered.add(object);
+  else trace.properties.set(object, (trace.properties.get(object) ?? new Map()).set(key, value));
+}

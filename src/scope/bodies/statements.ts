@@ -1,0 +1,143 @@
+import type { ForStatement, Node, TryStatement } from '@babel/types';
+import { nameOf, walk } from '../interpreter/language/syntax.js';
+import type { Scope } from '../interpreter/runtime/scope.js';
+import { Closure, type Value } from '../interpreter/runtime/values.js';
+import { evaluate, itemsOf, negate } from './expressions.js';
+import { unsettled } from './members.js';
+import { bind } from './patterns.js';
+import { print, Term, truth } from './terms.js';
+import type { Trace } from './trace.js';
+
+/** How a statement is certain to leave its block. */
+type Exit = 'return' | 'break' | 'continue' | undefined;
+
+const MOST_PASSES = 500;
+
+/** Runs what handles a failure of the assertions since `mark`. Unless it fails the test in turn, they count for nothing. */
+export function handleFailure(trace: Trace, mark: number, handler: Node, run: () => void): void {
+  const end = trace.assertions.length;
+  trace.guarded(new Term('an error is caught'), run);
+  let fails = trace.assertions.length > end;
+  walk(handler, (node) => {
+    fails ||=
+      node.type === 'ThrowStatement' || (node.type === 'MemberExpression' && nameOf(node.property) === 'reject');
+    return !fails;
+  });
+  if (!fails) trace.assertions.splice(mark, end - mark);
+}
+
+function executeTry(trace: Trace, { block, handler, finalizer }: TryStatement, scope: Scope): Exit {
+  const mark = trace.assertions.length;
+  const exit = execute(trace, block, scope);
+  if (handler) {
+    const inner = scope.child();
+    bind(trace, handler.param ?? null, new Term('error'), inner);
+    handleFailure(trace, mark, handler, () => execute(trace, handler.body, inner));
+  }
+  return execute(trace, finalizer, scope) ?? (handler ? undefined : exit);
+}
+
+/** Runs a loop's body for each item, or once if only a run can tell how often. */
+function loop(trace: Trace, target: Node | null, items: Value[] | Term, body: Node, scope: Scope): Exit {
+  for (const item of items instanceof Term ? [items] : items) {
+    const inner = scope.child();
+    bind(trace, target?.type === 'VariableDeclaration' ? (target.declarations[0]?.id ?? null) : target, item, inner);
+    const exit = execute(trace, body, inner);
+    if (exit === 'return' && !(items instanceof Term)) return exit;
+    if (exit === 'break' || trace.fuel < 0) break;
+  }
+  return undefined;
+}
+
+/** The values of a plain counter, such as that of `for (let i = 0; i < 3; i++)`. */
+function countsOf(trace: Trace, { init, test, update }: ForStatement, scope: Scope): Value[] | undefined {
+  const [counter] = init?.type === 'VariableDeclaration' ? init.declarations : [];
+  const isIncrement =
+    update?.type === 'AssignmentExpression' && update.operator === '+=' && nameOf(update.right) === '1';
+  const stride = update?.type === 'UpdateExpression' ? Number(`${update.operator[0]}1`) : Number(isIncrement);
+  const start = counter?.init?.type === 'NumericLiteral' ? counter.init.value : undefined;
+  if (!counter || start === undefined || stride === 0) return undefined;
+  const counts: number[] = [];
+  for (let count = start; counts.length < MOST_PASSES; count += stride) {
+    const inner = scope.child();
+    bind(trace, counter.id, count, inner);
+    const goesOn = truth(test ? evaluate(trace, test, inner) : new Term('?'));
+    if (!goesOn) return goesOn === false ? counts : undefined;
+    counts.push(count);
+  }
+  return undefined;
+}
+
+function executeAll(trace: Trace, body: Node[], scope: Scope): Exit {
+  for (const node of body)
+    if (node.type === 'FunctionDeclaration')
+      bind(trace, node.id ?? null, new Closure(node, scope, node.id?.name), scope);
+  for (const node of body) {
+    const exit = execute(trace, node, scope);
+    if (exit) return exit;
+  }
+  return undefined;
+}
+
+export function execute(trace: Trace, node: Node | null | undefined, scope: Scope): Exit {
+  switch (node?.type) {
+    case 'BlockStatement':
+      return executeAll(trace, node.body, scope.child());
+    case 'ExpressionStatement':
+      evaluate(trace, node.expression, scope);
+      return undefined;
+    case 'VariableDeclaration':
+      for (const { id, init } of node.declarations) {
+        const value = evaluate(trace, init, scope);
+        bind(trace, id, init ? value : unsettled(value, nameOf(id)), scope);
+      }
+      return undefined;
+    case 'IfStatement': {
+      const test = evaluate(trace, node.test, scope);
+      if (truth(test) !== undefined) return execute(trace, test ? node.consequent : node.alternate, scope);
+      const yes = trace.guarded(test, () => execute(trace, node.consequent, scope));
+      return trace.guarded(negate(test), () => execute(trace, node.alternate, scope)) === yes ? yes : undefined;
+    }
+    case 'SwitchStatement': {
+      const subject = print(evaluate(trace, node.discriminant, scope));
+      for (const { test, consequent } of node.cases)
+        trace.guarded(new Term(`${subject} === ${print(evaluate(trace, test, scope))}`), () =>
+          executeAll(trace, consequent, scope.child()),
+        );
+      return undefined;
+    }
+    case 'ForOfStatement':
+    case 'ForInStatement': {
+      const list = evaluate(trace, node.right, scope);
+      const items = node.type === 'ForOfStatement' ? itemsOf(trace, list) : undefined;
+      return loop(trace, node.left, items ?? new Term(`${print(list)}[…]`), node.body, scope);
+    }
+    case 'ForStatement': {
+      const counter = node.init?.type === 'VariableDeclaration' ? node.init : null;
+      return loop(trace, counter, countsOf(trace, node, scope) ?? new Term('index'), node.body, scope);
+    }
+    case 'WhileStatement':
+    case 'DoWhileStatement': {
+      const isDead = truth(evaluate(trace, node.test, scope)) === false && node.type === 'WhileStatement';
+      return loop(trace, null, isDead ? [] : new Term('?'), node.body, scope);
+    }
+    case 'TryStatement':
+      return executeTry(trace, node, scope);
+    case 'LabeledStatement':
+      return execute(trace, node.body, scope) === 'return' ? 'return' : undefined;
+    case 'BreakStatement':
+      return 'break';
+    case 'ContinueStatement':
+      return 'continue';
+    case 'ReturnStatement': {
+      const activation = trace.stack.at(-1);
+      activation?.results.push(evaluate(trace, node.argument, scope));
+      if (!activation?.isBody) return 'return';
+      // The rest is still read, so that this is reported as a skip and not also as lost assertions.
+      activation.returns.push({ cases: trace.cases(), progress: trace.progress });
+      return undefined;
+    }
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,67 @@
+import type { Node } from '@babel/types';
+import { describeFailure } from '../interpreter/load.js';
+import type { Run } from '../interpreter/runtime/run.js';
+import type { Binding } from '../interpreter/runtime/scope.js';
+import { type Obj, Unknown, type Value } from '../interpreter/runtime/values.js';
+import type { Assertion, Skip } from './facts.js';
+import { both, casesOf } from './terms.js';
+
+/** One call in progress. */
+export interface Activation {
+  node: Node;
+  /** It is the test's body or one of its steps, so a `return` here cuts the test short. */
+  isBody: boolean;
+  /** Each `return` of such a body, with how much the test had done by then. */
+  returns: { cases: string[][]; progress: number }[];
+  results: Value[];
+}
+
+/** One pass through a test, its hooks and its fixtures. It changes nothing that the loaded spec holds. */
+export class Trace {
+  assertions: Assertion[] = [];
+  steps: string[] = [];
+  functions = new Set<Node>();
+  readonly skips: Skip[] = [];
+  readonly skipCalls = new Set<Node>();
+  readonly stack: Activation[] = [];
+  /** The conditions under which the present code runs. */
+  readonly guards: Value[] = [];
+  readonly variables = new Map<Binding, Value>();
+  readonly properties = new Map<Obj, Map<string, Value>>();
+  /** Collections whose contents the test changed. */
+  readonly altered = new Set<Value>();
+  lastCall = '';
+  fuel = 300_000;
+  isPartial = false;
+
+  constructor(readonly run: Run) {}
+
+  get progress(): number {
+    return this.assertions.length + this.steps.length;
+  }
+
+  /** When the present code runs and `condition` holds. */
+  cases(condition: Value = true): string[][] {
+    return [...this.guards, condition].map(casesOf).reduce(both);
+  }
+
+  skip(word: string, condition: Value): void {
+    for (const when of this.cases(condition)) this.skips.push({ word, when });
+  }
+
+  guarded<T>(condition: Value, action: () => T): T {
+    this.guards.push(condition);
+    const result = action();
+    this.guards.pop();
+    return result;
+  }
+
+  /** Asks the interpreter, for which project code may throw or pass a limit. */
+  ask(question: (run: Run) => Value): Value {
+    try {
+      return question(this.run);
+    } catch (error) {
+      return new Unknown(describeFailure(error));
+    }
+  }
+}
