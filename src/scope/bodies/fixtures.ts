@@ -18,10 +18,11 @@ export function setUpFixtures(trace: Trace, extensions: readonly Value[]): Term 
     const definition = entry instanceof Arr ? entry.items[0] : entry;
     // A plain value is an option, which the config or `test.use` may replace.
     if (!(definition instanceof Closure)) return named(trace, new Unknown(name), name);
-    let given: Value;
-    const use = new Term('use', { call: ([value]) => void (given ??= value) });
+    const used: Value[] = [];
+    const use = new Term('use', { call: ([value]) => void used.push(value) });
     const others = new Term('fixtures', { member: (key) => (key === name ? setUp(name, index) : read(key)) });
     callFunction(trace, definition, [others, use, testInfo]);
+    const [given] = used;
     const isCode = given instanceof Obj || (given instanceof Term && given.traits.call);
     return isCode ? given : new Term(name);
   }
