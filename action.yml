@@ -46,11 +46,11 @@ runs:
         }
         # One argument for each line of $2, joined to the flag $1 so that no line can become a flag of its own.
         add() {
-          while IFS=$' \t\r' read -r line; do
+          while read -r line; do
             if [ -z "$line" ]; then continue; fi
             if [ -z "$1" ] && [[ $line == -* ]]; then line="./$line"; fi
             args+=("$1$line")
-          done <<<"$2"
+          done <<<"${2//$'\r'/}"
         }
 
         case "$INPUT_COMMAND" in
