@@ -26,6 +26,8 @@ const DEEPEST_CALL = 40;
 const SKIP_ON_INFO = /^(?:testInfo|test\.info\(\)|test)\.(skip|fixme|fail)$/;
 /** Built-ins that change nothing, and that the interpreter can therefore be asked about. */
 const PURE = /^(entries|keys|values|join|slice|concat|includes|at|stringify|String|Number)$/;
+/** Calls that do nothing to the product. */
+const NO_STEP = /^(test\.info|console\.|Promise\.)|\.(locator|frameLocator|getBy\w+|first|last|nth|filter)$/;
 const MUTATING = /^(push|pop|shift|unshift|splice|sort|reverse|fill|add|set|delete|clear)$/;
 
 export function callFunction(trace: Trace, closure: Closure, args: Value[], self?: Value, isBody = false): Value {
@@ -121,7 +123,7 @@ function callOpaque(trace: Trace, callee: Value, args: Value[]): Value {
   if (name === 'test.step') return runCallbacks(trace, args, trace.stack.at(-1)?.isBody)[0];
   runCallbacks(trace, args);
   const result = new Term(`${name}(${args.map(print).join(', ')})`);
-  if (!/^(test\.info|console\.|Promise\.)/.test(name)) trace.steps.push(result.reason);
+  if (!NO_STEP.test(name)) trace.steps.push(result.reason);
   return result;
 }
 
