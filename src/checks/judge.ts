@@ -29,7 +29,7 @@ export function projectIdsNamed(names: string[], rules: Rules): string[] {
   return names.flatMap((name) => {
     const ids = projectsMatching(name, rules);
     if (ids.length > 0) return ids;
-    const known = rules.projects.map((project) => `"${project.name}"`).join(', ');
+    const known = [...new Set(rules.projects.map((project) => `"${project.name}"`))].join(', ');
     throw new LeafproofError('usage', `No project is named "${name}". There are: ${known}.`);
   });
 }
@@ -57,37 +57,42 @@ function gitNotes(project: Project, inventory: Inventory, runs: Run[]): string[]
     : [];
 }
 
+/** What the evidence cannot establish. */
+export function evidenceNotes(project: Project, inventory: Inventory, evidence: Evidence[]): string[] {
+  const runs = recordedRuns(project, evidence);
+  return [...new Set(runs.flatMap((run) => run.limits ?? [])), ...gitNotes(project, inventory, runs)];
+}
+
+export function policyOf({ settings, story, waivers }: Project, options: JudgeOptions & ModeOptions): Policy {
+  const { mode, active, only } = options;
+  return { severity: settings.severity, generated: settings.generated, mode, active, only, story, ...waivers };
+}
+
+/** The inventory to judge `evidence` against. */
+export function inventoryFor(project: Project, evidence: Evidence[]): Promise<Inventory> {
+  const runs = recordedRuns(project, evidence);
+  return inventoryOf(project, recordedRules(project, runs) ?? loadRules(playwrightIn(project)), runs);
+}
+
 export async function judgeInventory(
   project: Project,
   inventory: Inventory,
   evidence: Evidence[],
   options: JudgeOptions & ModeOptions,
 ): Promise<Verdict> {
-  const { severity, generated } = project.settings;
-  const { mode, active, only } = options;
   const projects = options.projects?.length ? projectIdsNamed(options.projects, inventory.rules) : undefined;
-  const verdict = reconcile(inventory, mode === 'red' ? withConfirmedAssertions(evidence, project) : evidence, {
-    severity,
-    generated,
-    projects,
-    mode,
-    active,
-    only,
-    story: project.story,
-    ...project.waivers,
-  });
-  const runs = recordedRuns(project, evidence);
-  const limits = new Set(runs.flatMap((run) => run.limits ?? []));
-  return { ...verdict, notes: [...verdict.notes, ...limits, ...gitNotes(project, inventory, runs)] };
+  const judged = options.mode === 'red' ? withConfirmedAssertions(evidence, project) : evidence;
+  const verdict = reconcile(inventory, judged, { ...policyOf(project, options), projects });
+  return { ...verdict, notes: [...verdict.notes, ...evidenceNotes(project, inventory, evidence)] };
 }
 
+/** Judges the project's config as a whole, whatever lanes there are. */
 export async function judge(
   project: Project,
   evidence: Evidence[],
   options: JudgeOptions & ModeOptions,
 ): Promise<Verdict> {
-  const runs = recordedRuns(project, evidence);
-  const inventory = await inventoryOf(project, recordedRules(project, runs) ?? loadRules(playwrightIn(project)), runs);
+  const inventory = await inventoryFor(project, evidence);
   // Whoever made a red run may have taken the skips out of the source itself.
   const active = options.active || (options.mode === 'red' && scaffoldsOf(inventory).length === 0);
   return judgeInventory(project, inventory, evidence, { ...options, active });

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { type ConfigLocation, locateConfig } from '../host/playwright.js';
 import type { Story } from '../model/criteria.js';
 import { LeafproofError } from '../model/errors.js';
+import { type Constants, laneNamed } from '../model/lanes.js';
 import { isWithin, relativePath } from '../model/paths.js';
 import type { Settings } from '../model/settings.js';
 import type { Policy } from '../reconcile/policy.js';
@@ -44,6 +45,8 @@ export interface Project extends Pick<ProjectOptions, 'env' | 'signal' | 'onProg
   story?: Story;
   /** The baseline, and what a change under review adds to it. */
   waivers: Pick<Policy, 'baseline' | 'isChanged'>;
+  /** In a lane: the variables that are constant in the source. */
+  constants?: Constants;
   literalOnly: boolean;
   allowDynamic: boolean;
   cache: boolean;
@@ -65,9 +68,10 @@ function owedPaths(root: string, named: string): string[] {
   return asGiven === real || outsideOnlyAsGiven ? [real] : [asGiven, real];
 }
 
-export async function openProject(options: ProjectOptions): Promise<Project> {
+export async function openProject(options: ProjectOptions & { lane?: string }): Promise<Project> {
   const root = realRoot(options.projectRoot);
   const settings = await readSettings(root);
+  if (options.lane !== undefined) laneNamed(settings, options.lane);
   const config = locateConfig(root, options.config ?? settings.config);
   if (!isWithin(relativePath(root, config.dir), '.'))
     throw new LeafproofError('usage', `The config is outside the project root. Pass --project-root ${config.dir}`);

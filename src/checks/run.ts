@@ -1,7 +1,10 @@
 import { LeafproofError } from '../model/errors.js';
 import type { Verdict } from '../model/verdict.js';
-import { parsePlaywrightArgs } from '../reporter/playwright-args.js';
+import { parsePlaywrightArgs, pathFilter } from '../reporter/playwright-args.js';
 import { type JudgeOptions, judge } from './judge.js';
+import { judgeLanes } from './lanes/judge-lanes.js';
+import { hasLanes } from './lanes/open.js';
+import { recordLanes } from './lanes/run-lanes.js';
 import { openProject } from './project.js';
 import { record } from './record.js';
 import { type ReviewOptions, reviewed } from './review.js';
@@ -13,14 +16,9 @@ export interface RunOptions extends JudgeOptions, Omit<ReviewOptions, 'updateBas
   output?: NodeJS.WritableStream;
 }
 
-/** Playwright takes a file filter as a regular expression over absolute paths. */
-export function pathFilter(file: string): string {
-  const literal = file.replace(/[^\w/\u0080-\uffff-]/g, '\\$&').replaceAll('/', '[\\\\/]');
-  return `(^|[\\\\/])${literal}($|[\\\\/])`;
-}
-
 /**
  * Runs Playwright with the reporter added, and judges that run alone. The config needs no change.
+ * With lanes, it runs the one that is named, or else each in turn.
  * @throws LeafproofError for bad options, settings or Playwright arguments, or a config that does not load.
  */
 export async function run(options: RunOptions = {}): Promise<Verdict> {
@@ -36,6 +34,6 @@ export async function run(options: RunOptions = {}): Promise<Verdict> {
       : project.paths.map(pathFilter);
   const named = given.options.has('--project') ? [] : projects.map((name) => `--project=${name}`);
   return reviewed(project, options, async (ruled) =>
-    judge(ruled, await record(ruled, [...files, ...named, ...playwrightArgs], output), options),
+    hasLanes(ruled) ? judgeLanes(ruled, await recordLanes(ruled, options, playwrightArgs, output), options) : judge(ruled, await record(ruled, [...files, ...named, ...playwrightArgs], output), options),
   );
 }

@@ -10,7 +10,7 @@ import { withHashesOf } from '../reporter/recorded-sources.js';
 import { buildInventory } from '../scope/inventory.js';
 import { diskTree } from '../scope/source-tree.js';
 import { rejectingComputed, withListed } from './dynamic.js';
-import { openProject, type Project, type ProjectOptions, playwrightIn } from './project.js';
+import { type Project, playwrightIn } from './project.js';
 
 /** `runs` are the runs to be judged, whose listings --allow-dynamic prefers. */
 export async function inventoryOf(
@@ -28,6 +28,7 @@ export async function inventoryOf(
     configDir: config.dir,
     rules,
     paths,
+    env: project.constants,
     cache,
     otherConfigs: (file) =>
       loadRules({ ...playwrightIn(project), config: locateConfig(root, file) }).catch(() => undefined),
@@ -43,13 +44,4 @@ export async function inventoryOf(
   };
   if (project.literalOnly) return rejectingComputed(complete);
   return project.allowDynamic ? withListed(complete, project, runs) : complete;
-}
-
-/**
- * Lists the tests that the source declares. Only the Playwright config is executed, by Playwright.
- * @throws LeafproofError for bad options or settings, or a config that does not load.
- */
-export async function extractScope(options: ProjectOptions = {}): Promise<Inventory> {
-  const project = await openProject(options);
-  return inventoryOf(project, loadRules(playwrightIn(project)));
 }

@@ -1,5 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { ConfigLocation } from '../host/playwright.js';
+import { LeafproofError } from '../model/errors.js';
 import type { Evidence } from '../model/evidence.js';
 import { relativePath } from '../model/paths.js';
 import type { Verdict } from '../model/verdict.js';
@@ -7,6 +9,8 @@ import { evidenceFolder } from '../reporter/evidence-folder.js';
 import { readEvidenceAt, readFilesAt } from '../reporter/read-evidence.js';
 import { importReports } from './import-reports.js';
 import { type JudgeOptions, judge, type ModeOptions } from './judge.js';
+import { judgeLanes } from './lanes/judge-lanes.js';
+import { hasLanes, openLanes } from './lanes/open.js';
 import { openProject, type Project } from './project.js';
 import { type ReviewOptions, reviewed } from './review.js';
 
@@ -24,8 +28,7 @@ function isWritable(folder: string): boolean {
   }
 }
 
-function recordedEvidence({ root, config }: Project): Evidence[] {
-  const folder = evidenceFolder(config.dir);
+function evidenceIn(folder: string, root: string): Evidence[] {
   if (!fs.existsSync(folder)) return [];
   if (!isWritable(folder))
     return [
@@ -35,19 +38,32 @@ function recordedEvidence({ root, config }: Project): Evidence[] {
         reason: 'it is read-only, so it may lack the latest run; name it with --evidence to use it',
       },
     ];
-  // Configs that share a folder share its evidence folder. That is a fault only if this one has no run there.
-  const all = readEvidenceAt([folder], root);
-  const own = all.filter((item) => item.status === 'unreadable' || item.configFile === config.file);
+  return readEvidenceAt([folder], root);
+}
+
+function recordedEvidence(root: string, configs: ConfigLocation[]): Evidence[] {
+  const folders = new Set(configs.map(({ dir }) => evidenceFolder(dir)));
+  const all = [...folders].flatMap((folder) => evidenceIn(folder, root));
+  // Configs that share a folder share its evidence folder. That is a fault only if these have no run there.
+  const own = all.filter((item) => item.status === 'unreadable' || configs.some(({ file }) => item.configFile === file));
   return own.length > 0 ? own : all;
 }
 
+/** A red run ignores lanes. */
+function usesLanes(project: Project, { mode, lane }: VerifyOptions): boolean {
+  if (mode === 'red' && lane !== undefined) throw new LeafproofError('usage', '--mode red and --lane exclude each other.');
+  return mode !== 'red' && hasLanes(project);
+}
+
 async function evidenceOf(project: Project, options: VerifyOptions): Promise<Evidence[]> {
+  const lanes = usesLanes(project, options) ? openLanes(project) : [];
   const targets = (options.evidence ?? project.settings.evidence)?.map((target) => path.resolve(project.root, target));
-  if (!targets) return recordedEvidence(project);
+  if (!targets)
+    return recordedEvidence(project.root, lanes.length > 0 ? lanes.map((lane) => lane.project.config) : [project.config]);
   const { evidence, reports } = readFilesAt(targets, project.root);
-  return reports.length > 0
-    ? [...evidence, ...(await importReports(project, reports, options.mode === 'red'))]
-    : evidence;
+  if (reports.length === 0) return evidence;
+  const reported = lanes.find(({ name }) => name === options.lane)?.project ?? project;
+  return [...evidence, ...(await importReports(reported, reports, options.mode === 'red'))];
 }
 
 /**
@@ -67,6 +83,6 @@ export async function readEvidence(
  */
 export async function verify(options: VerifyOptions = {}): Promise<Verdict> {
   return reviewed(await openProject(options), options, async (project) =>
-    judge(project, await evidenceOf(project, options), options),
+    (usesLanes(project, options) ? judgeLanes : judge)(project, await evidenceOf(project, options), options),
   );
 }

@@ -1,4 +1,5 @@
 import { judge } from '../checks/judge.js';
+import { judgeLanes } from '../checks/lanes/judge-lanes.js';
 import { openProject } from '../checks/project.js';
 import { configPath } from '../host/playwright.js';
 import type { Run } from '../model/evidence.js';
@@ -14,12 +15,14 @@ export async function judgeInReporter(
 ): Promise<{ failed: boolean; text: string }> {
   const fromHere = isWithin(relativePath(process.cwd(), config.dir), '.');
   const projectRoot = fromHere ? process.cwd() : config.dir;
+  const lane = run?.job?.lane;
   const project = await openProject({
     projectRoot,
+    lane,
     config: configPath(config),
     ...(run?.listing && { allowDynamic: true }),
   });
-  const verdict = await judge(project, run ? [run] : [], {});
+  const verdict = await (lane === undefined ? judge : judgeLanes)(project, run ? [run] : [], { lane });
   return {
     failed: verdict.outcome === 'failed',
     text: renderVerdict(verdict, screenFor(process.stderr, project.root)),

@@ -1,9 +1,13 @@
-import { extractScope } from '../checks/scope.js';
+import { checkScope, extractScope } from '../checks/lanes/scope-lanes.js';
+import { LeafproofError } from '../model/errors.js';
 import { type Invocation, optionsOf } from './invocation.js';
-import { printJson } from './print.js';
+import { printJson, printVerdict } from './print.js';
 
 export async function scopeCommand(invocation: Invocation): Promise<number> {
   const { flags, progress } = invocation;
+  if (flags.check) return printVerdict(await checkScope(optionsOf(invocation)), invocation);
+  if (flags.report || !['terminal', 'json'].includes(flags.format))
+    throw new LeafproofError('usage', 'Without --check, scope prints only --format terminal or json, and takes no --report.');
   const inventory = await extractScope(optionsOf(invocation));
   progress.clear();
   if (flags.format === 'json') printJson(inventory);

@@ -52,12 +52,20 @@ const gitStateSchema = z.object({
   ignoredSources: z.array(z.string()).describe('Imported build output, which a merging job need not have.'),
 });
 
+const jobSchema = z.object({
+  lane: z.string().optional().describe('The lane that the run named.'),
+  definition: z.string().optional().describe("A digest of that lane's paths and greps, which `filters` leaves out."),
+  env: z.array(z.string()).describe('A digest of each variable of any lane that had the value given in the settings.'),
+  configDir: z.string().optional().describe("The config's folder, from that of the settings."),
+});
+
 const headerSchema = z.object({
   format: z.literal('leafproof-evidence'),
   version: z.literal(1),
   id: z.string(),
   startedAt: z.iso.datetime(),
   configFile: z.string().nullable(),
+  job: jobSchema.optional().describe('What tells which lanes the run may prove.'),
 });
 
 const unfinishedRunSchema = headerSchema.extend({ status: z.literal('unfinished'), pid: z.int(), machine: z.string() });
@@ -84,6 +92,7 @@ export type Failure = z.infer<typeof failureSchema>;
 export type Attempt = z.infer<typeof attemptSchema>;
 export type Execution = z.infer<typeof executionSchema>;
 export type Selection = z.infer<typeof selectionSchema>;
+export type Job = z.infer<typeof jobSchema>;
 export type ListedLeaf = z.infer<typeof listedLeafSchema>;
 export type GitState = z.infer<typeof gitStateSchema>;
 export type UnfinishedRun = z.infer<typeof unfinishedRunSchema>;

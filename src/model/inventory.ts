@@ -5,6 +5,7 @@ import { rulesSchema } from './rules.js';
 const leafSchema = leafIdentitySchema.extend({
   projects: z.array(z.string()).describe('Ids of the projects that the config assigns it to.'),
   tags: z.array(z.string()),
+  grepText: z.string().optional().describe('The titles and tags as grep sees them, if that is more than the titles.'),
   parked: z.enum(['skip', 'fixme']).optional().describe('Declared, or inside a group declared, never to run.'),
   expectsFailure: z.literal(true).optional(),
   only: z.literal(true).optional(),

@@ -25,7 +25,7 @@ export function supportProjects(rules: Rules): Set<string> {
   );
 }
 
-function withSupport(ids: string[] | Set<string>, rules: Rules): Set<string> {
+export function withSupport(ids: string[] | Set<string>, rules: Rules): Set<string> {
   return new Set([...ids, ...supportOf(ids, rules)]);
 }
 

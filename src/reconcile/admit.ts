@@ -13,8 +13,15 @@ export interface Admission {
   problems: Problem[];
 }
 
+function withoutRun(lane: string): Pick<Problem, 'cause' | 'remedy'> {
+  return {
+    cause: `no run counts for the lane "${lane}"`,
+    remedy: 'Run it with `leafproof run --lane`, or name the one lane that this check should owe with --lane.',
+  };
+}
+
 /** Decides which evidence may prove anything, and says why the rest may not. */
-export function admit(inventory: Inventory, evidence: Evidence[], policy: Policy): Admission {
+export function admit(inventory: Inventory, evidence: Evidence[], policy: Policy, lane?: string): Admission {
   const config = atConfig(inventory);
   const problems: Problem[] = [];
   const otherConfigs = new Set<string>();
@@ -30,7 +37,7 @@ export function admit(inventory: Inventory, evidence: Evidence[], policy: Policy
 
   for (const other of otherConfigs)
     problems.push({ kind: 'foreign-evidence', ...config, cause: `the run used ${other}` });
-  if (evidence.length === 0) problems.push({ kind: 'no-evidence', ...config });
+  if (evidence.length === 0) problems.push({ kind: 'no-evidence', ...config, ...(lane !== undefined && withoutRun(lane)) });
 
   const isGenerated = globMatcher(policy.generated ?? []);
   const stale = new Map<string, string>();

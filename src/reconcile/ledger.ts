@@ -7,6 +7,7 @@ import { isWithinAny } from '../model/paths.js';
 export interface Slot {
   project: string;
   repetition: number;
+  lane?: string;
   executions: Execution[];
 }
 
@@ -22,15 +23,23 @@ export interface Ledger {
   accounts: Account[];
   /** Results that match no leaf, or a project that the leaf is not in. */
   unexplained: Execution[];
+  aside: Execution[];
+}
+
+export interface LedgerOptions {
+  lane?: string;
+  /** Picks the results to set aside, unjudged. */
+  isAside?: (execution: Execution) => boolean;
 }
 
 /** Lays each recorded execution beside the leaf that owes it. */
-export function buildLedger(inventory: Inventory, runs: Run[], owed: Set<string>): Ledger {
+export function buildLedger(inventory: Inventory, runs: Run[], owed: Set<string>, { lane, isAside }: LedgerOptions): Ledger {
   const repeats = new Map(inventory.rules.projects.map(({ id, repeatEach }) => [id, Math.max(1, repeatEach)]));
   const slotsIn = (project: string): Slot[] =>
     Array.from({ length: owed.has(project) ? (repeats.get(project) ?? 1) : 0 }, (_, repetition) => ({
       project,
       repetition,
+      lane,
       executions: [],
     }));
   const accounts = new Map<string, Account>(
@@ -47,10 +56,15 @@ export function buildLedger(inventory: Inventory, runs: Run[], owed: Set<string>
     isWithinAny(file, inventory.paths) || owedOutside.has(project);
   const adopted = new Set<Account>();
   const unexplained: Execution[] = [];
+  const aside: Execution[] = [];
 
   for (const execution of runs.flatMap((run) => run.executions)) {
     const { file, project, repetition } = execution;
     if (!isInScope(execution)) continue;
+    if (isAside?.(execution)) {
+      aside.push(execution);
+      continue;
+    }
     const key = leafKey(execution);
     let account = accounts.get(key);
     // An unresolved file already has its finding. Its results are still judged, in case that finding is waived.
@@ -68,10 +82,10 @@ export function buildLedger(inventory: Inventory, runs: Run[], owed: Set<string>
     else {
       const slot = account.slots.find((each) => each.project === project && each.repetition === repetition);
       if (slot) slot.executions.push(execution);
-      else account.slots.push({ project, repetition, executions: [execution] });
+      else account.slots.push({ project, repetition, lane, executions: [execution] });
     }
   }
   // A leaf in no project at all is a finding; one whose projects are not owed is simply not asked for.
   const asked = [...accounts.values()].filter(({ leaf, slots }) => slots.length > 0 || leaf.projects.length === 0);
-  return { accounts: asked, unexplained };
+  return { accounts: asked, unexplained, aside };
 }

@@ -4,10 +4,13 @@ import { repositoryRoot } from '../host/git.js';
 import { parseJson } from '../model/json.js';
 import { SETTINGS_FILE } from '../model/own-files.js';
 import { relativePath } from '../model/paths.js';
-import type { Settings } from '../model/settings.js';
+import type { Lane, Settings } from '../model/settings.js';
 
 export interface NearbySettings {
   allowDynamic: boolean;
+  lanes: Map<string, Lane>;
+  /** The config's folder, from that of the settings. */
+  configDir?: string;
   /** `file` is relative to the config's folder. */
   isGenerated: (file: string) => Promise<boolean>;
 }
@@ -28,9 +31,11 @@ function readUnchecked(projectRoot: string): Settings {
 /** The settings that bear on recording. Checking them would cost every run zod's start-up, so `verify` does that. */
 export function nearbySettings(configDir: string): NearbySettings {
   const projectRoot = findRoot(configDir, repositoryRoot(configDir) ?? process.cwd());
-  const { allowDynamic, generated } = projectRoot ? readUnchecked(projectRoot) : ({} as Settings);
+  const { allowDynamic, generated, lanes } = projectRoot ? readUnchecked(projectRoot) : ({} as Settings);
   return {
     allowDynamic: allowDynamic === true,
+    lanes: new Map(Object.entries(lanes ?? {}).filter(([, lane]) => lane)),
+    configDir: projectRoot && relativePath(projectRoot, configDir),
     async isGenerated(file) {
       if (!projectRoot || !generated) return false;
       const { globMatcher } = await import('../model/globs.js');

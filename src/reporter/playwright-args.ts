@@ -85,3 +85,9 @@ export function snapshotOptionOf({ options }: PlaywrightArgs): string | undefine
   const mode = options.get('--update-snapshots');
   return mode && mode[0] !== 'none' && mode[0] !== 'default' ? '--update-snapshots' : undefined;
 }
+
+/** Playwright takes a file filter as a regular expression over absolute paths. */
+export function pathFilter(file: string): string {
+  const literal = file.replace(/[^\w/\u0080-\uffff-]/g, '\\$&').replaceAll('/', '[\\\\/]');
+  return `(^|[\\\\/])${literal}($|[\\\\/])`;
+}

@@ -9,6 +9,8 @@ export interface RecorderOptions {
   outputDir?: string;
   /** Also record Playwright's unfiltered listing. `LEAFPROOF_ALLOW_DYNAMIC` overrides it. */
   allowDynamic?: boolean;
+  /** The lane that this run belongs to. `LEAFPROOF_LANE` overrides it. */
+  lane?: string;
 }
 
 /** What Playwright adds to every reporter's options. */
@@ -47,6 +49,7 @@ export class Recorder implements Reporter {
       args,
       outputDir: options.outputDir,
       allowDynamic,
+      lane: process.env.LEAFPROOF_LANE || options.lane || undefined,
       handoff: this.handoff,
     });
     // A Playwright run that a test starts must not report in this run's place.

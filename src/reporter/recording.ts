@@ -10,6 +10,7 @@ import { pathsFrom } from './config-paths.js';
 import { rulesOf, userConfigOf } from './config-rules.js';
 import { evidenceFolder, pruneRuns, saveRun } from './evidence-folder.js';
 import { resultsOf } from './executions.js';
+import { jobOf, ownFilters } from './job.js';
 import { type NearbySettings, nearbySettings } from './nearby-settings.js';
 import { outputsOf } from './outputs.js';
 import { filtersOf, type PlaywrightArgs, snapshotOptionOf } from './playwright-args.js';
@@ -21,6 +22,7 @@ export interface RecordingOptions {
   args: PlaywrightArgs;
   outputDir?: string;
   allowDynamic?: boolean;
+  lane?: string;
   /** A file that gets its own copy of the evidence. */
   handoff?: string;
 }
@@ -59,6 +61,7 @@ export class Recording {
       id: randomUUID(),
       startedAt: new Date().toISOString(),
       configFile: this.config.file,
+      job: jobOf(this.settings, options.lane),
       status: 'unfinished',
       pid: process.pid,
       machine: machineId(),
@@ -72,7 +75,11 @@ export class Recording {
     // Playwright has just emptied its output folder, and the evidence folder may be inside it.
     this.save(this.marker);
     const { args, configDir, allowDynamic } = this.options;
-    const selection = { filters: filtersOf(args), ...(config.shard && { shard: config.shard }) };
+    const { job } = this.marker;
+    const lane = job?.lane === undefined ? undefined : this.settings.lanes.get(job.lane);
+    const own = new Set(ownFilters(lane, args.files));
+    const filters = filtersOf(args).filter((filter) => !own.has(filter));
+    const selection = { filters, ...(config.shard && { shard: config.shard }) };
     const specs = suite.suites.flatMap(({ suites }) => suites.map(({ title }) => path.resolve(config.rootDir, title)));
     const rules = userConfigOf(config).then(async (user) => {
       requireSupported(config.version);
@@ -81,7 +88,10 @@ export class Recording {
       const roots = [...new Set(specs)].map(pathsFrom(configDir));
       this.watch.add([resolved.configFile ?? [], roots, resolved.globalScripts].flat(), resolved.tsconfig);
       // Now, so that the runs it replaces cannot stand in for this one if it dies.
-      await this.prune((old) => old.status !== 'unfinished' && supersedes(selection, old), isUnfiltered(selection));
+      await this.prune(
+        (old) => old.status !== 'unfinished' && supersedes({ selection, job }, old, lane),
+        isUnfiltered(selection, lane),
+      );
       return resolved;
     });
     // Global setup has run by now, so the listing sees the environment that the specs saw.

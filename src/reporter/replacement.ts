@@ -2,6 +2,7 @@ import os from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
 import { isAlive } from '../host/process.js';
 import type { Run, Selection, UnfinishedRun } from '../model/evidence.js';
+import type { Lane } from '../model/settings.js';
 import { changesSince } from '../model/staleness.js';
 import { hashText } from '../scope/sources.js';
 import { withHashesOf } from './recorded-sources.js';
@@ -15,13 +16,16 @@ function isDead({ pid, machine }: UnfinishedRun): boolean {
   return machine !== machineId() || pid === process.pid || !isAlive(pid);
 }
 
-export function isUnfiltered({ filters, shard }: Selection): boolean {
-  return filters.length === 0 && !shard;
+/** Whether the run leaves out nothing of its lane, or with no lane nothing at all. */
+export function isUnfiltered({ filters, shard }: Selection, { projects = [] }: Lane = {}): boolean {
+  const own = [...new Set(projects)].map((name) => `--project=${name}`).sort();
+  return !shard && (filters.length === 0 || isDeepStrictEqual(filters, own));
 }
 
-/** Whether a run of `selection` takes the place of `old`. Runs that it does not replace add up with it. */
-export function supersedes(selection: Selection, old: Run): boolean {
-  if (isUnfiltered(selection)) return true;
+/** Whether `run` takes the place of `old`. Runs that it does not replace add up with it. */
+export function supersedes({ selection, job }: Pick<Run, 'selection' | 'job'>, old: Run, lane?: Lane): boolean {
+  if (job?.lane !== old.job?.lane || !isDeepStrictEqual(job?.env ?? [], old.job?.env ?? [])) return false;
+  if (isUnfiltered(selection, lane)) return true;
   // What --last-failed selects differs each time, and it must never erase the failure that it repeats.
   return isDeepStrictEqual(selection, old.selection) && !selection.filters.includes('--last-failed');
 }

@@ -12,11 +12,11 @@ export interface CacheFile<T> {
   write(value: T): void;
 }
 
-/** Undefined if the project has no `node_modules` to keep it in. */
-export function openCacheFile<T>(configDir: string): CacheFile<T> | undefined {
+/** Undefined if the project has no `node_modules` to keep it in. Each `variant` has a file of its own. */
+export function openCacheFile<T>(configDir: string, variant = ''): CacheFile<T> | undefined {
   const owner = ancestors(configDir).find((folder) => fs.existsSync(path.join(folder, 'node_modules')));
   if (!owner) return undefined;
-  const file = path.join(owner, 'node_modules/.cache/leafproof', `scope-${hashText(relativePath(owner, configDir))}`);
+  const file = path.join(owner, 'node_modules/.cache/leafproof', `scope-${hashText(relativePath(owner, configDir) + variant)}`);
   // This module's built text names the interpreter's chunk, and a chunk's name holds a hash of its content.
   const build = hashText(process.version + fs.readFileSync(fileURLToPath(import.meta.url), 'utf8'));
   const seal = (json: string): string => build + hashText(json);

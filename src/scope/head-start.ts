@@ -1,3 +1,4 @@
+import type { Constants } from '../model/lanes.js';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { createResolver } from './modules/resolver.js';
@@ -13,7 +14,7 @@ const USUAL_SPEC_NAME = /\.(spec|test|e2e)\.[cm]?[jt]sx?$/;
  * The result is checked like any stored reading, so a wrong guess, or a config that writes specs, only wastes it.
  */
 export async function readLikelySpecs(
-  { tree: source, configDir, env }: { tree: SourceTree; configDir: string; env?: Record<string, string> },
+  { tree: source, configDir, env }: { tree: SourceTree; configDir: string; env?: Constants },
   loading: unknown,
 ): Promise<StoredReadings | undefined> {
   let isLoading = true;

@@ -1,3 +1,4 @@
+import type { Constants } from '../model/lanes.js';
 import path from 'node:path';
 import type { Inventory, Leaf, Unresolved } from '../model/inventory.js';
 import { isWithinAny, relativePath } from '../model/paths.js';
@@ -25,7 +26,7 @@ export interface InventoryOptions {
   /** Files or folders, relative to the project root. Empty means all. */
   paths: string[];
   /** Environment variables to treat as constants. */
-  env?: Record<string, string>;
+  env?: Constants;
   cache: boolean;
   /** Loads another config, given its absolute path. Undefined if it is not a Playwright config that loads. */
   otherConfigs: (configFile: string) => Promise<Rules | undefined>;
@@ -36,7 +37,9 @@ export interface InventoryOptions {
 export async function buildInventory(options: InventoryOptions): Promise<Inventory> {
   const { projectRoot, configDir, paths, env, otherConfigs, onProgress } = options;
   const tree = snapshotOf(options.tree);
-  const cache = options.cache ? openCacheFile<StoredReadings>(configDir) : undefined;
+  // Lanes with different constants would keep evicting each other's readings.
+  const variant = env && Object.keys(env).length > 0 ? JSON.stringify(env) : '';
+  const cache = options.cache ? openCacheFile<StoredReadings>(configDir, variant) : undefined;
   const relative = memoize((file) => relativePath(projectRoot, file));
   const isInPaths = (file: string): boolean => isWithinAny(relative(file), paths);
 
@@ -73,7 +76,8 @@ export async function buildInventory(options: InventoryOptions): Promise<Invento
     for (const { titlePath, at, tags, grepText, ...marks } of reading.leaves) {
       const projects = projectsOf(spec, grepText).filter(isOwedIn);
       if (!isNamed && projects.length === 0) continue;
-      leaves.push({ file, titlePath, ...place(at), projects, tags: [...rules.tags, ...tags], ...marks });
+      const forGrep = grepText !== titlePath.join(' ') && { grepText };
+      leaves.push({ file, titlePath, ...place(at), projects, tags: [...rules.tags, ...tags], ...forGrep, ...marks });
     }
     for (const { at, ...cause } of reading.unresolved)
       unresolved.push({ file, ...place(at), projects: collectorsOf(spec).filter(isOwedIn), ...cause });

@@ -20,9 +20,12 @@ function rulesDifference(a: Rules, b: Rules): string | undefined {
   return field && `the config gave them different values of ${field}`;
 }
 
+export function differentCommits(runs: Run[]): string | undefined {
+  const commits = [...new Set(runs.flatMap(({ git }) => git?.commit?.slice(0, 10) ?? []))];
+  return commits.length > 1 ? `they were made on different commits (${commits.join(', ')})` : undefined;
+}
+
 /** Why the runs cannot be added up, if they cannot. */
 export function disagreement(runs: Run[], rules: Rules): string | undefined {
-  const commits = [...new Set(runs.flatMap(({ git }) => git?.commit?.slice(0, 10) ?? []))];
-  if (commits.length > 1) return `they were made on different commits (${commits.join(', ')})`;
-  return runs.map((run) => rulesDifference(run.rules, rules)).find(Boolean);
+  return differentCommits(runs) ?? runs.map((run) => rulesDifference(run.rules, rules)).find(Boolean);
 }

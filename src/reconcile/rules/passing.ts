@@ -28,7 +28,13 @@ export function aboutSlots(kind: FindingKind, leaf: Leaf, slots: Slot[]): Proble
 
 function withError(problem: Problem, slots: Slot[]): Problem {
   const failures = slots.flatMap(({ executions }) => attemptsOf(executions)).flatMap(({ failures }) => failures);
-  return { ...problem, detail: failures[0]?.message };
+  const lanes = [...new Set(slots.flatMap(({ lane }) => (lane === undefined ? [] : `"${lane}"`)))];
+  return { ...problem, ...(lanes.length > 0 && { cause: `in lane ${lanes.join(', ')}` }), detail: failures[0]?.message };
+}
+
+/** The problem of a test that nothing is set up to run. */
+export function unassigned(leaf: Leaf): Problem {
+  return { kind: leaf.projects.length === 0 ? 'no-project' : 'no-lane', ...identityOf(leaf) };
 }
 
 const FAILURES = [
@@ -39,15 +45,17 @@ const FAILURES = [
 
 /** The `pass` rule for one leaf. */
 export function judgePassing({ leaf, slots, elsewhere }: Account, context: LeafContext): Judgement {
-  if (leaf.projects.length === 0)
-    return { leaf, proven: false, passed: false, problems: [{ kind: 'no-project', ...identityOf(leaf) }] };
+  if (slots.length === 0) return { leaf, proven: false, passed: false, problems: [unassigned(leaf)] };
   const states = slots.map(({ executions }) => stateOf(executions));
   const inState = (...wanted: SlotState[]): Slot[] =>
     slots.filter((_, index) => wanted.includes(states[index] ?? 'absent'));
   const passing = inState('passed', 'flaky');
-  const passedOutside = ({ project }: Slot): boolean =>
-    passing.some((slot) => slot.project !== project) ||
-    elsewhere.some((execution) => stateOf([execution]) === 'passed');
+  // Another slot of the same project and repetition is another lane's.
+  const passedOutside = ({ project, repetition }: Slot): boolean =>
+    passing.some((slot) => slot.project !== project || slot.repetition === repetition) ||
+    elsewhere.some(
+      (other) => (other.project !== project || other.repetition === repetition) && stateOf([other]) === 'passed',
+    );
   const problems: Problem[] = [];
 
   for (const [state, kind] of FAILURES) {

@@ -1,3 +1,4 @@
+import type { Constants } from '../../model/lanes.js';
 import { createGlobals, createProcess } from './builtins/globals.js';
 import { LoadedTooLate, Loader, type LoadPlan } from './modules/loader.js';
 import type { Source } from './modules/sources.js';
@@ -24,7 +25,7 @@ export function describeFailure(error: unknown): string {
 }
 
 /** Simulates Playwright's loading of one file. */
-export function load(source: Source, plan: LoadPlan, env?: Record<string, string>): Load {
+export function load(source: Source, plan: LoadPlan, env?: Constants): Load {
   const run = new Run({ node: source.program, source }, (self) => {
     const process = createProcess(env);
     const loader = new Loader(self, source, process, plan);

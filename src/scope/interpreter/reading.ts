@@ -1,3 +1,4 @@
+import type { Constants } from '../../model/lanes.js';
 import type { Node } from '@babel/types';
 import type { Resolver } from '../modules/resolver-types.js';
 import type { SourceTree } from '../source-tree.js';
@@ -62,7 +63,7 @@ export interface InterpreterOptions {
   resolver: Resolver;
   playwrightVersion: string;
   /** Environment variables to treat as constants. Every other one is unknown. */
-  env?: Record<string, string>;
+  env?: Constants;
 }
 
 export interface Interpreter {

@@ -1,3 +1,4 @@
+import type { Constants } from '../../../model/lanes.js';
 import { truthOf } from '../runtime/operators.js';
 import { Native, Obj, objectOf, prototypes, Unknown, type Value } from '../runtime/values.js';
 import { arrayConstructor } from './arrays.js';
@@ -86,7 +87,7 @@ const shared = provide(new Obj(null), {
   WeakSet: setConstructor,
 });
 
-export function createProcess(constantEnv: Record<string, string> = {}): Obj {
+export function createProcess(constantEnv: Constants = {}): Obj {
   const env = objectOf(constantEnv);
   env.open = new Unknown('process.env');
   const process = objectOf({ env });

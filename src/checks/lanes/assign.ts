@@ -1,0 +1,68 @@
+import path from 'node:path';
+import { configPath } from '../../host/playwright.js';
+import type { Evidence, Run, UnfinishedRun } from '../../model/evidence.js';
+import { relativePath } from '../../model/paths.js';
+import { definitionOf, envDigests } from '../../reporter/job.js';
+import type { OpenLane } from './open.js';
+
+function hasConfigOf({ project }: OpenLane, { configFile, job }: Run | UnfinishedRun): boolean {
+  const folder = relativePath(project.root, project.config.dir);
+  return configFile === project.config.file && (job?.configDir ?? folder) === folder;
+}
+
+function hadEnvOf({ lane }: OpenLane, { job }: Run | UnfinishedRun): boolean {
+  return envDigests(lane).every((digest) => job?.env.includes(digest));
+}
+
+/** The lane that a run names, or else every lane that it could be a run of. Either way it must have the lane's set-up. */
+function lanesOf(run: Run | UnfinishedRun, lanes: OpenLane[]): OpenLane[] {
+  const fitting = lanes.filter((lane) => hasConfigOf(lane, run) && hadEnvOf(lane, run));
+  const named = lanes.find(({ name }) => name === run.job?.lane);
+  if (named) return fitting.filter((lane) => lane === named);
+  // A run with another lane's variables as well was not made without them, as this lane's source is read.
+  const setsMore = ({ lane: more }: OpenLane, { lane: fewer }: OpenLane): boolean =>
+    envDigests(more).length > envDigests(fewer).length &&
+    envDigests(fewer).every((digest) => envDigests(more).includes(digest));
+  return fitting.filter((lane) => !fitting.some((other) => setsMore(other, lane)));
+}
+
+/** A run leaves its lane's own filters out of its selection. If the lane has changed since, they were filters after all. */
+function asSeenBy({ name, lane }: OpenLane, run: Run | UnfinishedRun): Run | UnfinishedRun {
+  const { job } = run;
+  if (run.status === 'unfinished' || !job?.definition || job.definition === definitionOf(lane)) return run;
+  const filters = [...run.selection.filters, `--lane=${job.lane ?? name} as it was defined then`];
+  return { ...run, selection: { ...run.selection, filters } };
+}
+
+export interface Assignment {
+  byLane: Map<string, Evidence[]>;
+  /** Why each of the runs that count for no lane does not. */
+  unused: string[];
+}
+
+function whyUnused(run: Run | UnfinishedRun, lanes: OpenLane[]): string {
+  const used = path.posix.join(run.job?.configDir ?? '', run.configFile ?? '');
+  const named = lanes.find(({ name }) => name === run.job?.lane);
+  if (!named) return `A run of ${used} counts for no lane: it lacks the config or the env of each.`;
+  const { project, lane, name } = named;
+  const lacked = hasConfigOf(named, run)
+    ? `env (${Object.keys(lane.env ?? {}).join(', ')})`
+    : `config (${relativePath(project.root, configPath(project.config))})`;
+  return `A run named the lane "${name}" without having its ${lacked}, and does not count.`;
+}
+
+/** Gives each lane the evidence that may prove it. A file that cannot be read may have been any lane's. */
+export function assignEvidence(lanes: OpenLane[], evidence: Evidence[]): Assignment {
+  const byLane = new Map(lanes.map(({ name }): [string, Evidence[]] => [name, []]));
+  const unused = new Set<string>();
+  for (const item of evidence) {
+    if (item.status === 'unreadable') {
+      for (const own of byLane.values()) own.push(item);
+      continue;
+    }
+    const takers = lanesOf(item, lanes);
+    for (const lane of takers) byLane.get(lane.name)?.push(asSeenBy(lane, item));
+    if (takers.length === 0) unused.add(whyUnused(item, lanes));
+  }
+  return { byLane, unused: [...unused] };
+}

@@ -1,0 +1,44 @@
+import type { Evidence } from '../../model/evidence.js';
+import type { Verdict } from '../../model/verdict.js';
+import { type LanePlan, projectsIn } from '../../reconcile/lanes/coverage.js';
+import type { Part } from '../../reconcile/part.js';
+import { reconcileSuite } from '../../reconcile/reconcile.js';
+import { evidenceNotes, type JudgeOptions, policyOf } from '../judge.js';
+import type { Project } from '../project.js';
+import { assignEvidence } from './assign.js';
+import { narrowingOf, openLanes } from './open.js';
+import { surveyLanes } from './survey.js';
+
+/** One verdict for the lane that `options` names, or else for every lane. */
+export async function judgeLanes(project: Project, evidence: Evidence[], options: JudgeOptions): Promise<Verdict> {
+  const lanes = openLanes(project);
+  const { byLane, unused } = assignEvidence(lanes, evidence);
+  const { plans, owed, gaps, deferred, notes } = await surveyLanes(
+    project,
+    lanes,
+    narrowingOf(project, options),
+    byLane,
+  );
+  const partOf = ({ name, inventory, whole }: LanePlan): Part => ({
+    lane: name,
+    inventory,
+    whole,
+    evidence: byLane.get(name) ?? [],
+    projects: projectsIn(inventory),
+  });
+  // A lane that owes nothing needs no run.
+  const parts = owed.map(partOf).filter(({ projects }) => projects?.length);
+  const others = plans
+    .filter((plan) => !owed.includes(plan))
+    .map(partOf)
+    .filter((part) => part.evidence.length > 0);
+  const verdict = reconcileSuite({ parts, others, gaps, main: owed[0].whole }, policyOf(project, options));
+  const limits = lanes.flatMap(({ name, project: own }) =>
+    parts.filter(({ lane }) => lane === name).flatMap((part) => evidenceNotes(own, part.whole, part.evidence)),
+  );
+  return {
+    ...verdict,
+    counts: { ...verdict.counts, ...(deferred !== undefined && { deferred }) },
+    notes: [...verdict.notes, ...notes, ...unused, ...new Set(limits)],
+  };
+}

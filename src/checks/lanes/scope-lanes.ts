@@ -1,0 +1,82 @@
+import type { Inventory } from '../../model/inventory.js';
+import { leafKey } from '../../model/leaf.js';
+import { laneNamed } from '../../model/lanes.js';
+import type { Verdict } from '../../model/verdict.js';
+import { distinct } from '../../reconcile/lanes/coverage.js';
+import { selectLane } from '../../reconcile/lanes/membership.js';
+import { mergeProblems } from '../../reconcile/lanes/merge.js';
+import { atConfig } from '../../reconcile/problem.js';
+import { unassigned } from '../../reconcile/rules/passing.js';
+import { uncollectedFiles, unlistedTests } from '../../reconcile/rules/source-gaps.js';
+import { verdictOf } from '../../reconcile/verdict.js';
+import { inventoryFor, policyOf } from '../judge.js';
+import { openProject, type Project, type ProjectOptions } from '../project.js';
+import { reviewed } from '../review.js';
+import { hasLanes, openLane, openLanes, requireProjects } from './open.js';
+import { type Survey, surveyLanes } from './survey.js';
+
+export interface ScopeOptions extends ProjectOptions {
+  /** The only lane to look at. */
+  lane?: string;
+}
+
+/**
+ * Lists the tests that the source declares. Only the Playwright config is executed, by Playwright.
+ * @throws LeafproofError for bad options or settings, or a config that does not load.
+ */
+export async function extractScope(options: ScopeOptions = {}): Promise<Inventory> {
+  const project = await openProject(options);
+  if (options.lane === undefined) return inventoryFor(project, []);
+  const open = openLane(project, options.lane, laneNamed(project.settings, options.lane));
+  const whole = await inventoryFor(open.project, []);
+  requireProjects(open, whole.rules);
+  return selectLane(whole, open.lane);
+}
+
+type Coverage = Pick<Survey, 'gaps' | 'notes' | 'deferred'> & { inventories: [Inventory, ...Inventory[]] };
+
+async function coverageOf(project: Project, lane: string | undefined): Promise<Coverage> {
+  if (hasLanes(project)) {
+    const { owed, ...survey } = await surveyLanes(project, openLanes(project), { lane });
+    return { ...survey, inventories: owed.map(({ inventory }) => inventory) as Coverage['inventories'] };
+  }
+  const inventory = await inventoryFor(project, []);
+  const leaves = inventory.leaves.filter(({ projects }) => projects.length === 0);
+  const gaps = { leaves, problems: uncollectedFiles(inventory.uncollected), excluded: inventory.excluded };
+  return { inventories: [inventory], gaps, notes: [] };
+}
+
+async function staticVerdict(project: Project, lane: string | undefined): Promise<Verdict> {
+  const { inventories, gaps, notes, deferred } = await coverageOf(project, lane);
+  const unlisted = mergeProblems(inventories.map(({ unresolved }) => unresolved.map(unlistedTests)));
+  const isReported = ({ kind }: { kind: string }): boolean => kind === 'syntax-error' || project.literalOnly;
+  const dynamic = [...new Set(unlisted.filter((problem) => !isReported(problem)).map(({ file }) => file))];
+  const problems = [...gaps.problems, ...unlisted.filter(isReported), ...gaps.leaves.map(unassigned)];
+  const leaves = distinct([...inventories.flatMap((each) => each.leaves), ...gaps.leaves], leafKey);
+  const isEmpty = leaves.length + unlisted.length === 0;
+  return verdictOf(
+    {
+      static: true,
+      subjects: problems.map((problem) => [problem]),
+      ifNothingPassed: isEmpty ? { kind: 'no-tests', ...atConfig(inventories[0]) } : undefined,
+      counts: { owed: leaves.length, proven: 0, executions: 0, ...(deferred !== undefined && { deferred }) },
+      tests: [],
+      excluded: gaps.excluded,
+      notes: [
+        ...(project.paths.length > 0 ? [`Only tests in ${project.paths.join(', ')} were checked.`] : []),
+        ...notes,
+        ...(dynamic.length > 0 ? [`Tests that cannot be listed were not checked, in ${dynamic.join(', ')}.`] : []),
+      ],
+    },
+    policyOf(project, {}),
+  );
+}
+
+/**
+ * Fails for a test in no lane or no project, and for a spec that is not collected or does not parse. It runs no test.
+ * @throws LeafproofError for bad options or settings, or a config that does not load.
+ */
+export async function checkScope(options: ScopeOptions = {}): Promise<Verdict> {
+  const { lane } = options;
+  return reviewed(await openProject(options), { lane }, (project) => staticVerdict(project, lane));
+}

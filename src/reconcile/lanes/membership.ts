@@ -1,0 +1,80 @@
+import path from 'node:path';
+import { globMatcher } from '../../model/globs.js';
+import type { Inventory, Leaf, Unresolved } from '../../model/inventory.js';
+import { isWithin, isWithinAny } from '../../model/paths.js';
+import { projectsMatching, supportOf, withSupport } from '../../model/projects.js';
+import type { Lane } from '../../model/settings.js';
+import { regexMatcher } from '../../scope/collection/file-matcher.js';
+import { memoize } from '../../scope/memo.js';
+
+/** Takes a file from the project root. A name such as `(auth)` or `[id]` counts as it is spelt, and as a glob. */
+export function lanePathMatcher({ paths = [] }: Lane): (file: string) => boolean {
+  const matcherOf = (given: string[]): ((file: string) => boolean) => {
+    const names = given.map((name) => path.posix.normalize(name).replace(/\/$/, ''));
+    const matchesGlob = globMatcher(names);
+    return (file) => names.some((name) => isWithin(file, name)) || matchesGlob(file);
+  };
+  const wanted = paths.filter((name) => !name.startsWith('!'));
+  const isWanted = matcherOf(wanted);
+  const isExcepted = matcherOf(paths.filter((name) => name.startsWith('!')).map((name) => name.slice(1)));
+  return memoize((file) => (wanted.length === 0 || isWanted(file)) && !isExcepted(file));
+}
+
+/** As Playwright reads --grep: any letter case, unless it is written between slashes. */
+export function grepMatcher(pattern: string): (text: string) => boolean {
+  const [, regex = pattern, flags = 'i'] = /^\/(.*)\/([gi]*)$/.exec(pattern) ?? [];
+  return regexMatcher([{ regex, flags }]);
+}
+
+function titleMatcher({ rules, configDir }: Inventory, { grep, grepInvert }: Lane): (leaf: Leaf, id: string) => boolean {
+  if (!grep && !grepInvert) return () => true;
+  const wanted = grep ? grepMatcher(grep) : undefined;
+  const unwanted = grepInvert ? grepMatcher(grepInvert) : undefined;
+  const names = new Map(rules.projects.map(({ id, name }) => [id, name]));
+  const fromRootDir = memoize((file) => path.relative(path.join(configDir, rules.rootDir), file));
+  return ({ file, titlePath, tags, grepText, listed }, id) => {
+    const text = grepText ?? [...titlePath, ...(listed ? tags : [])].join(' ');
+    const subject = [names.get(id), fromRootDir(file), ...rules.tags, text].join(' ');
+    return wanted?.(subject) !== false && !unwanted?.(subject);
+  };
+}
+
+/** Ids of the projects that the lane starts Playwright with. `named` narrows them, as --project does. */
+export function laneProjects({ rules }: Pick<Inventory, 'rules'>, lane: Lane, named: string[] = []): string[] {
+  const idsOf = (names: string[]): string[] => [...new Set(names.flatMap((name) => projectsMatching(name, rules)))];
+  const own = lane.projects?.length
+    ? idsOf(lane.projects)
+    : rules.projects.filter((project) => project.default).map(({ id }) => id);
+  const reached = withSupport(own, rules);
+  return named.length > 0 ? idsOf(named).filter((id) => reached.has(id)) : own;
+}
+
+/**
+ * The inventory with only the tests and unresolved files that `lane` runs, each in only the projects that it runs them
+ * in. The inventory must be that of the lane's config and constants.
+ */
+export function selectLane(inventory: Inventory, lane: Lane, named?: string[]): Inventory {
+  const started = new Set(laneProjects(inventory, lane, named));
+  const inPaths = lanePathMatcher(lane);
+  const matchesTitle = titleMatcher(inventory, lane);
+  const chosenIn = (site: Leaf | Unresolved): string[] =>
+    inPaths(site.file) && isWithinAny(site.file, inventory.paths)
+      ? site.projects.filter((id) => started.has(id) && (!('titlePath' in site) || matchesTitle(site, id)))
+      : [];
+  const chosen = new Map([...inventory.leaves, ...inventory.unresolved].map((site) => [site, chosenIn(site)]));
+  // Playwright runs setup and teardown projects unfiltered, for each project that has a test left.
+  const certain = [...chosen].filter(([site]) => 'titlePath' in site || !(lane.grep || lane.grepInvert));
+  const support = supportOf(
+    certain.flatMap(([, ids]) => ids),
+    inventory.rules,
+  );
+  const narrowed = <T extends Leaf | Unresolved>(site: T): T[] => {
+    const projects = site.projects.filter((id) => support.has(id) || chosen.get(site)?.includes(id));
+    return projects.length > 0 ? [{ ...site, projects }] : [];
+  };
+  return {
+    ...inventory,
+    leaves: inventory.leaves.flatMap(narrowed),
+    unresolved: inventory.unresolved.flatMap(narrowed),
+  };
+}

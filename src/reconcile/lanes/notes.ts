@@ -1,0 +1,35 @@
+import { leafKey } from '../../model/leaf.js';
+import { type LanePlan, type Narrowing, projectsIn } from './coverage.js';
+
+const MAX_NAMED = 8;
+
+function listOf(names: string[]): string {
+  const more = names.length - MAX_NAMED;
+  return `${names.slice(0, MAX_NAMED).join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
+}
+
+function deferral(own: LanePlan, plans: LanePlan[]): { deferred: number; note: string } {
+  const owed = new Set(own.inventory.leaves.map(leafKey));
+  const others = plans
+    .map(({ name, inventory }) => ({ name, keys: inventory.leaves.map(leafKey).filter((key) => !owed.has(key)) }))
+    .filter(({ keys }) => keys.length > 0);
+  const deferred = new Set(others.flatMap(({ keys }) => keys)).size;
+  const where = listOf(others.map(({ name, keys }) => `${name} (${keys.length})`));
+  const rest = deferred > 0 ? `; deferred ${deferred} ${deferred === 1 ? 'test' : 'tests'} to ${where}` : '';
+  return { deferred, note: `Only the lane "${own.name}" was owed${rest}.` };
+}
+
+/** What a check of lanes did not ask for. */
+export function laneNotes(plans: LanePlan[], { lane, projects }: Narrowing): { deferred?: number; notes: string[] } {
+  const own = plans.find(({ name }) => name === lane);
+  const named = projects?.length ? [`Only these projects were owed: ${projects.join(', ')}.`] : [];
+  if (own) {
+    const { deferred, note } = deferral(own, plans);
+    return { deferred, notes: [note, ...named] };
+  }
+  if (named.length > 0 || plans.some(({ whole }) => whole.paths.length > 0)) return { notes: named };
+  const run = new Set(plans.flatMap(({ inventory }) => projectsIn(inventory)));
+  const wholes = [...new Set(plans.map(({ whole }) => whole))];
+  const idle = [...new Set(wholes.flatMap(projectsIn))].filter((id) => !run.has(id));
+  return { notes: idle.some(Boolean) ? [`Projects in no lane: ${listOf(idle)}.`] : [] };
+}
