@@ -34,6 +34,8 @@ export async function run(options: RunOptions = {}): Promise<Verdict> {
       : project.paths.map(pathFilter);
   const named = given.options.has('--project') ? [] : projects.map((name) => `--project=${name}`);
   return reviewed(project, options, async (ruled) =>
-    hasLanes(ruled) ? judgeLanes(ruled, await recordLanes(ruled, options, playwrightArgs, output), options) : judge(ruled, await record(ruled, [...files, ...named, ...playwrightArgs], output), options),
+    hasLanes(ruled)
+      ? judgeLanes(ruled, await recordLanes(ruled, options, playwrightArgs, output), options)
+      : judge(ruled, await record(ruled, [...files, ...named, ...playwrightArgs], output), options),
   );
 }

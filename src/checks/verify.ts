@@ -45,13 +45,16 @@ function recordedEvidence(root: string, configs: ConfigLocation[]): Evidence[] {
   const folders = new Set(configs.map(({ dir }) => evidenceFolder(dir)));
   const all = [...folders].flatMap((folder) => evidenceIn(folder, root));
   // Configs that share a folder share its evidence folder. That is a fault only if these have no run there.
-  const own = all.filter((item) => item.status === 'unreadable' || configs.some(({ file }) => item.configFile === file));
+  const own = all.filter(
+    (item) => item.status === 'unreadable' || configs.some(({ file }) => item.configFile === file),
+  );
   return own.length > 0 ? own : all;
 }
 
 /** A red run ignores lanes. */
 function usesLanes(project: Project, { mode, lane }: VerifyOptions): boolean {
-  if (mode === 'red' && lane !== undefined) throw new LeafproofError('usage', '--mode red and --lane exclude each other.');
+  if (mode === 'red' && lane !== undefined)
+    throw new LeafproofError('usage', '--mode red and --lane exclude each other.');
   return mode !== 'red' && hasLanes(project);
 }
 
@@ -59,7 +62,10 @@ async function evidenceOf(project: Project, options: VerifyOptions): Promise<Evi
   const lanes = usesLanes(project, options) ? openLanes(project) : [];
   const targets = (options.evidence ?? project.settings.evidence)?.map((target) => path.resolve(project.root, target));
   if (!targets)
-    return recordedEvidence(project.root, lanes.length > 0 ? lanes.map((lane) => lane.project.config) : [project.config]);
+    return recordedEvidence(
+      project.root,
+      lanes.length > 0 ? lanes.map((lane) => lane.project.config) : [project.config],
+    );
   const { evidence, reports } = readFilesAt(targets, project.root);
   if (reports.length === 0) return evidence;
   const reported = lanes.find(({ name }) => name === options.lane)?.project ?? project;

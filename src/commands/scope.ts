@@ -7,7 +7,10 @@ export async function scopeCommand(invocation: Invocation): Promise<number> {
   const { flags, progress } = invocation;
   if (flags.check) return printVerdict(await checkScope(optionsOf(invocation)), invocation);
   if (flags.report || !['terminal', 'json'].includes(flags.format))
-    throw new LeafproofError('usage', 'Without --check, scope prints only --format terminal or json, and takes no --report.');
+    throw new LeafproofError(
+      'usage',
+      'Without --check, scope prints only --format terminal or json, and takes no --report.',
+    );
   const inventory = await extractScope(optionsOf(invocation));
   progress.clear();
   if (flags.format === 'json') printJson(inventory);

@@ -37,7 +37,8 @@ export function admit(inventory: Inventory, evidence: Evidence[], policy: Policy
 
   for (const other of otherConfigs)
     problems.push({ kind: 'foreign-evidence', ...config, cause: `the run used ${other}` });
-  if (evidence.length === 0) problems.push({ kind: 'no-evidence', ...config, ...(lane !== undefined && withoutRun(lane)) });
+  if (evidence.length === 0)
+    problems.push({ kind: 'no-evidence', ...config, ...(lane !== undefined && withoutRun(lane)) });
 
   const isGenerated = globMatcher(policy.generated ?? []);
   const stale = new Map<string, string>();

@@ -33,7 +33,12 @@ export interface LedgerOptions {
 }
 
 /** Lays each recorded execution beside the leaf that owes it. */
-export function buildLedger(inventory: Inventory, runs: Run[], owed: Set<string>, { lane, isAside }: LedgerOptions): Ledger {
+export function buildLedger(
+  inventory: Inventory,
+  runs: Run[],
+  owed: Set<string>,
+  { lane, isAside }: LedgerOptions,
+): Ledger {
   const repeats = new Map(inventory.rules.projects.map(({ id, repeatEach }) => [id, Math.max(1, repeatEach)]));
   const slotsIn = (project: string): Slot[] =>
     Array.from({ length: owed.has(project) ? (repeats.get(project) ?? 1) : 0 }, (_, repetition) => ({

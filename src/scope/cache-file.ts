@@ -16,7 +16,11 @@ export interface CacheFile<T> {
 export function openCacheFile<T>(configDir: string, variant = ''): CacheFile<T> | undefined {
   const owner = ancestors(configDir).find((folder) => fs.existsSync(path.join(folder, 'node_modules')));
   if (!owner) return undefined;
-  const file = path.join(owner, 'node_modules/.cache/leafproof', `scope-${hashText(relativePath(owner, configDir) + variant)}`);
+  const file = path.join(
+    owner,
+    'node_modules/.cache/leafproof',
+    `scope-${hashText(relativePath(owner, configDir) + variant)}`,
+  );
   // This module's built text names the interpreter's chunk, and a chunk's name holds a hash of its content.
   const build = hashText(process.version + fs.readFileSync(fileURLToPath(import.meta.url), 'utf8'));
   const seal = (json: string): string => build + hashText(json);

@@ -1,6 +1,6 @@
-import type { Constants } from '../model/lanes.js';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import type { Constants } from '../model/lanes.js';
 import { createResolver } from './modules/resolver.js';
 import { snapshotOf } from './snapshot.js';
 import type { SourceTree } from './source-tree.js';

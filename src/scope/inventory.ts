@@ -1,6 +1,6 @@
-import type { Constants } from '../model/lanes.js';
 import path from 'node:path';
 import type { Inventory, Leaf, Unresolved } from '../model/inventory.js';
+import type { Constants } from '../model/lanes.js';
 import { isWithinAny, relativePath } from '../model/paths.js';
 import { supportOf } from '../model/projects.js';
 import type { Rules } from '../model/rules.js';

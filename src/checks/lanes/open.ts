@@ -31,7 +31,8 @@ export function openLane(given: Project, name: string, lane: Lane): OpenLane {
   try {
     for (const pattern of [lane.grep, lane.grepInvert]) if (pattern) grepMatcher(pattern);
     const config = lane.config ? locateConfig(given.root, lane.config) : given.config;
-    if (!isWithin(relativePath(given.root, config.dir), '.')) throw new Error('its config is outside the project root.');
+    if (!isWithin(relativePath(given.root, config.dir), '.'))
+      throw new Error('its config is outside the project root.');
     const constants = constantsOf(given.settings, lane);
     const project = { ...given, config, constants, env: { ...(given.env ?? process.env), ...lane.env } };
     return { name, lane, project, setup: JSON.stringify([configPath(config), constants]) };

@@ -1,6 +1,6 @@
 import type { Inventory } from '../../model/inventory.js';
-import { leafKey } from '../../model/leaf.js';
 import { laneNamed } from '../../model/lanes.js';
+import { leafKey } from '../../model/leaf.js';
 import type { Verdict } from '../../model/verdict.js';
 import { distinct } from '../../reconcile/lanes/coverage.js';
 import { selectLane } from '../../reconcile/lanes/membership.js';

@@ -26,7 +26,10 @@ export function grepMatcher(pattern: string): (text: string) => boolean {
   return regexMatcher([{ regex, flags }]);
 }
 
-function titleMatcher({ rules, configDir }: Inventory, { grep, grepInvert }: Lane): (leaf: Leaf, id: string) => boolean {
+function titleMatcher(
+  { rules, configDir }: Inventory,
+  { grep, grepInvert }: Lane,
+): (leaf: Leaf, id: string) => boolean {
   if (!grep && !grepInvert) return () => true;
   const wanted = grep ? grepMatcher(grep) : undefined;
   const unwanted = grepInvert ? grepMatcher(grepInvert) : undefined;

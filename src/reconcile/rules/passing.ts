@@ -29,7 +29,11 @@ export function aboutSlots(kind: FindingKind, leaf: Leaf, slots: Slot[]): Proble
 function withError(problem: Problem, slots: Slot[]): Problem {
   const failures = slots.flatMap(({ executions }) => attemptsOf(executions)).flatMap(({ failures }) => failures);
   const lanes = [...new Set(slots.flatMap(({ lane }) => (lane === undefined ? [] : `"${lane}"`)))];
-  return { ...problem, ...(lanes.length > 0 && { cause: `in lane ${lanes.join(', ')}` }), detail: failures[0]?.message };
+  return {
+    ...problem,
+    ...(lanes.length > 0 && { cause: `in lane ${lanes.join(', ')}` }),
+    detail: failures[0]?.message,
+  };
 }
 
 /** The problem of a test that nothing is set up to run. */

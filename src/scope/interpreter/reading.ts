@@ -1,5 +1,5 @@
-import type { Constants } from '../../model/lanes.js';
 import type { Node } from '@babel/types';
+import type { Constants } from '../../model/lanes.js';
 import type { Resolver } from '../modules/resolver-types.js';
 import type { SourceTree } from '../source-tree.js';
 import type { Declaration } from './playwright/registry.js';
