@@ -41,6 +41,16 @@ describe.concurrent('many machines', () => {
     }
   });
 
+  test("a job's file filter may have either separator", async ({ expect, onTestFinished }) => {
+    const project = new Project(FILES, onTestFinished);
+    await project.record(['tests/', '--shard=1/2']);
+    await project.record(['tests/', '--shard=2/2']);
+    const file = `leafproof-report/${fs.readdirSync(project.path('leafproof-report')).at(-1)}`;
+    const run = JSON.parse(project.read(file));
+    project.write({ [file]: JSON.stringify({ ...run, selection: { ...run.selection, filters: ['tests\\'] } }) });
+    expect((await project.json(['verify'])).findings).toEqual([]);
+  });
+
   test('lanes that ran on different commits do not merge', async ({ expect, onTestFinished }) => {
     const lanes = { one: { paths: ['tests/a'] }, two: { paths: ['!tests/a'] } };
     const origin = new Project({ ...FILES, 'leafproof.config.json': JSON.stringify({ lanes }) }, onTestFinished);

@@ -13,12 +13,14 @@ function lstat(folder: string, file: string): fs.Stats | undefined {
 }
 
 /** Git's own hashes, after its line-ending filters, so that they compare with the index on any system. */
-async function hashFiles(folder: string, files: string[]): Promise<Hashes> {
+async function hashFiles(folder: string, files: string[], settings: string[] = []): Promise<Hashes> {
   if (files.length === 0) return {};
   const quoted = files.map(
     (file) => `"${path.join(folder, file).replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`,
   );
-  const hashes = (await git(folder, ['hash-object', '--stdin-paths'], { input: quoted.join('') })).split('\n');
+  const hashes = (await git(folder, [...settings, 'hash-object', '--stdin-paths'], { input: quoted.join('') })).split(
+    '\n',
+  );
   return Object.fromEntries(files.map((file, index) => [file, hashes[index]?.slice(0, HASH_LENGTH) ?? '']));
 }
 
@@ -59,7 +61,10 @@ export async function trackedHashes(folder: string): Promise<Hashes> {
     else if (stats.isFile()) files.push(file);
     else hashes.set(file, 'modified');
   }
-  return { ...Object.fromEntries(hashes), ...(await hashFiles(folder, files)) };
+  // A CRLF checkout looks edited to a git that does not convert, as in a container on Windows.
+  const withLf = await hashFiles(folder, files, ['-c', 'core.autocrlf=input']);
+  const changed = files.filter((file) => withLf[file] !== hashes.get(file));
+  return { ...Object.fromEntries(hashes), ...(await hashFiles(folder, changed)) };
 }
 
 /** New files that git does not ignore. One that is left out only counts as changed if it is committed later. */

@@ -29,9 +29,8 @@ export async function judgeLanes(project: Project, evidence: Evidence[], options
   // A lane that owes nothing needs no run.
   const parts = owed.map(partOf).filter(({ projects }) => projects?.length);
   const others = plans
-    .filter((plan) => !owed.includes(plan))
     .map(partOf)
-    .filter((part) => part.evidence.length > 0);
+    .filter((other) => other.evidence.length > 0 && !parts.some(({ lane }) => lane === other.lane));
   const verdict = reconcileSuite({ parts, others, gaps, main: owed[0].whole }, policyOf(project, options));
   const limits = lanes.flatMap(({ name, project: own }) =>
     parts.filter(({ lane }) => lane === name).flatMap((part) => evidenceNotes(own, part.whole, part.evidence)),

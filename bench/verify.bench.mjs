@@ -1,0 +1,42 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { alternate, measure, seconds } from './support/measure.mjs';
+import { commitAll, createProject, LEAFPROOF } from './support/project.mjs';
+import { generateSuite } from './support/suite.mjs';
+
+const MAX_GROWTH = 12;
+
+/** A project with evidence of a passing run: that of a real run of one spec, extended to the whole inventory. */
+function provenProject(specs) {
+  const project = createProject(generateSuite({ specs, projects: 3 }));
+  commitAll(project);
+  const { leaves, sources } = JSON.parse(measure(project, [LEAFPROOF, 'scope', '--format', 'json']).stdout);
+  measure(project, [LEAFPROOF, 'run', leaves[0].file]);
+  const name = fs.readdirSync(project.path('leafproof-report')).find((file) => file.endsWith('.json'));
+  const path = project.path(`leafproof-report/${name}`);
+  const run = JSON.parse(fs.readFileSync(path, 'utf8'));
+  const executions = leaves.flatMap(({ file, titlePath, line, column, projects }) =>
+    projects.map((id) => ({ ...run.executions[0], file, titlePath, line, column, project: id })),
+  );
+  fs.writeFileSync(path, JSON.stringify({ ...run, selection: { filters: [] }, sources, executions }));
+  return project;
+}
+
+export default function* verifyGrowth() {
+  const verifiers = [1_000, 10_000]
+    .map(provenProject)
+    .map((project) => () => measure(project, [LEAFPROOF, 'verify', '--format', 'json']));
+  const [small, large] = alternate(3, ...verifiers);
+  assert.equal(JSON.parse(small.stdout).counts.executions, 30_000);
+  assert.equal(JSON.parse(large.stdout).counts.executions, 300_000);
+  for (const [label, key, format] of [
+    ['time', 'wall', seconds],
+    ['peak memory', 'memory', (megabytes) => `${megabytes.toFixed(0)} MB`],
+  ])
+    yield {
+      label: `${label}, 30,000 to 300,000 executions, warm`,
+      figures: `${format(small[key])} to ${format(large[key])}, ${(large[key] / small[key]).toFixed(1)}x`,
+      target: `at most ${MAX_GROWTH}x`,
+      met: large[key] <= small[key] * MAX_GROWTH,
+    };
+}
