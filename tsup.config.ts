@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { defineConfig } from 'tsup';
 
 export default defineConfig({
@@ -11,7 +10,6 @@ export default defineConfig({
   format: ['esm', 'cjs'],
   target: 'node20',
   dts: { entry: { index: 'src/index.ts', reporter: 'src/reporter.ts' } },
-  external: existsSync('src/checks/change/compare.ts') ? [] : ['./compare.js'],
   shims: true,
   // Keeps each lazy import() in its own chunk, so the reporter and --help load neither Babel nor zod.
   splitting: true,
