@@ -198,6 +198,18 @@ describe.concurrent('diff', () => {
       rethrown: withTotal(`try { ${TOTAL} } catch (error) { console.log(error); throw error; }`),
       patient: withTotal(TOTAL.replace("'3'", "'3', { timeout: 9000 }").replace('expect', 'expect.soft')),
       stronger: [withTotal(TOTAL.replace('toHaveText', 'toContainText')), PLAIN],
+      webFirst: [
+        withTotal(
+          "expect(await page.locator('b').count()).toBe(2); expect(await page.locator('i').isVisible()).toBe(false);",
+        ),
+        withTotal("await expect(page.locator('b')).toHaveCount(2); await expect(page.locator('i')).toBeHidden();"),
+      ],
+      collected:
+        PLAIN +
+        t(
+          'logs',
+          "const logs = []; console.error = (line) => logs.push(line); for (const line of logs) expect(line).toBe('');",
+        ),
       split: first + second,
       splitOff: t('NAME', VISIT + TITLE) + second,
       merged: [first + second, PLAIN],

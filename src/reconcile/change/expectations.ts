@@ -27,7 +27,22 @@ const STRENGTHS: [RegExp, number][] = [
 ];
 const EXACT = 3;
 
+/** Gives one form to assertions that say the same, such as `isVisible()` being true and `toBeVisible`. */
 function normalized(assertion: Assertion): Assertion {
+  const [, locator, state] =
+    /^(.*)\.is(Visible|Hidden|Enabled|Disabled|Checked|Editable)\(\)$/.exec(assertion.subject) ?? [];
+  const [, answer] = /^to(?:Be|Equal)(true|false|Truthy|Falsy)$/.exec(assertion.matcher + assertion.expected) ?? [];
+  if (locator && answer) {
+    const negated = assertion.negated !== /^f/i.test(answer);
+    return normalized({
+      ...assertion,
+      subject: locator,
+      matcher: `toBe${state}`,
+      negated,
+      expected: '',
+      constants: '',
+    });
+  }
   const opposite = OPPOSITES[assertion.matcher];
   return opposite ? { ...assertion, matcher: opposite, negated: !assertion.negated } : assertion;
 }
@@ -88,6 +103,8 @@ export function alterationsOf(base: Assertion[], head: Assertion[]): Alteration[
   ];
   // The same claim about another locator is upkeep, unless the locator holds the text that is expected.
   const relocated = [...pairBy((each) => textsIn(each) + claimOf(each)), ...pairBy(claimOf)];
+  // As when `count()` and `toBe` give way to `toHaveCount`.
+  alike.push(...pairBy((each) => (each.expected ? each.negated + each.expected : undefined)));
   const retexted = relocated.filter(([old, now]) => textsIn(old) && textsIn(now) && textsIn(old) !== textsIn(now));
   pairBy((each) => (each.expected && each.constants.includes('?') ? each.matcher + each.written.expected : undefined));
   const replaced = before.size === after.size ? pairBy(() => '') : pairBy((each) => each.matcher);

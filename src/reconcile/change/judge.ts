@@ -5,7 +5,7 @@ import { createProjectCheck, whyUnlisted } from './exclusions.js';
 import { alterationsOf } from './expectations.js';
 import type { Matching } from './matching.js';
 import { newSkipsOf } from './skips.js';
-import { assertionsOf, type Pair, type Suite, showAssertion, type Test, without } from './suite.js';
+import { assertionsOf, type Pair, type Suite, showAssertion, type Test, takePairs, without } from './suite.js';
 import { findTransfers, type Transfers } from './transfers.js';
 
 const MOST_SHOWN = 5;
@@ -25,7 +25,9 @@ function judgeAssertions({ base, head }: Pair, transfers: Transfers): Problem[] 
   const problems = alterationsOf(owed, after).map((alteration) => about(head, alteration));
   const distinct = [...new Map(problems.map((problem) => [problem.detail, problem])).values()];
   if (after.length >= owed.length) return distinct;
-  const shown = lost.slice(0, MOST_SHOWN).map((each) => `Gone: ${showAssertion(each)}`);
+  const unreplaced = new Set(lost);
+  takePairs(unreplaced, new Set(without(after, before)), ({ subject }) => subject);
+  const shown = [...unreplaced].slice(0, MOST_SHOWN).map((each) => `Gone: ${showAssertion(each)}`);
   const detail = [`It had ${before.length} and has ${after.length}.`, ...shown].join('\n');
   return [about(head, { kind: 'fewer-assertions', detail }), ...distinct.filter(({ cause }) => !cause)];
 }

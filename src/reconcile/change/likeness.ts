@@ -1,4 +1,4 @@
-import { assertionKey, assertionsOf, type Test, titleOf } from './suite.js';
+import { assertionKey, assertionsOf, expectationKey, type Test, titleOf, writtenKey } from './suite.js';
 
 type Features = Map<string, number>;
 
@@ -45,7 +45,14 @@ export function createLikeness(base: Test[], head: Test[]): (before: Test, after
         .toLowerCase()
         .match(/[\p{L}\p{N}]+/gu) ?? [],
   );
-  const claims = weigher(sides, (test) => assertionsOf(test).flatMap((each) => [assertionKey(each), each.subject]));
+  const claims = weigher(sides, (test) =>
+    assertionsOf(test).flatMap((each) => [
+      assertionKey(each),
+      each.subject,
+      writtenKey(each),
+      expectationKey(each) ?? each.subject,
+    ]),
+  );
   const calls = weigher(sides, ({ facts }) => facts?.steps ?? []);
   return (before, after) => {
     const assertions = overlap(claims(before), claims(after));

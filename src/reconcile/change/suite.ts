@@ -29,7 +29,17 @@ export function assertionKey({ subject, negated, matcher, expected }: Assertion)
   return `${subject}\n${negated}\n${matcher}\n${expected}`;
 }
 
-export function showAssertion({ subject, negated, matcher, expected }: Assertion): string {
+/** What it expects, whatever the subject. Undefined if that is too common to identify it. */
+export function expectationKey({ negated, matcher, expected, constants }: Assertion): string | undefined {
+  return /^(|\?|true|false|\d)$/.test(constants) ? undefined : `${negated}\n${matcher}\n${expected}`;
+}
+
+/** Equal where the source is, though a helper or a variable that it uses may have changed. */
+export function writtenKey({ negated, matcher, written, constants }: Assertion): string {
+  return [written.subject, negated, matcher, written.expected, constants].join('\n\n');
+}
+
+export function showAssertion({ label: subject, negated, matcher, expected }: Assertion): string {
   if (!matcher.startsWith('assert.')) return `expect(${subject})${negated ? '.not' : ''}.${matcher}(${expected})`;
   return `${negated ? 'not ' : ''}${matcher}(${[subject, expected].filter(Boolean).join(', ')})`;
 }
@@ -53,6 +63,7 @@ export function takePairs<T>(before: Set<T>, after: Set<T>, keyOf: (item: T) => 
 /** The assertions of `from` that `other` lacks, repeats included. */
 export function without(from: Assertion[], other: Assertion[]): Assertion[] {
   const rest = new Set(from);
-  takePairs(rest, new Set(other), assertionKey);
+  const others = new Set(other);
+  for (const key of [assertionKey, writtenKey]) takePairs(rest, others, key);
   return [...rest];
 }

@@ -2,7 +2,7 @@
 import type { Assertion } from '../../scope/bodies/facts.js';
 import type { Matching } from './matching.js';
 import { newSkipsOf } from './skips.js';
-import { assertionKey, assertionsOf, type Test, takePairs, without } from './suite.js';
+import { assertionKey, assertionsOf, expectationKey, type Test, takePairs, without } from './suite.js';
 
 interface Receiver {
   test: Test;
@@ -24,6 +24,9 @@ function stepsShared(test: Test, others: Test[]): number {
   return own.length === 0 ? 1 : own.filter((step) => theirs.has(step)).length / own.length;
 }
 
+/** A locator often changes on the way. */
+const looseKey = (assertion: Assertion): string => expectationKey(assertion) ?? assertionKey(assertion);
+
 export function findTransfers({ pairs, added }: Matching): Transfers {
   const receivers: Receiver[] = [
     ...added.map((test) => ({ test, gains: new Set(assertionsOf(test)) })),
@@ -31,23 +34,31 @@ export function findTransfers({ pairs, added }: Matching): Transfers {
   ].filter(({ test, gains }) => gains.size > 0 && test.leaf.projects.length > 0);
 
   function takersFrom(giver: Test, wanted: Assertion[]): Receiver[] {
-    const keys = new Set(wanted.map(assertionKey));
+    const keys = new Set(wanted.map(looseKey));
     return receivers.filter(
       ({ test, gains }) =>
-        [...gains].some((each) => keys.has(assertionKey(each))) && newSkipsOf({ base: giver, head: test }).length === 0,
+        [...gains].some((each) => keys.has(looseKey(each))) && newSkipsOf({ base: giver, head: test }).length === 0,
     );
   }
 
   function claim(takers: Receiver[], lost: Assertion[]): Assertion[] {
     const rest = new Set(lost);
-    for (const { gains } of takers) takePairs(rest, gains, assertionKey);
+    for (const key of [assertionKey, looseKey]) for (const { gains } of takers) takePairs(rest, gains, key);
     return [...rest];
   }
 
   return {
     unclaimed(giver, successor, lost) {
-      const isRelated = ({ test }: Receiver): boolean =>
-        test.leaf.file === successor.leaf.file || stepsShared(test, [giver]) >= 0.5;
+      const values = [...new Set(lost.map(expectationKey))].filter(Boolean);
+      const isRelated = ({ test, gains }: Receiver): boolean => {
+        const taken = values.filter((value) => [...gains].some((each) => expectationKey(each) === value));
+        const takesExactly = without(lost, [...gains]).length < lost.length;
+        return (
+          taken.length > 1 ||
+          (takesExactly && test.leaf.file === successor.leaf.file) ||
+          stepsShared(test, [giver]) >= 0.5
+        );
+      };
       return claim(takersFrom(giver, lost).filter(isRelated), lost);
     },
     absorbs(gone) {

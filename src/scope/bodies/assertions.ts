@@ -8,10 +8,12 @@ import type { Trace } from './trace.js';
 
 interface Claim {
   subject: string;
+  label: string;
   subjectNode?: Node;
   negated: boolean;
 }
 
+const LONGEST_LABEL = 100;
 const PATIENCE = new Set<unknown>(['timeout', 'intervals']);
 const ASYMMETRIC = /expect\.(not\.)?(any|anything|closeTo|\w+Containing|\w+Matching|arrayOf)\(/;
 
@@ -30,6 +32,7 @@ function record(trace: Trace, claim: Claim, matcher: string, args: Value[], node
     .some((value) => value instanceof Pattern);
   trace.assertions.push({
     subject: claim.subject,
+    label: claim.label,
     matcher,
     negated: claim.negated,
     expected,
@@ -47,12 +50,19 @@ function record(trace: Trace, claim: Claim, matcher: string, args: Value[], node
   return new Term('an assertion');
 }
 
-function claimAbout(trace: Trace, value: Value, subjectNode?: Node): Claim {
+function claimAbout(trace: Trace, value: Value, subjectNode: Node | undefined, source: string): Claim {
   // What the project's own function gives says less about the subject than the call does.
   const isCall = subjectNode?.type === 'CallExpression' && !(value instanceof Term || value instanceof Instance);
   const isCallback = value instanceof Closure;
   const subject = isCall && !isCallback ? trace.lastCall : print(isCallback ? callFunction(trace, value, []) : value);
-  return { subject, subjectNode, negated: false };
+  const isClear = subject.length <= LONGEST_LABEL && /^(?!undefined)[a-z]/i.test(subject);
+  const label =
+    isClear || !subjectNode
+      ? subject
+      : source
+          .slice(subjectNode.start ?? 0, subjectNode.end ?? 0)
+          .replace(/\s*\n\s*(\.?)/g, (_, dot: string) => dot || ' ');
+  return { subject, label, subjectNode, negated: false };
 }
 
 function matchers(trace: Trace, claim: Claim, wrapsAssertions: boolean): Term {
@@ -81,9 +91,9 @@ export function expectTerm(trace: Trace): Term {
         ? new Term(key, { call: () => expect })
         : asymmetric(`expect.${key}`);
     },
-    call([subject], [node]) {
+    call([subject], [node], source) {
       const before = trace.assertions.length;
-      const claim = claimAbout(trace, subject, node);
+      const claim = claimAbout(trace, subject, node, source);
       return matchers(trace, claim, trace.assertions.length > before);
     },
   });
@@ -95,10 +105,10 @@ export function assertTerm(trace: Trace, name: string): Term {
   const method = /^(not)?(deep)?(strict)?equal$|match$|throws?$|rejects?$|^fail$|^ifError$/i.test(name) ? name : 'ok';
   return new Term('assert', {
     member: (key) => assertTerm(trace, key),
-    call([subject, ...rest], [node, ...nodes]) {
+    call([subject, ...rest], [node, ...nodes], source) {
       const expected = /equal|match/i.test(method) ? rest.slice(0, 1) : [];
       const positive = method.replace(/^(?:not|doesNot)(.)/, (_, initial: string) => initial.toLowerCase());
-      const claim = { ...claimAbout(trace, subject, node), negated: positive !== method };
+      const claim = { ...claimAbout(trace, subject, node, source), negated: positive !== method };
       return record(trace, claim, `assert.${positive}`, expected, nodes);
     },
   });

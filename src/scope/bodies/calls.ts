@@ -113,13 +113,15 @@ function callBuiltIn(trace: Trace, callee: Native, self: Value, key: string, arg
   runCallbacks(trace, args);
   return compose(
     [self, ...args],
-    ([holder, ...texts]) => `${self instanceof Native ? '' : `${holder}.`}${key}(${texts.join(', ')})`,
+    ([holder, ...texts]) =>
+      `${self instanceof Native || self === undefined ? '' : `${holder}.`}${key}(${texts.join(', ')})`,
   );
 }
 
 function callOpaque(trace: Trace, callee: Value, args: Value[]): Value {
   const name = print(callee);
   if (name === 'test.step.skip') return undefined;
+  if (name === 'Promise.all') return args[0];
   if (name === 'test.step') return runCallbacks(trace, args, trace.stack.at(-1)?.isBody)[0];
   runCallbacks(trace, args);
   const result = new Term(`${name}(${args.map(print).join(', ')})`);
@@ -164,7 +166,7 @@ export function evaluateCall(trace: Trace, node: CallExpression | OptionalCallEx
     trace.skipCalls.add(node);
     return undefined;
   }
-  if (callee instanceof Term && callee.traits.call) return callee.traits.call(args, node.arguments);
+  if (callee instanceof Term && callee.traits.call) return callee.traits.call(args, node.arguments, scope.source.text);
   if (!(callee instanceof Closure || callee instanceof Native))
     return callOpaque(trace, isPrimitive(callee) ? new Term(`${print(holder)}.${key}`) : callee, args);
   const result =

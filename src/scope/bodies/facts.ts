@@ -1,6 +1,8 @@
 export interface Assertion {
   /** What is checked, with variables and parameters replaced by what they stand for. */
   subject: string;
+  /** The subject as a reader knows it best. */
+  label: string;
   /** Such as `toBe`, or `assert.equal`. */
   matcher: string;
   negated: boolean;

@@ -1,3 +1,4 @@
+import type { Node } from '@babel/types';
 import { createInterpreter } from '../interpreter/index.js';
 import { lineageOf } from '../interpreter/playwright/leaves.js';
 import type { Condition, Declaration } from '../interpreter/playwright/registry.js';
@@ -23,6 +24,16 @@ function applyCondition(trace: Trace, { word, site, doubt }: Condition, fixtures
   trace.guarded(doubt ? new Term(doubt.reason) : true, () => trace.skip(word, condition));
 }
 
+const codeHashes = new WeakMap<Node, string>();
+
+/** Many tests reach the same helpers. Which of a helper's skips are reached may differ from test to test. */
+function hashCode(node: Node, skipCalls: Set<Node>): string {
+  if (skipCalls.size > 0) return hashText(spell(node, skipCalls));
+  const hash = codeHashes.get(node) ?? hashText(spell(node));
+  codeHashes.set(node, hash);
+  return hash;
+}
+
 function factsOf(run: Run, test: Declaration): BodyFacts {
   const trace = new Trace(run);
   const lineage = lineageOf(test);
@@ -46,7 +57,7 @@ function factsOf(run: Run, test: Declaration): BodyFacts {
   runHooks('afterEach');
   runHooks('afterAll');
 
-  const code = [...functions].map((node) => spell(node, trace.skipCalls));
+  const code = [...functions].map((node) => hashCode(node, trace.skipCalls));
   const values = assertions.map(({ subject, expected }) => [subject, expected]);
   return {
     assertions,

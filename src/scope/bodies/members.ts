@@ -3,6 +3,7 @@ import { getProperty } from '../interpreter/runtime/properties.js';
 import type { Scope } from '../interpreter/runtime/scope.js';
 import {
   Accessor,
+  Arr,
   Closure,
   isNullish,
   Native,
@@ -26,6 +27,11 @@ export function named(trace: Trace, value: Value, text: string, name = text): Va
   return value.options.find((option) => isCode(option) || option instanceof Registrar) ?? new Term(text);
 }
 
+/** An empty array in a variable is there to be filled, perhaps by code that is not followed. */
+function unlessFilledLater(value: Value): Value {
+  return value instanceof Arr && value.items.length === 0 ? new Term('[]', { constants: '[]' }) : value;
+}
+
 export function readVariable(trace: Trace, name: string, scope: Scope): Value {
   const binding = scope.find(name);
   if (!binding) {
@@ -33,10 +39,10 @@ export function readVariable(trace: Trace, name: string, scope: Scope): Value {
     const isPure = /^(Object|Array|JSON|String|Number|RegExp)$/.test(name);
     return named(trace, isPure ? getProperty(trace.run, trace.run.globals, name) : new Unknown(name), name);
   }
-  if (trace.variables.has(binding)) return trace.variables.get(binding);
+  if (trace.variables.has(binding)) return unlessFilledLater(trace.variables.get(binding));
   const value = binding.imported ? trace.ask(binding.imported) : binding.value;
   // Another test may have set it by now.
-  return isNullish(value) ? new Term(name) : named(trace, value, name);
+  return isNullish(value) ? new Term(name) : unlessFilledLater(named(trace, value, name));
 }
 
 /** What is assigned may not last or may not happen, so a constant is no longer relied on. */

@@ -23,7 +23,7 @@ interface Traits {
   /** Its text, with `?` for what only a run determines. */
   constants?: string;
   member?: (key: string) => Value;
-  call?: (args: Value[], nodes: Node[]) => Value;
+  call?: (args: Value[], nodes: Node[], source: string) => Value;
   /** As a condition: it holds when all the parts of one of these do. */
   cases?: string[][];
 }
