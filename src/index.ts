@@ -1,9 +1,10 @@
 export { type DiffOptions, diff } from './checks/diff.js';
 export { type InitOptions, type InitResult, init } from './checks/init/init.js';
-export { checkScope, extractScope, type ScopeOptions } from './checks/lanes/scope-lanes.js';
+export { checkScope } from './checks/lanes/check-scope.js';
 export type { ProjectOptions } from './checks/project.js';
 export { type RedOptions, red } from './checks/red/red.js';
 export { type RunOptions, run } from './checks/run.js';
+export { extractScope, type ScopeOptions } from './checks/scope.js';
 export { readEvidence, type VerifyOptions, verify } from './checks/verify.js';
 export type { BaselineEntry } from './model/baseline.js';
 export type { Criterion, Story } from './model/criteria.js';

@@ -12,7 +12,6 @@ import { scaffoldsOf } from '../reconcile/scaffolds.js';
 import { loadRules } from '../reporter/listing.js';
 import { diskTree } from '../scope/source-tree.js';
 import { hashText } from '../scope/sources.js';
-import { withConfirmedAssertions } from './confirmed-assertions.js';
 import { type Project, type ProjectOptions, playwrightIn } from './project.js';
 import { inventoryOf } from './scope.js';
 
@@ -81,7 +80,10 @@ export async function judgeInventory(
   options: JudgeOptions & ModeOptions,
 ): Promise<Verdict> {
   const projects = options.projects?.length ? projectIdsNamed(options.projects, inventory.rules) : undefined;
-  const judged = options.mode === 'red' ? withConfirmedAssertions(evidence, project) : evidence;
+  const judged =
+    options.mode === 'red'
+      ? (await import('./confirmed-assertions.js')).withConfirmedAssertions(evidence, project)
+      : evidence;
   const verdict = reconcile(inventory, judged, { ...policyOf(project, options), projects });
   return { ...verdict, notes: [...verdict.notes, ...evidenceNotes(project, inventory, evidence)] };
 }

@@ -3,14 +3,17 @@ import { locateConfig } from '../host/playwright.js';
 import { trackedHashes } from '../host/work-tree.js';
 import type { Run } from '../model/evidence.js';
 import type { Inventory } from '../model/inventory.js';
+import { laneNamed } from '../model/lanes.js';
 import type { Rules } from '../model/rules.js';
+import { selectLane } from '../reconcile/lanes/membership.js';
 import { rebaser } from '../reconcile/rebase.js';
 import { loadRules } from '../reporter/listing.js';
 import { withHashesOf } from '../reporter/recorded-sources.js';
 import { buildInventory } from '../scope/inventory.js';
 import { diskTree } from '../scope/source-tree.js';
 import { rejectingComputed, withListed } from './dynamic.js';
-import { type Project, playwrightIn } from './project.js';
+import { openLane, requireProjects } from './lanes/open.js';
+import { openProject, type Project, type ProjectOptions, playwrightIn } from './project.js';
 
 /** `runs` are the runs to be judged, whose listings --allow-dynamic prefers. */
 export async function inventoryOf(
@@ -44,4 +47,22 @@ export async function inventoryOf(
   };
   if (project.literalOnly) return rejectingComputed(complete);
   return project.allowDynamic ? withListed(complete, project, runs) : complete;
+}
+
+export interface ScopeOptions extends ProjectOptions {
+  /** The only lane to look at. */
+  lane?: string;
+}
+
+/**
+ * Lists the tests that the source declares. Only the Playwright config is executed, by Playwright.
+ * @throws LeafproofError for bad options or settings, or a config that does not load.
+ */
+export async function extractScope(options: ScopeOptions = {}): Promise<Inventory> {
+  const project = await openProject(options);
+  if (options.lane === undefined) return inventoryOf(project, loadRules(playwrightIn(project)));
+  const open = openLane(project, options.lane, laneNamed(project.settings, options.lane));
+  const whole = await inventoryOf(open.project, loadRules(playwrightIn(open.project)));
+  requireProjects(open, whole.rules);
+  return selectLane(whole, open.lane);
 }

@@ -7,7 +7,6 @@ import { relativePath } from '../model/paths.js';
 import type { Verdict } from '../model/verdict.js';
 import { evidenceFolder } from '../reporter/evidence-folder.js';
 import { readEvidenceAt, readFilesAt } from '../reporter/read-evidence.js';
-import { importReports } from './import-reports.js';
 import { type JudgeOptions, judge, type ModeOptions } from './judge.js';
 import { judgeLanes } from './lanes/judge-lanes.js';
 import { hasLanes, openLanes } from './lanes/open.js';
@@ -68,6 +67,7 @@ async function evidenceOf(project: Project, options: VerifyOptions): Promise<Evi
     );
   const { evidence, reports } = readFilesAt(targets, project.root);
   if (reports.length === 0) return evidence;
+  const { importReports } = await import('./import-reports.js');
   const reported = lanes.find(({ name }) => name === options.lane)?.project ?? project;
   return [...evidence, ...(await importReports(reported, reports, options.mode === 'red'))];
 }

@@ -1,11 +1,14 @@
-import { checkScope, extractScope } from '../checks/lanes/scope-lanes.js';
+import { extractScope } from '../checks/scope.js';
 import { LeafproofError } from '../model/errors.js';
 import { type Invocation, optionsOf } from './invocation.js';
 import { printJson, printVerdict } from './print.js';
 
 export async function scopeCommand(invocation: Invocation): Promise<number> {
   const { flags, progress } = invocation;
-  if (flags.check) return printVerdict(await checkScope(optionsOf(invocation)), invocation);
+  if (flags.check) {
+    const { checkScope } = await import('../checks/lanes/check-scope.js');
+    return printVerdict(await checkScope(optionsOf(invocation)), invocation);
+  }
   if (flags.report || !['terminal', 'json'].includes(flags.format))
     throw new LeafproofError(
       'usage',

@@ -40,15 +40,15 @@ export function buildLedger(
   { lane, isAside }: LedgerOptions,
 ): Ledger {
   const repeats = new Map(inventory.rules.projects.map(({ id, repeatEach }) => [id, Math.max(1, repeatEach)]));
-  const slotsIn = (project: string): Slot[] =>
-    Array.from({ length: owed.has(project) ? (repeats.get(project) ?? 1) : 0 }, (_, repetition) => ({
-      project,
-      repetition,
-      lane,
-      executions: [],
-    }));
+  const slotsIn = (projects: string[]): Slot[] => {
+    const slots: Slot[] = [];
+    for (const project of projects.filter((id) => owed.has(id)))
+      for (let repetition = 0; repetition < (repeats.get(project) ?? 1); repetition++)
+        slots.push({ project, repetition, lane, executions: [] });
+    return slots;
+  };
   const accounts = new Map<string, Account>(
-    inventory.leaves.map((leaf) => [leafKey(leaf), { leaf, slots: leaf.projects.flatMap(slotsIn), elsewhere: [] }]),
+    inventory.leaves.map((leaf) => [leafKey(leaf), { leaf, slots: slotsIn(leaf.projects), elsewhere: [] }]),
   );
   const dynamicFiles = new Set(inventory.unresolved.map(({ file }) => file));
   // Outside the named paths, the inventory holds only what setup and teardown projects owe.
@@ -80,13 +80,14 @@ export function buildLedger(
     }
     if (account && adopted.has(account) && !account.leaf.projects.includes(project)) {
       account.leaf.projects.push(project);
-      account.slots.push(...slotsIn(project));
+      account.slots.push(...slotsIn([project]));
     }
     if (!account?.leaf.projects.includes(project)) unexplained.push(execution);
     else if (!owed.has(project)) account.elsewhere.push(execution);
     else {
       const slot = account.slots.find((each) => each.project === project && each.repetition === repetition);
-      if (slot) slot.executions.push(execution);
+      // Nearly every slot gets one result, and push would reserve room for 17.
+      if (slot) slot.executions = slot.executions.concat(execution);
       else account.slots.push({ project, repetition, lane, executions: [execution] });
     }
   }

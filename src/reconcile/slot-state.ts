@@ -18,9 +18,11 @@ export function isPass({ status, failures }: Attempt): boolean {
 
 /** The attempts in which the test's code ran. Playwright also says "skipped" of a test that it never reached. */
 export function attemptsOf(executions: Execution[]): Attempt[] {
-  return executions
-    .flatMap(({ attempts }) => attempts)
-    .filter(({ status, failures }) => status !== 'skipped' || failures.length > 0);
+  // This runs several times for every execution, and flatMap is slow.
+  const all = executions.length === 1 ? executions[0]?.attempts : undefined;
+  return (all ?? executions.flatMap(({ attempts }) => attempts)).filter(
+    ({ status, failures }) => status !== 'skipped' || failures.length > 0,
+  );
 }
 
 /** What all the runs together say of one leaf in one project and repetition. */

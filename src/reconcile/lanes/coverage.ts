@@ -17,6 +17,7 @@ export interface LaneSource {
 export interface LanePlan extends LaneSource {
   /** What it owes. */
   inventory: Inventory;
+  selectsNothing: boolean;
 }
 
 /** What the lanes leave out. */
@@ -51,6 +52,7 @@ export function planLanes(sources: LaneSource[], projects?: string[]): LanePlan[
   const live = new Set(plans.flatMap(({ inventory }) => inventory.leaves.filter(({ parked }) => !parked)).map(leafKey));
   return plans.map(({ inventory, ...plan }) => ({
     ...plan,
+    selectsNothing: sitesOf(inventory).length === 0,
     inventory: { ...inventory, leaves: inventory.leaves.filter((leaf) => !leaf.parked || !live.has(leafKey(leaf))) },
   }));
 }
@@ -69,7 +71,7 @@ function askedIn(whole: Inventory, named: string[] = []): (site: Leaf | Unresolv
 
 function emptyLanes(plans: LanePlan[]): Problem[] {
   return plans
-    .filter(({ whole, inventory }) => whole.paths.length === 0 && sitesOf(inventory).length === 0)
+    .filter(({ whole, selectsNothing }) => selectsNothing && whole.paths.length === 0)
     .map(({ name, whole }) => ({
       kind: 'no-tests',
       ...atConfig(whole),

@@ -1,37 +1,18 @@
 import type { Inventory } from '../../model/inventory.js';
-import { laneNamed } from '../../model/lanes.js';
 import { leafKey } from '../../model/leaf.js';
 import type { Verdict } from '../../model/verdict.js';
 import { distinct } from '../../reconcile/lanes/coverage.js';
-import { selectLane } from '../../reconcile/lanes/membership.js';
 import { mergeProblems } from '../../reconcile/lanes/merge.js';
 import { atConfig } from '../../reconcile/problem.js';
 import { unassigned } from '../../reconcile/rules/passing.js';
 import { uncollectedFiles, unlistedTests } from '../../reconcile/rules/source-gaps.js';
 import { verdictOf } from '../../reconcile/verdict.js';
 import { inventoryFor, policyOf } from '../judge.js';
-import { openProject, type Project, type ProjectOptions } from '../project.js';
+import { openProject, type Project } from '../project.js';
 import { reviewed } from '../review.js';
-import { hasLanes, openLane, openLanes, requireProjects } from './open.js';
+import type { ScopeOptions } from '../scope.js';
+import { hasLanes, openLanes } from './open.js';
 import { type Survey, surveyLanes } from './survey.js';
-
-export interface ScopeOptions extends ProjectOptions {
-  /** The only lane to look at. */
-  lane?: string;
-}
-
-/**
- * Lists the tests that the source declares. Only the Playwright config is executed, by Playwright.
- * @throws LeafproofError for bad options or settings, or a config that does not load.
- */
-export async function extractScope(options: ScopeOptions = {}): Promise<Inventory> {
-  const project = await openProject(options);
-  if (options.lane === undefined) return inventoryFor(project, []);
-  const open = openLane(project, options.lane, laneNamed(project.settings, options.lane));
-  const whole = await inventoryFor(open.project, []);
-  requireProjects(open, whole.rules);
-  return selectLane(whole, open.lane);
-}
 
 type Coverage = Pick<Survey, 'gaps' | 'notes' | 'deferred'> & { inventories: [Inventory, ...Inventory[]] };
 
