@@ -24,9 +24,6 @@ function stepsShared(test: Test, others: Test[]): number {
   return own.length === 0 ? 1 : own.filter((step) => theirs.has(step)).length / own.length;
 }
 
-/** A locator often changes on the way. */
-const looseKey = (assertion: Assertion): string => expectationKey(assertion) ?? assertionKey(assertion);
-
 export function findTransfers({ pairs, added }: Matching): Transfers {
   const receivers: Receiver[] = [
     ...added.map((test) => ({ test, gains: new Set(assertionsOf(test)) })),
@@ -34,32 +31,32 @@ export function findTransfers({ pairs, added }: Matching): Transfers {
   ].filter(({ test, gains }) => gains.size > 0 && test.leaf.projects.length > 0);
 
   function takersFrom(giver: Test, wanted: Assertion[]): Receiver[] {
-    const keys = new Set(wanted.map(looseKey));
+    const keys = new Set(wanted.map(assertionKey));
     return receivers.filter(
       ({ test, gains }) =>
-        [...gains].some((each) => keys.has(looseKey(each))) && newSkipsOf({ base: giver, head: test }).length === 0,
+        [...gains].some((each) => keys.has(assertionKey(each))) && newSkipsOf({ base: giver, head: test }).length === 0,
     );
   }
 
   function claim(takers: Receiver[], lost: Assertion[]): Assertion[] {
     const rest = new Set(lost);
-    for (const key of [assertionKey, looseKey]) for (const { gains } of takers) takePairs(rest, gains, key);
+    for (const { gains } of takers) takePairs(rest, gains, assertionKey);
     return [...rest];
   }
 
   return {
     unclaimed(giver, successor, lost) {
-      const values = [...new Set(lost.map(expectationKey))].filter(Boolean);
-      const isRelated = ({ test, gains }: Receiver): boolean => {
-        const taken = values.filter((value) => [...gains].some((each) => expectationKey(each) === value));
-        const takesExactly = without(lost, [...gains]).length < lost.length;
-        return (
-          taken.length > 1 ||
-          (takesExactly && test.leaf.file === successor.leaf.file) ||
-          stepsShared(test, [giver]) >= 0.5
-        );
-      };
-      return claim(takersFrom(giver, lost).filter(isRelated), lost);
+      const isRelated = ({ test }: Receiver): boolean =>
+        test.leaf.file === successor.leaf.file || stepsShared(test, [giver]) >= 0.5;
+      const rest = new Set(claim(takersFrom(giver, lost).filter(isRelated), lost));
+      // Locators may change on the way to a new test. Several expected values in common are no accident.
+      for (const { test, gains } of receivers) {
+        const common = takePairs(new Set(rest), new Set(gains), expectationKey).map(([each]) => expectationKey(each));
+        const isSplitOff =
+          new Set(common).size > 1 && added.includes(test) && newSkipsOf({ base: giver, head: test }).length === 0;
+        if (isSplitOff) takePairs(rest, gains, expectationKey);
+      }
+      return [...rest];
     },
     absorbs(gone) {
       const own = assertionsOf(gone);
