@@ -108,6 +108,33 @@ describe.concurrent('a change under review', () => {
     ]);
   });
 
+  it('may not take a test out of its lane, or out of a list that the config reads', async ({ onTestFinished }) => {
+    const spec = (tag) => `${IMPORT}test('pays', { tag: '${tag}' }, () => { expect(1).toBe(1); });`;
+    const configWith = (fields) =>
+      `import fs from 'node:fs';\n${config(`testIgnore: fs.readFileSync('ignored.txt', 'utf8'), ${fields}`)}`;
+    const project = new Project(
+      {
+        'playwright.config.ts': configWith(''),
+        'ignored.txt': 'none',
+        'leafproof.config.json': '{ "lanes": { "pr": { "grep": "@pr" } } }',
+        'tests/a.spec.ts': spec('@pr'),
+        'tests/b.spec.ts': spec('@pr'),
+      },
+      onTestFinished,
+    );
+    await project.commit();
+    const accepted = [{ kind: 'no-lane', file: 'tests/a.spec.ts', titlePath: ['pays'] }];
+    project.write({
+      'ignored.txt': 'b.spec.ts',
+      'tests/a.spec.ts': spec('@later'),
+      [BASELINE]: JSON.stringify({ version: 1, accepted }),
+    });
+    const lost = ['newly-excluded tests/a.spec.ts', 'newly-excluded tests/b.spec.ts'];
+    expect(rows(await project.json(['diff', '--since', 'main']))).toEqual([`loosened ${BASELINE}`, ...lost]);
+    project.write({ 'playwright.config.ts': configWith('ignoreSnapshots: true') });
+    expect(rows(await project.json(['diff', '--since', 'main']))).toContain('loosened playwright.config.ts');
+  });
+
   it('names the remedy in a shallow clone', async ({ onTestFinished }) => {
     const origin = new Project(SUITE, onTestFinished);
     await origin.commit();

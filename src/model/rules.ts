@@ -25,6 +25,7 @@ const projectRulesSchema = z.object({
   repeatEach: z.int().nonnegative(),
   default: z.boolean(),
   respectGitIgnore: z.boolean(),
+  ignoresSnapshots: z.literal(true).optional().describe('The config ignores or updates snapshots.'),
 });
 
 /** What a resolved Playwright config says about which tests run. Paths are relative to the config's folder. */

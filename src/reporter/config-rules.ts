@@ -12,12 +12,14 @@ interface UserProject {
   repeatEach?: number;
   respectGitIgnore?: boolean;
   default?: boolean;
+  ignoreSnapshots?: boolean;
 }
 
 /** The config as it was written. FullConfig hides some fields, and overwrites others from the command line. */
 export interface UserConfig extends UserProject {
   projects?: UserProject[];
   tsconfig?: string;
+  updateSnapshots?: string;
   globalSetup?: string | string[];
   globalTeardown?: string | string[];
 }
@@ -62,6 +64,8 @@ function projectRules(project: FullProject, id: string, own: UserProject, user: 
     if (!base) return { glob: pattern };
     return { glob: path.posix.join(relative(base), pattern.slice(base.length + 1)), anchored: true };
   };
+  const ignoresSnapshots =
+    (own.ignoreSnapshots ?? user.ignoreSnapshots) || /^(all|changed)$/.test(user.updateSnapshots ?? '');
   const grep = listOf(project.grep).map(regexOf);
   return {
     id,
@@ -74,6 +78,7 @@ function projectRules(project: FullProject, id: string, own: UserProject, user: 
     dependencies: project.dependencies,
     ...(project.teardown && { teardown: project.teardown }),
     repeatEach: own.repeatEach ?? user.repeatEach ?? 1,
+    ...(ignoresSnapshots && { ignoresSnapshots: true }),
     default: Boolean(own.default ?? true),
     respectGitIgnore: Boolean(own.respectGitIgnore ?? user.respectGitIgnore ?? !(own.testDir || user.testDir)),
   };

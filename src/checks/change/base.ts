@@ -3,18 +3,19 @@ import { gitRecords } from '../../host/git.js';
 import { configPath, locateConfig } from '../../host/playwright.js';
 import { mergeBase, readRevision, requireRepository, withCheckout } from '../../host/revision.js';
 import type { BaselineEntry } from '../../model/baseline.js';
-import { LeafproofError, messageOf } from '../../model/errors.js';
+import { messageOf } from '../../model/errors.js';
 import type { Inventory } from '../../model/inventory.js';
 import { BASELINE_FILE, SETTINGS_FILE } from '../../model/own-files.js';
 import { relativePath } from '../../model/paths.js';
 import type { Rules } from '../../model/rules.js';
 import type { Settings } from '../../model/settings.js';
+import { type Problem, wholeFile } from '../../reconcile/problem.js';
 import { loadRules } from '../../reporter/listing.js';
 import { buildInventory } from '../../scope/inventory.js';
 import { createResolver } from '../../scope/modules/resolver.js';
 import { revisionTree } from '../../scope/revision-tree.js';
 import { diskTree, type SourceTree } from '../../scope/source-tree.js';
-import { hashSources } from '../../scope/sources.js';
+import { hashSources, SCRIPT } from '../../scope/sources.js';
 import { parseBaseline } from '../baseline-file.js';
 import { type Project, playwrightIn } from '../project.js';
 import { parseSettings } from '../settings.js';
@@ -26,6 +27,10 @@ export interface Base {
   tree: SourceTree;
   settings: Settings;
   baseline: BaselineEntry[];
+  /** Whether a file differs that is not code, such as a list of tests to ignore. */
+  dataDiffers: boolean;
+  /** Set for a config that did not exist yet. */
+  isEmpty?: boolean;
 }
 
 export async function openBase({ root }: Project, since: string): Promise<Base> {
@@ -45,14 +50,16 @@ export async function openBase({ root }: Project, since: string): Promise<Base> 
     return text === undefined ? undefined : parse(Buffer.from(text)).catch(() => undefined);
   };
   const settings = (await own(SETTINGS_FILE, parseSettings)) ?? {};
-  return { top, commit, tree, settings, baseline: (await own(BASELINE_FILE, parseBaseline)) ?? [] };
+  const dataDiffers = [...revision.differing].some((file) => !SCRIPT.test(file) && !file.endsWith('.md'));
+  return { top, commit, tree, dataDiffers, settings, baseline: (await own(BASELINE_FILE, parseBaseline)) ?? [] };
 }
 
-function sameConfig(file: string, tree: SourceTree): boolean {
-  const [then, now] = [tree, diskTree].map((each) =>
-    JSON.stringify([...hashSources(each, createResolver(each), [file])]),
-  );
-  return then === now;
+const READS_FILES = /['"](node:)?(fs|child_process)\b|['"][\w@/-]*(dotenv|glob)|loadEnvFile/;
+
+function sameConfig(file: string, { tree, dataDiffers }: Base): boolean {
+  const [before, now] = [tree, diskTree].map((each) => [...hashSources(each, createResolver(each), [file])]);
+  const readsFiles = now?.some(([source]) => READS_FILES.test(diskTree.readText(source) ?? ''));
+  return JSON.stringify(before) === JSON.stringify(now) && !(dataDiffers && readsFiles);
 }
 
 /** The base's config may have had another name or extension; then its default one stands for it. */
@@ -74,10 +81,10 @@ export async function inventoryAtBase(
   project: Project,
   base: Base,
   today: Promise<Rules>,
-  env?: Record<string, string>,
-): Promise<Inventory> {
+): Promise<{ inventory: Inventory; problems: Problem[] }> {
+  const problems: Problem[] = [];
   const { top, commit, tree } = base;
-  const file = configAtBase(project, base);
+  const file = base.isEmpty ? undefined : configAtBase(project, base);
   const loadOld = (old: string): Promise<Rules> =>
     withCheckout(top, commit, (folder) => {
       const there = (original: string): string => path.join(folder, relativePath(top, original));
@@ -88,18 +95,22 @@ export async function inventoryAtBase(
       });
     }).catch((cause) => {
       project.signal?.throwIfAborted();
-      throw new LeafproofError('config', `At the merge base ${commit.slice(0, 10)}, ${messageOf(cause)}`, { cause });
+      const detail = `the merge base's config cannot be compared, since ${messageOf(cause)}`;
+      problems.push({ kind: 'loosened', ...wholeFile(relativePath(project.root, old)), detail });
+      return today;
     });
-  const isToday = !file || (file === configPath(project.config) && sameConfig(file, tree));
-  return buildInventory({
+  const isToday = !file || (file === configPath(project.config) && sameConfig(file, base));
+  const rules = isToday ? today : loadOld(file);
+  const inventory = await buildInventory({
     tree,
     projectRoot: project.root,
     configDir: file ? path.dirname(file) : project.config.dir,
-    rules: isToday ? today : loadOld(file),
+    rules: base.isEmpty ? today.then((known) => ({ ...known, projects: [] })) : rules,
     paths: [],
-    env,
+    env: project.constants,
     // The cache is the work tree's, and two revisions would keep evicting each other.
     cache: false,
     otherConfigs: async () => undefined,
   });
+  return { inventory, problems };
 }

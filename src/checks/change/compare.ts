@@ -24,6 +24,8 @@ export interface Comparison {
   problems: Problem[];
   /** New, or different in body, helpers or modifiers. */
   changed: Set<string>;
+  /** The base's test that each one was. */
+  origins: Map<string, Leaf>;
   skippedAtBase: Pick<Set<string>, 'has'>;
   assertionlessAtBase: Pick<Set<string>, 'has'>;
 }
@@ -96,6 +98,7 @@ export async function compareSuites(base: Side, head: Side): Promise<Comparison>
   return {
     problems: judgeChange(before, after, matching),
     changed: new Set(changed.map(({ leaf }) => titleKey(leaf))),
+    origins,
     skippedAtBase: whereBase(mayBeSkipped),
     assertionlessAtBase: whereBase(({ facts }) => facts?.assertions.length === 0),
   };

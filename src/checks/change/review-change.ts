@@ -1,17 +1,12 @@
-import { locateConfig } from '../../host/playwright.js';
-import type { BaselineEntry } from '../../model/baseline.js';
-import type { Inventory } from '../../model/inventory.js';
+import { configPath } from '../../host/playwright.js';
 import { titleKey } from '../../model/leaf.js';
 import { isWithinAny } from '../../model/paths.js';
-import type { Lane } from '../../model/settings.js';
 import type { Problem } from '../../reconcile/problem.js';
 import { looserBaseline, looserSettings } from '../../reconcile/rules/loosening.js';
-import { loadRules } from '../../reporter/listing.js';
-import { buildInventory } from '../../scope/inventory.js';
-import { diskTree } from '../../scope/source-tree.js';
-import { type Project, playwrightIn } from '../project.js';
-import { type Base, inventoryAtBase, openBase } from './base.js';
-import { type Comparison, compareSuites } from './compare.js';
+import { hasLanes, openLanes } from '../lanes/open.js';
+import type { Project } from '../project.js';
+import { type Base, openBase } from './base.js';
+import { baseHad, type ComparedSuite, compareWithBase, isNewlyDynamic } from './suites.js';
 
 export interface Review {
   /** The project under the settings and baseline that the change may use. */
@@ -21,70 +16,34 @@ export interface Review {
   note: string;
 }
 
-export interface ComparedSuite extends Comparison {
-  before: Inventory;
-  now: Inventory;
-  /** The title keys of today's tests. */
-  keys: Set<string>;
+/** One comparison for each config and set of constants that today's lanes use. */
+async function compareAll(project: Project, base: Base): Promise<ComparedSuite[]> {
+  if (!hasLanes(project)) return [await compareWithBase(project, base)];
+  const lanes = openLanes(project);
+  const suites: ComparedSuite[] = [];
+  for (const { setup, lane, project: own } of new Map(lanes.map((each) => [each.setup, each])).values()) {
+    const names = lanes.filter((each) => each.setup === setup).map(({ name }) => name);
+    const atBase = Object.entries(base.settings.lanes ?? {}).filter(([name]) => names.includes(name));
+    // A config that a new lane brings has no past. Another config's tests are not its losses.
+    const isNewConfig = lane.config && atBase.length === 0 && !base.tree.kind(configPath(own.config));
+    suites.push(
+      await compareWithBase(own, isNewConfig ? { ...base, isEmpty: true } : base, Object.fromEntries(atBase)),
+    );
+  }
+  return suites;
 }
 
-/** Compares the work tree with the base, under one config and set of constants. */
-export async function compareWithBase(given: Project, base: Base, lane: Lane = {}): Promise<ComparedSuite> {
-  const { root, cache } = given;
-  const { env } = lane;
-  const config = lane.config ? locateConfig(root, lane.config) : given.config;
-  const project = { ...given, config, env: { ...(given.env ?? process.env), ...env } };
-  const rules = loadRules(playwrightIn(project));
-  // Neither side is narrowed: a test that moved out of the named paths was not removed.
-  const [now, before] = await Promise.all([
-    buildInventory({
-      tree: diskTree,
-      projectRoot: root,
-      configDir: config.dir,
-      rules,
-      paths: [],
-      env,
-      cache,
-      otherConfigs: async () => undefined,
-    }),
-    inventoryAtBase(project, base, rules, env),
-  ]);
-  const side = { projectRoot: root, env };
-  return {
-    before,
-    now,
-    keys: new Set(now.leaves.map(titleKey)),
-    ...(await compareSuites(
-      { ...side, tree: base.tree, inventory: before },
-      { ...side, tree: diskTree, inventory: now },
-    )),
-  };
-}
-
-/** Whether the base already had the finding that `entry` accepts, as far as its source shows. */
-function baseHad({ kind, file, titlePath, count = 1 }: BaselineEntry, suite: ComparedSuite): boolean {
-  const { before, changed, skippedAtBase, assertionlessAtBase } = suite;
-  if (kind === 'uncollected-file') return before.uncollected.some((each) => each.file === file);
-  if (!titlePath)
-    return before.unresolved.filter((each) => each.file === file).length >= (kind === 'unresolved' ? count : 1);
-  const key = titleKey({ file, titlePath });
-  if (!suite.keys.has(key))
-    return !isNewlyDynamic({ file, titlePath }, suite) && before.unresolved.some((each) => each.file === file);
-  if (kind === 'skipped' || kind === 'expected-failure') return skippedAtBase.has(key);
-  // A change to the config or the lanes that leaves an untouched test out is an error of its own.
-  return !changed.has(key) || (kind === 'no-assertion' && assertionlessAtBase.has(key));
+/** A finding counts if the test is in the named paths, or was. */
+function isInPaths({ file, titlePath, kind }: Problem, { origins }: ComparedSuite, paths: string[]): boolean {
+  const origin = titlePath && origins.get(titleKey({ file, titlePath }));
+  return kind === 'loosened' || isWithinAny(file, paths) || (origin !== undefined && isWithinAny(origin.file, paths));
 }
 
 /** A change cannot approve itself: what it loosens is an error, and does not apply, until it is `approved`. */
 export async function reviewChange(project: Project, since: string, approved: boolean): Promise<Review> {
   const base = await openBase(project, since);
-  const lanes = Object.values(project.settings.lanes ?? {}).map(({ config, env }) => ({ config, env }));
-  const suites: ComparedSuite[] = [];
-  for (const lane of new Map(lanes.map((each) => [JSON.stringify(each), each])).values())
-    suites.push(await compareWithBase(project, base, lane));
-  if (suites.length === 0) suites.push(await compareWithBase(project, base));
-
-  const found = suites.flatMap(({ problems }) => problems).filter(({ file }) => isWithinAny(file, project.paths));
+  const suites = await compareAll(project, base);
+  const found = suites.flatMap((suite) => suite.problems.filter((problem) => isInPaths(problem, suite, project.paths)));
   const today = Array.isArray(project.waivers.baseline) ? project.waivers.baseline : [];
   const baseline = looserBaseline(base.baseline, today, (entry) => suites.some((suite) => baseHad(entry, suite)));
   const settings = looserSettings(base.settings, project.settings);
@@ -102,7 +61,6 @@ export async function reviewChange(project: Project, since: string, approved: bo
     }),
     waivers: {
       baseline: approved ? today : baseline.standing,
-      // A test that the source does not show cannot be known to be old.
       isChanged: (test) =>
         suites.some(({ changed }) => changed.has(titleKey(test))) ||
         suites.every((suite) => isNewlyDynamic(test, suite)),
@@ -119,8 +77,4 @@ export async function reviewChange(project: Project, since: string, approved: bo
     compared: new Set(leaves.map(titleKey)).size,
     note: `Compared with ${base.commit.slice(0, 10)}, the merge base with ${since}.`,
   };
-}
-
-function isNewlyDynamic(test: { file: string; titlePath: string[] }, { keys, before, now }: ComparedSuite): boolean {
-  return !keys.has(titleKey(test)) && before.sources[test.file] !== now.sources[test.file];
 }

@@ -34,7 +34,9 @@ function looserLanes(then: Settings['lanes'] = {}, now: Settings['lanes'] = {}):
   if (Object.keys(then).length === 0)
     return Object.keys(now).length > 0 ? ['lanes were added, so a job can owe less than the whole suite'] : [];
   return Object.entries(then).flatMap(([name, lane]) => {
-    const successor = Object.hasOwn(now, name) ? now[name] : undefined;
+    const successor = Object.hasOwn(now, name)
+      ? now[name]
+      : Object.values(now).find((renamed) => isDeepStrictEqual(renamed, lane));
     if (!successor) return [`the lane "${name}" was removed`];
     return coversLane(successor, lane)
       ? []
