@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Inventory, Leaf } from '../../model/inventory.js';
+import type { Constants } from '../../model/lanes.js';
 import { titleKey } from '../../model/leaf.js';
 import { judgeChange } from '../../reconcile/change/judge.js';
 import { matchTests } from '../../reconcile/change/matching.js';
@@ -16,7 +17,7 @@ export interface Side {
   tree: SourceTree;
   projectRoot: string;
   inventory: Inventory;
-  env?: Record<string, string>;
+  env?: Constants;
 }
 
 /** Tests of the head, by `titleKey`. The two about the base read an unchanged spec only when asked about it. */
