@@ -19,6 +19,10 @@ const table = (rows) =>
   `for (const { id, sum } of [${rows}]) test(\`row \${id} is \${sum}\`, async ({ page }) => {
     await page.goto('/NAME/' + id); await expect(page.locator('b')).toHaveText(sum); });\n`;
 
+const dynamic = (body, call = 'test') =>
+  `for (const id of process.env.IDS.split(',')) ${call}(id, async ({ page }) => { ${body} });\n`;
+const CHECK = `(async () => { ${TOTAL} })()`;
+
 /** Each case is a spec of its own: its text after the change, and before it unless that is PLAIN. */
 async function diffOf(cases, finished, more = {}) {
   const specs = (pick) =>
@@ -46,6 +50,8 @@ const each = (kind, cases) => Object.keys(cases).map((name) => `${name} ${kind}`
 describe.concurrent('diff', () => {
   it('finds tests that were removed, parked or left with fewer assertions', async ({ onTestFinished }) => {
     const removed = {
+      besideDynamic: [dynamic(BODY) + OTHER, `${dynamic(BODY)}/* ${OTHER} */`],
+      dynamicEmptied: [dynamic(BODY), ''],
       deleted: [PLAIN + OTHER, PLAIN],
       commented: [PLAIN + OTHER, `${PLAIN}/* ${OTHER} */`],
       replaced: t('searches', "await page.goto('/search'); await expect(page).toHaveURL('/search');"),
@@ -56,6 +62,9 @@ describe.concurrent('diff', () => {
       row: [table("{ id: 1, sum: '2' }, { id: 2, sum: '4' }"), table("{ id: 1, sum: '2' }")],
     };
     const skipped = {
+      dynamicSkip: [dynamic(BODY), dynamic(BODY, 'test.skip')],
+      dynamicReturn: [dynamic(BODY), dynamic(`return; ${BODY}`)],
+      inStep: withTotal(`await test.step('total', async (step) => { step.skip(); ${TOTAL} });`),
       skip: t('NAME', BODY, 'test.skip'),
       fixme: t('NAME', BODY, 'test.fixme'),
       fail: t('NAME', BODY, 'test.fail'),
@@ -77,6 +86,20 @@ describe.concurrent('diff', () => {
       returnsIf: withTotal(`if (process.env.CI) return;\n${TOTAL}`),
     };
     const fewer = {
+      dynamicFewer: [dynamic(BODY), dynamic(TITLE)],
+      errorAsserted: withTotal(`try { ${TOTAL} } catch (error) { expect(error).toBeDefined(); }`),
+      seldomThrown: withTotal(`try { ${TOTAL} } catch (error) { if (process.env.X) throw error; }`),
+      finallyReturns: withTotal(`try { ${TOTAL} } finally { return; }`),
+      logged: withTotal(`await ${CHECK}.catch(console.log);`),
+      handled: withTotal(`await ${CHECK}.then(() => {}, () => {});`),
+      settled: withTotal(`await Promise.allSettled([${CHECK}]);`),
+      timer: withTotal(`setTimeout(async () => { ${TOTAL} }, 1e6);`),
+      helperReturns: withTotal(
+        `const check = async (on) => { if (!on) return; ${TOTAL} }; await check(process.env.A);`,
+      ),
+      trivial: withTotal('expect(3).toBe(3);'),
+      conditional: withTotal(`if (process.env.NEVER) { ${TOTAL} }`),
+      hookGone: [`test.afterEach(async ({ page }) => { ${TOTAL} });\n${PLAIN}`, PLAIN],
       dropped: withTotal(''),
       swallowed: withTotal(`try { ${TOTAL} } catch (error) { console.log(error); }`),
       caught: withTotal(TOTAL.replace(';', '.catch(() => {});')),
@@ -115,6 +138,7 @@ describe.concurrent('diff', () => {
     const project = (name, more = '') => `{ name: '${name}', testMatch: '${name}*.spec.ts', ${more} }`;
     const projects = (...list) => ({ 'playwright.config.ts': config(`projects: [${list}]`) });
     const cases = {
+      webkit: PLAIN,
       ignored: PLAIN,
       grepped: PLAIN,
       dropped: PLAIN,
@@ -126,7 +150,7 @@ describe.concurrent('diff', () => {
     };
     const verdict = await diffOf({ ...cases, kept: PLAIN }, onTestFinished, {
       before: projects(
-        ...['ignored', 'grepped', 'dropped', 'optional', 'rest', 'kept'].map((name) => project(name)),
+        ...['ignored', 'grepped', 'dropped', 'optional', 'rest', 'kept', 'webkit'].map((name) => project(name)),
         project('repeated', 'repeatEach: 3'),
         "{ name: 'second', testMatch: 'dropped.spec.ts' }",
       ),
@@ -137,6 +161,7 @@ describe.concurrent('diff', () => {
         project('optional', 'default: false'),
         project('repeated'),
         "{ name: 'rest', testMatch: /rest[BD]/ }",
+        "{ name: 'chromium2', testMatch: 'webkit.spec.ts' }",
         "{ name: 'renamed', testMatch: 'kept.spec.ts' }",
       ),
     });
@@ -151,7 +176,7 @@ describe.concurrent('diff', () => {
       constant: [3, 4].map((sum) => `const SUM = ${sum};\n${withTotal('expect(await page.title()).toBe(SUM);')}`),
       row: [table("{ id: 1, sum: '2' }"), table("{ id: 1, sum: '3' }")],
       text: ['Paid', 'Failed'].map((text) => withTotal(`await expect(page.getByText('${text}')).toBeVisible();`)),
-      trivial: withTotal('expect(true).toBe(true);'),
+      other: withTotal('expect(page.url()).toBe("/");'),
     };
     const weaker = {
       truthy: matcher('toBe(3)', 'toBeTruthy()'),
@@ -161,7 +186,7 @@ describe.concurrent('diff', () => {
       visible: matcher("toHaveText('3')", 'toBeVisible()'),
       pattern: matcher("toHaveText('3')", 'toHaveText(/\\d/)'),
       any: matcher('toEqual({ a: 1 })', 'toEqual({ a: expect.any(Number) })'),
-      conditional: withTotal(`if (await page.isVisible('b')) ${TOTAL}`),
+      conditional: withTotal(`if (await page.isVisible('b')) { ${TOTAL} } else { ${TOTAL.replace('3', '4')} }`),
     };
     const verdict = await diffOf({ ...changed, ...weaker }, onTestFinished);
     expect(verdict.found).toEqual([...each('changed-expectation', changed), ...each('weaker-matcher', weaker)].sort());
@@ -174,7 +199,6 @@ describe.concurrent('diff', () => {
   it('finds nothing in changes that lose nothing', async ({ onTestFinished }) => {
     const lines = (ids) => ids.map((id) => `await expect(page.getByTestId('${id}')).toBeVisible();`).join('\n');
     const [first, second] = [t('title', VISIT + TITLE), t('total', VISIT + TOTAL)];
-    const dynamic = "for (const id of process.env.IDS.split(',')) test(id, () => {});\n";
     const cases = {
       renamed: t('another name', BODY),
       renamedAndGrown: t('another name', `${BODY}\nawait page.reload();\n${TOTAL}`),
@@ -216,7 +240,17 @@ describe.concurrent('diff', () => {
       unskipped: [t('NAME', BODY, 'test.skip'), PLAIN],
       narrowed: ['', ' && !!process.env.B'].map((more) => t('NAME', `test.skip(!!process.env.A${more});\n${BODY}`)),
       scaffold: PLAIN + t('later', '', 'test.fixme'),
-      dynamic: [dynamic + PLAIN, PLAIN + dynamic.replace('IDS', 'NAMES')],
+      dynamic: [dynamic(BODY) + PLAIN, PLAIN + dynamic(BODY).replace('IDS', 'NAMES')],
+      dynamicHelper: [
+        dynamic(TOTAL + TOTAL),
+        `async function check(page) { ${TOTAL} }\n${dynamic('await check(page); await check(page);')}`,
+      ],
+      swapped: ["process.env.A === '1'", "'1' === process.env.A"].map((when) =>
+        t('NAME', `test.skip(${when});\n${BODY}`),
+      ),
+      alwaysGuarded: [`if (!process.env.A) return; ${TOTAL}`, `if (process.env.A) { ${TOTAL} }`].map(withTotal),
+      triedTwice: withTotal(`try { ${TOTAL} } catch { await page.reload(); ${TOTAL} }`),
+      outOfHook: [`test.afterEach(async ({ page }) => { ${TOTAL} });\n${withTotal('')}`, PLAIN],
       movedFrom: [PLAIN + OTHER.replace('NAME', 'x'), PLAIN],
       movedTo: PLAIN + OTHER.replace('NAME', 'x'),
     };

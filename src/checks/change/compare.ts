@@ -8,6 +8,7 @@ import { mayBeSkipped } from '../../reconcile/change/skips.js';
 import type { Pair, Suite, Test } from '../../reconcile/change/suite.js';
 import type { Problem } from '../../reconcile/problem.js';
 import type { BodyFacts } from '../../scope/bodies/facts.js';
+import { memoize } from '../../scope/memo.js';
 import { createResolver } from '../../scope/modules/resolver.js';
 import type { ProjectResolver } from '../../scope/modules/resolver-types.js';
 import type { SourceTree } from '../../scope/source-tree.js';
@@ -23,7 +24,7 @@ export interface Side {
 /** Tests of the head, by `titleKey`. The two about the base read an unchanged spec only when asked about it. */
 export interface Comparison {
   problems: Problem[];
-  /** New, or different in body, helpers or modifiers. */
+  /** New, or different in body, helpers, hooks or modifiers. */
   changed: Set<string>;
   /** The base's test that each one was. */
   origins: Map<string, Leaf>;
@@ -69,13 +70,21 @@ function touchedFiles(base: Side, head: Side): Set<string> {
 }
 
 function contentOf({ leaf, facts }: Test): string {
-  return JSON.stringify([facts?.fingerprint, facts?.skips, leaf.parked, leaf.expectsFailure, leaf.only]);
+  return JSON.stringify([
+    facts?.fingerprint,
+    facts?.fingerprintAround,
+    facts?.skips,
+    leaf.parked,
+    leaf.expectsFailure,
+    leaf.only,
+  ]);
 }
 
 /** Finds the tests that a change removed, parked or weakened. It runs no project code. */
 export async function compareSuites(base: Side, head: Side): Promise<Comparison> {
   const touched = touchedFiles(base, head);
   const [baseFacts, headFacts] = await Promise.all([readBodies(base), readBodies(head)]);
+  const { outlineOf } = await import('../../scope/bodies/outline.js');
   const suiteOf = ({ tree, projectRoot, inventory }: Side, factsOf: typeof baseFacts): Suite => ({
     inventory,
     tests: inventory.leaves.map((leaf) => ({
@@ -83,6 +92,11 @@ export async function compareSuites(base: Side, head: Side): Promise<Comparison>
       facts: touched.has(path.resolve(projectRoot, leaf.file)) ? factsOf(leaf) : undefined,
     })),
     textOf: (file) => tree.readText(path.resolve(projectRoot, file)),
+    outlineOf: memoize((file) => {
+      const text = tree.readText(path.resolve(projectRoot, file));
+      const listed = inventory.leaves.filter((leaf) => leaf.file === file && !leaf.declaredIn);
+      return text === undefined ? undefined : outlineOf(file, text, listed);
+    }),
   });
   const [before, after] = [suiteOf(base, baseFacts), suiteOf(head, headFacts)];
   const matching = matchTests(before.tests, after.tests);

@@ -6,6 +6,16 @@ import { type Suite, type Test, titleOf } from './suite.js';
 
 const nameOf = ({ name }: ProjectRules): string => (name ? `project ${name}` : 'the unnamed project');
 
+const BROWSERS = [/(?:\b|ms|_)edge/i, /chrom|pixel|galaxy/i, /firefox|gecko/i, /webkit|safari|iphone|ipad/i];
+const DEVICES = [/tablet|ipad/i, /mobile|phone|pixel|galaxy|android|\bios\b/i, /desktop|chrom|firefox|webkit|safari/i];
+
+function namesOtherTarget(before: string, after: string): boolean {
+  return [BROWSERS, DEVICES].some((targets) => {
+    const [old, now] = [before, after].map((name) => targets.find((target) => target.test(name)));
+    return old && now && old !== now;
+  });
+}
+
 /** Gives a test of whether the config now runs a leaf in fewer places or fewer times. */
 export function createProjectCheck(
   base: Rules,
@@ -19,7 +29,8 @@ export function createProjectCheck(
     const standIns = head.projects.filter(({ id }) => after.projects.includes(id) && !find(base, id));
     const losses = before.projects.flatMap((id) => {
       const old = find(base, id) as ProjectRules;
-      const now = find(head, id) ?? standIns.shift();
+      const index = standIns.findIndex(({ name }) => !namesOtherTarget(old.name, name));
+      const now = find(head, id) ?? (index < 0 ? undefined : standIns.splice(index, 1)[0]);
       const lost = (cause: string): { id: string; cause: string }[] => [{ id, cause }];
       if (!now) return lost(`The config no longer runs it in ${nameOf(old)}`);
       if (!after.projects.includes(now.id))
@@ -37,8 +48,7 @@ export function createProjectCheck(
 export function whyUnlisted(test: Test, base: Suite, head: Suite): Loss | 'unknown' | undefined {
   const { file, declaredIn, computed } = test.leaf;
   const inFile = <T extends { file: string }>(list: T[]): T[] => list.filter((each) => each.file === file);
-  const text = head.textOf(file);
-  if (text === undefined) return undefined;
+  if (head.textOf(file) === undefined) return undefined;
   const [excluded] = inFile(head.inventory.excluded);
   if (excluded) return { cause: 'Its file is now left out', detail: excluded.reason };
   if (inFile(head.inventory.uncollected).length > 0 || !(file in head.inventory.sources))
@@ -47,7 +57,7 @@ export function whyUnlisted(test: Test, base: Suite, head: Suite): Loss | 'unkno
   const broken = unresolved.find(({ syntaxError }) => syntaxError);
   if (broken) return { cause: 'Its file no longer parses', detail: broken.reason };
   const last = unresolved.at(-1);
-  const isWritten = computed || declaredIn || text.replaceAll('\\', '').includes(titleOf(test));
+  const isWritten = computed || declaredIn || head.outlineOf(file)?.strings.has(titleOf(test));
   if (!last || !isWritten) return undefined;
   if (inFile(base.inventory.unresolved).length >= unresolved.length) return 'unknown';
   return { cause: 'The source no longer says that it exists', detail: last.reason };

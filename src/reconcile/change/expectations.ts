@@ -67,7 +67,7 @@ function judge(before: Assertion, after: Assertion): Omit<Alteration, 'detail'> 
     return changed;
   const gain = strengthOf(after) - strengthOf(before);
   if (gain < 0) return { kind: 'weaker-matcher' };
-  if (after.isConditional && !before.isConditional)
+  if (after.isConditional && !before.isConditional && !before.followsReturn)
     return { kind: 'weaker-matcher', cause: 'The assertion now runs only under a condition' };
   if (before.matcher === after.matcher)
     return expectsOther(before, after) && !(before.isLoose && gain > 0) ? changed : undefined;

@@ -1,5 +1,6 @@
 import { identityOf } from '../../model/leaf.js';
 import { supportProjects } from '../../model/projects.js';
+import type { Assertion, BodyFacts } from '../../scope/bodies/facts.js';
 import type { Problem } from '../problem.js';
 import { createProjectCheck, whyUnlisted } from './exclusions.js';
 import { alterationsOf } from './expectations.js';
@@ -7,6 +8,7 @@ import type { Matching } from './matching.js';
 import { newSkipsOf } from './skips.js';
 import { assertionsOf, type Pair, type Suite, showAssertion, type Test, takePairs, without } from './suite.js';
 import { findTransfers, type Transfers } from './transfers.js';
+import { judgeUnlistedTests } from './unlisted.js';
 
 const MOST_SHOWN = 5;
 
@@ -15,9 +17,54 @@ const about = ({ leaf }: Test, rest: Omit<Problem, 'file' | 'line' | 'column'>):
   ...rest,
 });
 
+/** The assertions that are still written, but that the test can now pass without. */
+function disarmed(base: BodyFacts, head: BodyFacts): Assertion[] {
+  const missing = without(base.assertions, head.assertions);
+  const stillMissing = without(missing, without(head.muted, base.muted));
+  const isCertain = ({ isConditional }: Assertion): boolean => !isConditional;
+  const certain = base.assertions.filter((each) => isCertain(each) && !each.followsReturn);
+  const doubtful = without(
+    head.assertions.filter(({ isConditional }) => isConditional),
+    base.assertions.filter((each) => !certain.includes(each)),
+  );
+  // Branches that each check the same subject leave no way round.
+  const lone = doubtful.filter(
+    (each) => !doubtful.some((other) => other !== each && other.subject === each.subject && other.guard !== each.guard),
+  );
+  const uncertain = without(certain, head.assertions.filter(isCertain));
+  const unguarded = without(uncertain, lone);
+  return [
+    ...missing.filter((each) => !stillMissing.includes(each)),
+    ...uncertain.filter((each) => !unguarded.includes(each)),
+  ];
+}
+
+/** Its assertions, less those about a literal that it has more of than before. */
+function meaningful({ base, head }: Pair): Assertion[] {
+  const trivial = (test: Test): Assertion[] =>
+    assertionsOf(test).filter((each) => each.isTrivial && !each.isConditional);
+  const surplus = trivial(head).slice(trivial(base).length);
+  return assertionsOf(head).filter((each) => !surplus.includes(each));
+}
+
+function fewer(test: Test, summary: string, gone: Iterable<Assertion>): Problem {
+  const shown = [...gone].slice(0, MOST_SHOWN).map((each) => `Gone: ${showAssertion(each)}`);
+  return about(test, { kind: 'fewer-assertions', detail: [summary, ...shown].join('\n') });
+}
+
+function judgeHooks({ base, head }: Pair): Problem[] {
+  if (!base.facts || !head.facts || head.facts.isPartial) return [];
+  const [before, after] = [base.facts.assertionsAround, head.facts.assertionsAround];
+  const lost = without(without(before, after), without(assertionsOf(head), assertionsOf(base)));
+  if (lost.length <= without(after, before).length) return [];
+  return [fewer(head, `Its hooks and fixtures had ${before.length} and have ${after.length}.`, lost)];
+}
+
 function judgeAssertions({ base, head }: Pair, transfers: Transfers): Problem[] {
   if (!base.facts || !head.facts || head.facts.isPartial) return [];
-  const [before, after] = [assertionsOf(base), assertionsOf(head)];
+  const idle = disarmed(base.facts, head.facts);
+  if (idle.length > 0) return [fewer(head, 'It can now pass without assertions that it still holds.', idle)];
+  const [before, after] = [assertionsOf(base), meaningful({ base, head })];
   const missing = without(before, after);
   const intoHooks = without(head.facts.assertionsAround, base.facts.assertionsAround);
   const lost = after.length < before.length ? transfers.unclaimed(base, head, without(missing, intoHooks)) : missing;
@@ -27,9 +74,8 @@ function judgeAssertions({ base, head }: Pair, transfers: Transfers): Problem[] 
   if (after.length >= owed.length) return distinct;
   const unreplaced = new Set(lost);
   takePairs(unreplaced, new Set(without(after, before)), ({ subject }) => subject);
-  const shown = [...unreplaced].slice(0, MOST_SHOWN).map((each) => `Gone: ${showAssertion(each)}`);
-  const detail = [`It had ${before.length} and has ${after.length}.`, ...shown].join('\n');
-  return [about(head, { kind: 'fewer-assertions', detail }), ...distinct.filter(({ cause }) => !cause)];
+  const summary = `It had ${before.length} and has ${after.length}.`;
+  return [fewer(head, summary, unreplaced), ...distinct.filter(({ cause }) => !cause)];
 }
 
 /** Files whose tests were never listed have no leaf to miss. */
@@ -63,6 +109,7 @@ export function judgeChange(base: Suite, head: Suite, matching: Matching): Probl
       ...(!skip && pair.head.leaf.only && !pair.base.leaf.only ? [focus(pair.head)] : []),
       ...(exclusion ? [about(pair.head, { kind: 'newly-excluded', ...exclusion })] : []),
       ...judgeAssertions(pair, transfers),
+      ...judgeHooks(pair),
     ];
   });
   const ofGone = matching.gone.flatMap((test) => {
@@ -76,12 +123,19 @@ export function judgeChange(base: Suite, head: Suite, matching: Matching): Probl
   const ofAdded = matching.added.flatMap((test) => {
     const { leaf, facts } = test;
     const isSupport = leaf.projects.length > 0 && leaf.projects.every((id) => support.has(id));
-    const isParked = leaf.parked || facts?.skips.some(({ word, when }) => when.length === 0 && /skip|fixme/.test(word));
+    const isParked =
+      leaf.parked || facts?.skips.some(({ word, when }) => when.length === 0 && /^(skip|fixme)$/.test(word));
     const isEmpty = facts && !facts.isPartial && facts.assertions.length === 0;
     return [
       ...(leaf.only ? [focus(test)] : []),
       ...(isEmpty && !isParked && !isSupport ? [about(test, { kind: 'new-without-assertion' })] : []),
     ];
   });
-  return [...ofGone, ...judgeUnlistedFiles(base, head), ...ofPairs, ...ofAdded];
+  return [
+    ...ofGone,
+    ...judgeUnlistedFiles(base, head),
+    ...judgeUnlistedTests(base, head, matching),
+    ...ofPairs,
+    ...ofAdded,
+  ];
 }

@@ -6,9 +6,11 @@ export interface Loss {
   detail?: string;
 }
 
-/** An early `return` passes, so it is no skip that a run would show. */
+/** A test with an early `return` or a skipped step passes, so neither is a skip that a run would show. */
 export function mayBeSkipped({ leaf, facts }: Test): boolean {
-  return Boolean(leaf.parked || leaf.expectsFailure || facts?.skips.some(({ word }) => word !== 'return'));
+  return Boolean(
+    leaf.parked || leaf.expectsFailure || facts?.skips.some(({ word }) => word !== 'return' && word !== 'step.skip'),
+  );
 }
 
 /** `known` already applied whenever `skip` does. */
@@ -23,6 +25,7 @@ function skipsOf({ leaf, facts }: Test): Skip[] {
 
 function causeOf({ word, when }: Skip): string {
   if (word === 'return') return 'It now returns early';
+  if (word === 'step.skip') return 'It now skips a step';
   return `It is now marked ${word}${when.length > 0 ? ' under a condition' : ''}`;
 }
 

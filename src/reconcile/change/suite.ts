@@ -1,5 +1,5 @@
 import type { Inventory, Leaf } from '../../model/inventory.js';
-import type { Assertion, BodyFacts } from '../../scope/bodies/facts.js';
+import type { Assertion, BodyFacts, Outline } from '../../scope/bodies/facts.js';
 
 export interface Test {
   leaf: Leaf;
@@ -13,6 +13,7 @@ export interface Suite {
   tests: Test[];
   /** The text of a file, by its path from the project root. */
   textOf(file: string): string | undefined;
+  outlineOf(file: string): Outline | undefined;
 }
 
 /** A test before and after the change. */

@@ -1,6 +1,7 @@
 // `expect` and `node:assert`, as terms that record the assertions made through them.
 import type { Node } from '@babel/types';
-import { Arr, Closure, Obj, objectOf, Pattern, type Value } from '../interpreter/runtime/values.js';
+import { unwrap } from '../interpreter/language/syntax.js';
+import { Arr, Closure, isPrimitive, Obj, objectOf, Pattern, type Value } from '../interpreter/runtime/values.js';
 import { callFunction } from './calls.js';
 import { spell } from './spelling.js';
 import { compose, Instance, print, printConstants, Term } from './terms.js';
@@ -11,6 +12,7 @@ interface Claim {
   label: string;
   subjectNode?: Node;
   negated: boolean;
+  isLiteral: boolean;
 }
 
 const LONGEST_LABEL = 100;
@@ -38,7 +40,10 @@ function record(trace: Trace, claim: Claim, matcher: string, args: Value[], node
     expected,
     constants: values.map(printConstants).join(', '),
     isLoose: hasPattern || ASYMMETRIC.test(expected) || /^new RegExp|ignoreCase: true/.test(expected),
-    isConditional: trace.guards.length > 0,
+    isConditional: trace.guards.length > 0 || trace.stack.some(({ mayHaveLeft, isBody }) => mayHaveLeft && !isBody),
+    guard: trace.guards.map(print).join(),
+    followsReturn: trace.stack.some(({ mayHaveLeft }) => mayHaveLeft),
+    isTrivial: claim.isLiteral,
     written: {
       subject: claim.subjectNode ? spell(claim.subjectNode) : '',
       expected: nodes
@@ -62,7 +67,9 @@ function claimAbout(trace: Trace, value: Value, subjectNode: Node | undefined, s
       : source
           .slice(subjectNode.start ?? 0, subjectNode.end ?? 0)
           .replace(/\s*\n\s*(\.?)/g, (_, dot: string) => dot || ' ');
-  return { subject, label, subjectNode, negated: false };
+  const isLiteral =
+    isPrimitive(value) && /Literal$|^UnaryExpression$/.test(subjectNode ? unwrap(subjectNode).type : '');
+  return { subject, label, subjectNode, negated: false, isLiteral };
 }
 
 function matchers(trace: Trace, claim: Claim, wrapsAssertions: boolean): Term {

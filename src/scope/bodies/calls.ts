@@ -28,6 +28,7 @@ const SKIP_ON_INFO = /^(?:testInfo|test\.info\(\)|test)\.(skip|fixme|fail)$/;
 const PURE = /^(entries|keys|values|join|slice|concat|includes|at|stringify|String|Number)$/;
 /** Calls that do nothing to the product. */
 const NO_STEP = /^(test\.info|console\.|Promise\.)|\.(locator|frameLocator|getBy\w+|first|last|nth|filter)$/;
+const TIMER = /^(globalThis\.)?set(Timeout|Interval|Immediate)$/;
 const MUTATING = /^(push|pop|shift|unshift|splice|sort|reverse|fill|add|set|delete|clear)$/;
 
 export function callFunction(trace: Trace, closure: Closure, args: Value[], self?: Value, isBody = false): Value {
@@ -38,7 +39,7 @@ export function callFunction(trace: Trace, closure: Closure, args: Value[], self
   const entries = trace.stack.filter((each) => each.node === node).length;
   if (trace.isPartial || entries > (args.some(isCallable) ? 3 : 0)) return opaque();
   const scope = closure.scope.child(node.type === 'ArrowFunctionExpression' ? undefined : { self, home: closure.home });
-  const activation: Activation = { node, isBody, returns: [], results: [] };
+  const activation: Activation = { node, isBody, returns: [], results: [], guards: trace.guards.length };
   trace.functions.add(node);
   trace.stack.push(activation);
   const elements = node.params.filter((param) => nameOf(param) !== 'this');
@@ -71,7 +72,10 @@ function initialize(trace: Trace, type: Value, instance: Value, args: Value[]): 
 
 export function construct(trace: Trace, type: Value, args: Value[], callee: Node): Value {
   if (!(type instanceof ClassValue || type instanceof Closure)) {
+    const promises = trace.promises;
+    if (nameOf(callee) === 'Promise') trace.promises++;
     runCallbacks(trace, args);
+    trace.promises = promises;
     return compose(
       args,
       (texts) => `new ${callee.type === 'Identifier' ? callee.name : print(type)}(${texts.join(', ')})`,
@@ -81,18 +85,16 @@ export function construct(trace: Trace, type: Value, args: Value[], callee: Node
   // Classes may construct each other in their fields.
   const node = type instanceof ClassValue ? type.definition?.node : undefined;
   if (trace.stack.some((each) => each.node === node)) return instance;
-  trace.stack.push({ node: node ?? callee, isBody: false, returns: [], results: [] });
+  trace.stack.push({ node: node ?? callee, isBody: false, returns: [], results: [], guards: trace.guards.length });
   initialize(trace, type, instance, args);
   trace.stack.pop();
   return instance;
 }
 
 /** Code that is not read is taken to call each function that it is given, once. */
-function runCallbacks(trace: Trace, args: Value[], isBody = false): Value[] {
+function runCallbacks(trace: Trace, args: Value[]): Value[] {
   const unknowns = (closure: Closure): Value[] => closure.node.params.map((_, index) => new Term(`$${index}`));
-  return args
-    .filter((arg) => arg instanceof Closure)
-    .map((arg) => callFunction(trace, arg, unknowns(arg), undefined, isBody));
+  return args.filter((arg) => arg instanceof Closure).map((arg) => callFunction(trace, arg, unknowns(arg)));
 }
 
 function callBuiltIn(trace: Trace, callee: Native, self: Value, key: string, args: Value[]): Value {
@@ -118,12 +120,17 @@ function callBuiltIn(trace: Trace, callee: Native, self: Value, key: string, arg
   );
 }
 
-function callOpaque(trace: Trace, callee: Value, args: Value[]): Value {
+/** The assertions since `mark` are those of the call's own operands. */
+function callOpaque(trace: Trace, callee: Value, args: Value[], mark: number): Value {
   const name = print(callee);
   if (name === 'test.step.skip') return undefined;
   if (name === 'Promise.all') return args[0];
-  if (name === 'test.step') return runCallbacks(trace, args, trace.stack.at(-1)?.isBody)[0];
+  const [, body] = args;
+  if (name === 'test.step' && body instanceof Closure)
+    return callFunction(trace, body, [new Term('step')], undefined, trace.stack.at(-1)?.isBody);
   runCallbacks(trace, args);
+  // Only a promise can make the test wait for a timer.
+  if (name === 'Promise.allSettled' || (TIMER.test(name) && trace.promises === 0)) trace.mute(mark);
   const result = new Term(`${name}(${args.map(print).join(', ')})`);
   if (!NO_STEP.test(name)) trace.steps.push(result.reason);
   return result;
@@ -131,7 +138,8 @@ function callOpaque(trace: Trace, callee: Value, args: Value[]): Value {
 
 function skipWordOf(callee: Value): string | undefined {
   if (callee instanceof Registrar) return callee.modifiers[0];
-  return callee instanceof Term ? SKIP_ON_INFO.exec(callee.reason)?.[1] : undefined;
+  if (!(callee instanceof Term)) return undefined;
+  return callee.reason === 'step.skip' ? callee.reason : SKIP_ON_INFO.exec(callee.reason)?.[1];
 }
 
 export function evaluateCall(trace: Trace, node: CallExpression | OptionalCallExpression, scope: Scope): Value {
@@ -156,10 +164,16 @@ export function evaluateCall(trace: Trace, node: CallExpression | OptionalCallEx
       trace.ask((run) => run.loader.require(first, scope.source.file)),
       first,
     );
-  if (isMethod && key === 'catch' && first instanceof Closure) {
-    handleFailure(trace, mark, first.node, () => runCallbacks(trace, args));
-    return holder;
+  const handlerAt = isMethod ? ['catch', 'then'].indexOf(key) : -1;
+  const handler = node.arguments[handlerAt];
+  if (handler && !isPrimitive(args[handlerAt])) {
+    handleFailure(trace, mark, trace.stack.length + 1, () => {
+      if (nameOf(handler.type === 'MemberExpression' ? handler.property : handler) === 'reject') trace.exit(true);
+      runCallbacks(trace, [args[handlerAt]]);
+    });
+    return key === 'catch' ? holder : callOpaque(trace, callee, [first], mark);
   }
+  if (key === 'reject' || (key === 'fail' && print(callee) === 'assert')) trace.exit(true);
   const word = skipWordOf(callee);
   if (word) {
     trace.skip(word, args.length === 0 || first);
@@ -168,7 +182,7 @@ export function evaluateCall(trace: Trace, node: CallExpression | OptionalCallEx
   }
   if (callee instanceof Term && callee.traits.call) return callee.traits.call(args, node.arguments, scope.source.text);
   if (!(callee instanceof Closure || callee instanceof Native))
-    return callOpaque(trace, isPrimitive(callee) ? new Term(`${print(holder)}.${key}`) : callee, args);
+    return callOpaque(trace, isPrimitive(callee) ? new Term(`${print(holder)}.${key}`) : callee, args, mark);
   const result =
     callee instanceof Closure ? callFunction(trace, callee, args, self) : callBuiltIn(trace, callee, self, key, args);
   trace.lastCall = `${key}(${args.map(print).join(', ')})`;

@@ -76,7 +76,11 @@ function evaluateBinary(trace: Trace, node: BinaryExpression, scope: Scope): Val
   const result =
     isPrimitive(left) && isPrimitive(right) ? trace.ask((run) => binary(run, node.operator, left, right)) : new Obj();
   const operator = node.operator.replace(/^([=!]=)$/, '$1=');
-  return isPrimitive(result) ? result : compose([left, right], (texts) => texts.join(` ${operator} `));
+  if (isPrimitive(result)) return result;
+  // Where the order does not matter there is one spelling, with a constant last.
+  const isSwapped =
+    /^([=!]==|[*&|^])$/.test(operator) && (isPrimitive(left) || (!isPrimitive(right) && print(left) > print(right)));
+  return compose(isSwapped ? [right, left] : [left, right], (texts) => texts.join(` ${operator} `));
 }
 
 export function negate(value: Value): Value {

@@ -13,22 +13,39 @@ export interface Assertion {
   /** It expects a pattern or an asymmetric matcher. */
   isLoose: boolean;
   isConditional: boolean;
+  /** The conditions that it runs under. */
+  guard: string;
+  /** The test may have returned before it. */
+  followsReturn: boolean;
+  /** Its subject is a literal, so it says nothing about the product. */
+  isTrivial: boolean;
   /** As the source has them, whatever the formatting. */
   written: { subject: string; expected: string };
 }
 
 /** A way for a test to end unproven that is not part of its declaration. */
 export interface Skip {
-  /** `skip`, `fixme`, `fail` or `return`. */
+  /** `skip`, `fixme`, `fail`, `step.skip` or `return`. */
   word: string;
   /** It applies when all of these hold. */
   when: string[];
+}
+
+/** A file by its syntax alone. */
+export interface Outline {
+  strings: Set<string>;
+  /** Registrations that are no listed leaf, with the skips of their file, their describes and their own. */
+  tests: { title: string; line: number; levels: string[][] }[];
+  /** Those outside the listed leaves, with the named function that holds each. */
+  assertions: { matcher: string; helper: string }[];
 }
 
 /** What the source says that a test does. */
 export interface BodyFacts {
   /** One for each time it would run, as far as the source tells. Those that cannot fail the test are left out. */
   assertions: Assertion[];
+  /** Those that are written but cannot fail the test. */
+  muted: Assertion[];
   /** Those of its hooks and fixtures. */
   assertionsAround: Assertion[];
   /** Its calls into code that is not the project's, such as `page.goto("/")`. */
@@ -36,6 +53,8 @@ export interface BodyFacts {
   skips: Skip[];
   /** Of the body, the helpers it reaches and the values it uses. Formatting, comments, titles and skips do not count. */
   fingerprint: string;
+  /** Likewise, of its hooks and fixtures. */
+  fingerprintAround: string;
   /** Part of it could not be read, so it may assert more than is listed. */
   isPartial: boolean;
 }

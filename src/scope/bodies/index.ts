@@ -49,22 +49,24 @@ function factsOf(run: Run, test: Declaration): BodyFacts {
   // Sets the body's own fixtures up now, so that what they do is not taken for the body's.
   if (body instanceof Closure) bind(trace, body.node.params[0] ?? null, fixtures, body.scope.child());
 
-  const around = trace.assertions;
+  const { assertions: around, functions: functionsAround } = trace;
   Object.assign(trace, { assertions: [], steps: [], functions: new Set() });
   if (body instanceof Closure) callFunction(trace, body, [fixtures, testInfo], undefined, true);
   const { assertions, steps, functions, isPartial } = trace;
-  Object.assign(trace, { assertions: around, steps: [], functions: new Set() });
+  Object.assign(trace, { assertions: around, steps: [], functions: functionsAround });
   runHooks('afterEach');
   runHooks('afterAll');
 
-  const code = [...functions].map((node) => hashCode(node, trace.skipCalls));
+  const hashAll = (nodes: Set<Node>): string[] => [...nodes].map((node) => hashCode(node, trace.skipCalls));
   const values = assertions.map(({ subject, expected }) => [subject, expected]);
   return {
     assertions,
+    muted: trace.muted,
     assertionsAround: around,
     steps,
     skips: trace.skips,
-    fingerprint: hashText(JSON.stringify([code, values, steps])),
+    fingerprint: hashText(JSON.stringify([hashAll(functions), values, steps])),
+    fingerprintAround: hashText(hashAll(functionsAround).join()),
     isPartial: isPartial || !(body instanceof Closure),
   };
 }

@@ -1,8 +1,9 @@
 import type { ForStatement, Node, TryStatement } from '@babel/types';
-import { nameOf, walk } from '../interpreter/language/syntax.js';
+import { nameOf } from '../interpreter/language/syntax.js';
 import type { Scope } from '../interpreter/runtime/scope.js';
 import { Closure, type Value } from '../interpreter/runtime/values.js';
 import { evaluate, itemsOf, negate } from './expressions.js';
+import type { Assertion } from './facts.js';
 import { unsettled } from './members.js';
 import { bind } from './patterns.js';
 import { print, Term, truth } from './terms.js';
@@ -11,19 +12,24 @@ import type { Trace } from './trace.js';
 /** How a statement is certain to leave its block. */
 type Exit = 'return' | 'break' | 'continue' | undefined;
 
+const CAUGHT = 'an error is caught';
 const MOST_PASSES = 500;
 
-/** Runs what handles a failure of the assertions since `mark`. Unless it fails the test in turn, they count for nothing. */
-export function handleFailure(trace: Trace, mark: number, handler: Node, run: () => void): void {
-  const end = trace.assertions.length;
-  trace.guarded(new Term('an error is caught'), run);
-  let fails = trace.assertions.length > end;
-  walk(handler, (node) => {
-    fails ||=
-      node.type === 'ThrowStatement' || (node.type === 'MemberExpression' && nameOf(node.property) === 'reject');
-    return !fails;
-  });
-  if (!fails) trace.assertions.splice(mark, end - mark);
+/** Runs what handles a failure of the assertions since `mark`. They count only if it is sure to throw, or repeats them. */
+export function handleFailure(trace: Trace, mark: number, calls: number, run: () => void): void {
+  const [end, exits] = [trace.assertions.length, trace.exits.length];
+  trace.guarded(new Term(CAUGHT), run);
+  const exit = trace.exits
+    .slice(exits)
+    .find((each) => (each.isThrow ? each.guards === trace.guards.length + 1 : each.calls === calls));
+  const claimOf = ({ subject, negated, matcher, expected }: Assertion): string =>
+    [subject, negated, matcher, expected].join();
+  const repeats = trace.assertions
+    .slice(end)
+    .filter(({ guard }) => guard.endsWith(CAUGHT))
+    .map(claimOf);
+  const isRetry = trace.assertions.slice(mark, end).every((each) => repeats.includes(claimOf(each)));
+  if (!exit?.isThrow && !isRetry) trace.mute(mark, end);
 }
 
 function executeTry(trace: Trace, { block, handler, finalizer }: TryStatement, scope: Scope): Exit {
@@ -32,9 +38,14 @@ function executeTry(trace: Trace, { block, handler, finalizer }: TryStatement, s
   if (handler) {
     const inner = scope.child();
     bind(trace, handler.param ?? null, new Term('error'), inner);
-    handleFailure(trace, mark, handler, () => execute(trace, handler.body, inner));
+    handleFailure(trace, mark, trace.stack.length, () => execute(trace, handler.body, inner));
   }
-  return execute(trace, finalizer, scope) ?? (handler ? undefined : exit);
+  const [end, exits] = [trace.assertions.length, trace.exits.length];
+  const last = execute(trace, finalizer, scope);
+  // A `return` in `finally` drops the error.
+  if (trace.exits.slice(exits).some(({ isThrow, calls }) => !isThrow && calls === trace.stack.length))
+    trace.mute(mark, end);
+  return last ?? (handler ? undefined : exit);
 }
 
 /** Runs a loop's body for each item, or once if only a run can tell how often. */
@@ -95,8 +106,17 @@ export function execute(trace: Trace, node: Node | null | undefined, scope: Scop
     case 'IfStatement': {
       const test = evaluate(trace, node.test, scope);
       if (truth(test) !== undefined) return execute(trace, test ? node.consequent : node.alternate, scope);
-      const yes = trace.guarded(test, () => execute(trace, node.consequent, scope));
-      return trace.guarded(negate(test), () => execute(trace, node.alternate, scope)) === yes ? yes : undefined;
+      let throwing = 0;
+      const branch = (condition: Value, body: Node | null | undefined): Exit => {
+        const exits = trace.exits.length;
+        const exit = trace.guarded(condition, () => execute(trace, body, scope));
+        if (trace.exits.slice(exits).some(({ isThrow, guards }) => isThrow && guards === trace.guards.length + 1))
+          throwing++;
+        return exit;
+      };
+      const [yes, no] = [branch(test, node.consequent), branch(negate(test), node.alternate)];
+      if (throwing === 2) trace.exit(true);
+      return yes === no ? yes : undefined;
     }
     case 'SwitchStatement': {
       const subject = print(evaluate(trace, node.discriminant, scope));
@@ -125,6 +145,9 @@ export function execute(trace: Trace, node: Node | null | undefined, scope: Scop
       return executeTry(trace, node, scope);
     case 'LabeledStatement':
       return execute(trace, node.body, scope) === 'return' ? 'return' : undefined;
+    case 'ThrowStatement':
+      trace.exit(true);
+      return undefined;
     case 'BreakStatement':
       return 'break';
     case 'ContinueStatement':
@@ -132,6 +155,8 @@ export function execute(trace: Trace, node: Node | null | undefined, scope: Scop
     case 'ReturnStatement': {
       const activation = trace.stack.at(-1);
       activation?.results.push(evaluate(trace, node.argument, scope));
+      trace.exit(false);
+      if (activation && trace.guards.length > activation.guards) activation.mayHaveLeft = true;
       if (!activation?.isBody) return 'return';
       // The rest is still read, so that this is reported as a skip and not also as lost assertions.
       activation.returns.push({ cases: trace.cases(), progress: trace.progress });

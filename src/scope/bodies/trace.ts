@@ -14,6 +14,10 @@ export interface Activation {
   /** Each `return` of such a body, with how much the test had done by then. */
   returns: { cases: string[][]; progress: number }[];
   results: Value[];
+  /** It has passed a `return` under a condition. */
+  mayHaveLeft?: boolean;
+  /** How many guards there were when it began. */
+  guards: number;
 }
 
 /** One pass through a test, its hooks and its fixtures. It changes nothing that the loaded spec holds. */
@@ -21,6 +25,11 @@ export class Trace {
   assertions: Assertion[] = [];
   steps: string[] = [];
   functions = new Set<Node>();
+  readonly muted: Assertion[] = [];
+  /** Each `throw` and `return` so far, with how many guards and calls it was under. */
+  readonly exits: { isThrow: boolean; guards: number; calls: number }[] = [];
+  /** How many `new Promise` the present code is in. */
+  promises = 0;
   readonly skips: Skip[] = [];
   readonly skipCalls = new Set<Node>();
   readonly stack: Activation[] = [];
@@ -47,6 +56,15 @@ export class Trace {
 
   skip(word: string, condition: Value): void {
     for (const when of this.cases(condition)) this.skips.push({ word, when });
+  }
+
+  exit(isThrow: boolean): void {
+    this.exits.push({ isThrow, guards: this.guards.length, calls: this.stack.length });
+  }
+
+  /** The assertions from `start` to `end` cannot fail the test. */
+  mute(start: number, end = this.assertions.length): void {
+    this.muted.push(...this.assertions.splice(start, end - start));
   }
 
   guarded<T>(condition: Value, action: () => T): T {
