@@ -9,7 +9,6 @@ import { selectLane } from '../reconcile/lanes/membership.js';
 import { rebaser } from '../reconcile/rebase.js';
 import { loadRules } from '../reporter/listing.js';
 import { withHashesOf } from '../reporter/recorded-sources.js';
-import { buildInventory } from '../scope/inventory.js';
 import { diskTree } from '../scope/source-tree.js';
 import { rejectingComputed, withListed } from './dynamic.js';
 import { openLane, requireProjects } from './lanes/open.js';
@@ -25,6 +24,9 @@ export async function inventoryOf(
   // Without a git that can read this checkout, the verdict says what was not compared.
   const tracked = repositoryRoot(config.dir) ? trackedHashes(config.dir) : undefined;
   tracked?.catch(() => {});
+  // Loaded only now, while Playwright starts. Until `rules` is awaited, its failure must not count as unhandled.
+  Promise.resolve(rules).catch(() => {});
+  const { buildInventory } = await import('../scope/inventory.js');
   const inventory = await buildInventory({
     tree: diskTree,
     projectRoot: root,

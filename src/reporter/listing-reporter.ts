@@ -35,6 +35,9 @@ export default class ListingReporter implements Reporter {
     }
     const rules = rulesOf(config, await userConfigOf(config), configDir);
     const listing: Listing = { rules, leaves: [...leaves.values()], errors: this.errors };
-    fs.writeFileSync(file, JSON.stringify(listing));
+    fs.writeFileSync(`${file}.part`, JSON.stringify(listing));
+    fs.renameSync(`${file}.part`, file);
+    // Any output makes the waiting process look for the file.
+    process.stderr.write('\n');
   }
 }

@@ -24,21 +24,46 @@ export function withoutStack(output: string): string {
   return (stack < 0 ? lines : lines.slice(0, stack)).join('\n').trim();
 }
 
+async function listInto(
+  folder: string,
+  args: string[],
+  options: ListingOptions,
+  take: (listing: Listing) => void,
+): Promise<void> {
+  const file = path.join(folder, 'listing.json');
+  const common = ['--list', '--pass-with-no-tests', '--reporter=null', '--shard=1/1'];
+  const stderr: Buffer[] = [];
+  let taken = false;
+  const takeIfWritten = (): void => {
+    if (taken || !fs.existsSync(file)) return;
+    taken = true;
+    take(JSON.parse(fs.readFileSync(file, 'utf8')));
+  };
+  const { code, stdout } = await playwrightTest([...common, ...args], {
+    ...options,
+    reporter: 'listing-reporter',
+    env: { ...(options.env ?? process.env), LEAFPROOF_LISTING_FILE: file },
+    onStderr(chunk) {
+      stderr.push(chunk);
+      takeIfWritten();
+    },
+  });
+  takeIfWritten();
+  if (taken) return;
+  const cause =
+    withoutStack(Buffer.concat(stderr).toString()) ||
+    withoutStack(stdout.toString()) ||
+    `Playwright exited with code ${code}.`;
+  throw new LeafproofError(
+    'config',
+    `${relativePath(options.cwd, configPath(options.config))} does not load:\n${cause}`,
+  );
+}
+
+/** Settles as soon as the listing is written: the work that follows need not wait for Playwright to exit. */
 function list(args: string[], options: ListingOptions): Promise<Listing> {
-  return withTemporaryFolder(async (folder) => {
-    const file = path.join(folder, 'listing.json');
-    const common = ['--list', '--pass-with-no-tests', '--reporter=null', '--shard=1/1'];
-    const { code, stdout, stderr } = await playwrightTest([...common, ...args], {
-      ...options,
-      reporter: 'listing-reporter',
-      env: { ...(options.env ?? process.env), LEAFPROOF_LISTING_FILE: file },
-    });
-    if (fs.existsSync(file)) return JSON.parse(fs.readFileSync(file, 'utf8')) as Listing;
-    const cause = withoutStack(stderr) || withoutStack(stdout.toString()) || `Playwright exited with code ${code}.`;
-    throw new LeafproofError(
-      'config',
-      `${relativePath(options.cwd, configPath(options.config))} does not load:\n${cause}`,
-    );
+  return new Promise((resolve, reject) => {
+    withTemporaryFolder((folder) => listInto(folder, args, options, resolve)).catch(reject);
   });
 }
 
