@@ -1,0 +1,120 @@
+import type { Story } from '../../model/criteria.js';
+import { DUTIES, LITERAL_RULE, MODE_RULES, RULES, type Worker, WRITING_RULES } from './duties.js';
+import type { Guidance } from './guidance.js';
+import type { Mode } from './mode.js';
+
+export interface PromptTask {
+  requestId: string;
+  request: string;
+  mode: Mode;
+  operation: 'create' | 'resume' | 'validate' | 'edit';
+  worker: Worker;
+  manifestPath: string;
+  /** The units that a lead delegates. */
+  team?: { worker: string; manifestPath: string }[];
+  story?: Story;
+  targets: string[];
+  checkpoint: string;
+  testDirs: string[];
+  literalOnly: boolean;
+  /** Generated so far. */
+  files?: string[];
+  /** What leafproof's own run found. */
+  findings?: string[];
+  round?: number;
+}
+
+const MANIFEST = `{
+  "files": ["tests/api/voucher.spec.ts"],
+  "summary": "What you did, in a sentence or two.",
+  "failures": [{ "title": "The test's title", "cause": "product-defect", "detail": "What is wrong." }]
+}`;
+
+/** The fence is longer than any run of backticks in the text, so the text cannot close it. */
+function fenced(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}text\n${text.trimEnd()}\n${fence}`;
+}
+
+function section(title: string, parts: string[]): string[] {
+  return parts.length > 0 ? [`## ${title}`, ...parts] : [];
+}
+
+function quoted(title: string, texts: string[]): string[] {
+  return section(title, texts.filter((text) => text.trim()).map(fenced));
+}
+
+function header(task: PromptTask): string {
+  return [
+    `Request id: ${task.requestId}`,
+    `Mode: ${task.mode}`,
+    `Operation: ${task.operation}`,
+    `Work unit: ${task.worker}`,
+    `Manifest: ${task.manifestPath}`,
+    ...(task.round ? [`Repair round: ${task.round}`] : []),
+  ].join('\n');
+}
+
+function rules(task: PromptTask, guidance: Guidance): string {
+  const all = [...RULES];
+  if (task.worker !== 'validate' && task.worker !== 'edit') {
+    all.push(...WRITING_RULES, MODE_RULES[task.mode]);
+    if (task.literalOnly) all.push(LITERAL_RULE);
+    if (task.mode === 'red') {
+      const next = guidance.unusableCriteria === 'halt' ? 'stop' : 'go on with the others';
+      all.push(
+        `If a criterion is too vague to test, invent nothing: report a \`blocker\` with its id as the title, and ${next}.`,
+      );
+    }
+  }
+  return all.map((rule) => `- ${rule}`).join('\n');
+}
+
+function manifest({ worker }: PromptTask): string[] {
+  const where = worker === 'lead' ? 'Each teammate writes this JSON to its path' : 'Last, write this JSON to the path';
+  return [
+    `${where} given above. \`files\` lists every file written, relative to the project root, apart from the manifest. An empty \`files\` list is right when a unit has nothing to test. \`failures\` is optional; a \`cause\` is \`test-defect\`, \`product-defect\` or \`blocker\`.`,
+    fenced(MANIFEST),
+  ];
+}
+
+function skill({ skill: { text, folder }, knowledge }: Guidance): string[] {
+  const core = knowledge.flatMap((fragment) => fragment.text ?? []);
+  const others = knowledge.filter((fragment) => fragment.text === undefined);
+  const location = folder
+    ? [`Its other files are in ${JSON.stringify(folder)}. Its customization is resolved here.`]
+    : [];
+  return [
+    ...section('Skill', [...location, fenced(text)]),
+    ...quoted('Core knowledge', core),
+    ...quoted('Knowledge to read when needed', [others.map((one) => `${one.file}: ${one.description}`).join('\n')]),
+  ];
+}
+
+export function buildPrompt(task: PromptTask, guidance: Guidance): string {
+  const { story, targets, testDirs, checkpoint, files, team = [] } = task;
+  const paths = { story: story?.file, targets, testDirs, checkpoint, generatedFiles: files };
+  const parts = [
+    '# Playwright tests for leafproof to prove',
+    header(task),
+    ...section('Your duty', [DUTIES[task.worker]]),
+    ...section(
+      'Team',
+      team.map((unit) => `- ${unit.worker} writes its manifest to ${unit.manifestPath}`),
+    ),
+    ...section('Rules', [rules(task, guidance)]),
+    ...quoted('Steps to take first', guidance.prependSteps),
+    ...quoted('Facts to keep in mind', guidance.facts),
+    ...quoted('Configuration', [JSON.stringify(guidance.config, null, 2)]),
+    ...quoted('Steps to take before the work', guidance.appendSteps),
+    ...skill(guidance),
+    ...quoted('Request', [task.request]),
+    ...quoted('Paths, relative to the project root', [JSON.stringify(paths, null, 2)]),
+    ...quoted('Acceptance criteria', story?.criteria.map(({ id, text }) => `${id}: ${text}`) ?? []),
+    ...quoted("Findings of leafproof's own run", task.findings ?? []),
+    ...quoted('Steps to take when the work is done', guidance.onComplete),
+    ...section('Manifest format', manifest(task)),
+  ];
+  return `${parts.join('\n\n')}\n`;
+}
