@@ -21,7 +21,7 @@ export interface ProcessResult {
 }
 
 const KILL_AFTER_MS = 15_000;
-const DRAIN_MS = 1_000;
+export const DRAIN_MS = 1_000;
 
 export function runProcess(command: string, args: string[], options: ProcessOptions): Promise<ProcessResult> {
   const { cwd, env, input, output, onStderr, signal } = options;

@@ -1,0 +1,85 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import type { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LeafproofError, messageOf } from '../model/errors.js';
+import { DRAIN_MS } from './process.js';
+import { endTree } from './process-tree.js';
+
+export interface SupervisedOptions {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  input: string;
+  timeoutMs: number;
+  /** How much of the end of each stream is kept. */
+  keepBytes: number;
+  signal?: AbortSignal;
+}
+
+export interface SupervisedResult {
+  /** The exit code, or the signal that ended it. */
+  exit: number | string;
+  timedOut: boolean;
+  stdout: Buffer;
+  stderr: Buffer;
+}
+
+/** Runs a program that may hang, flood its output or start others. However it ends, its process tree ends too. */
+export async function runSupervised(
+  command: string,
+  args: string[],
+  options: SupervisedOptions,
+): Promise<SupervisedResult> {
+  const { cwd, input, timeoutMs, keepBytes, signal } = options;
+  signal?.throwIfAborted();
+  const mark = randomUUID();
+  const detached = process.platform !== 'win32';
+  const child = spawn(command, args, { cwd, env: { ...options.env, LEAFPROOF_PROCESS_TREE: mark }, detached });
+  const { pid } = child;
+  if (pid === undefined) {
+    const [cause] = await once(child, 'error');
+    throw new LeafproofError('io', `Cannot start ${command}: ${messageOf(cause)}`, { cause });
+  }
+  const guard = detached ? guardGroup(pid) : undefined;
+  const stdout = keepEnd(child.stdout, keepBytes);
+  const stderr = keepEnd(child.stderr, keepBytes);
+  child.stdin.on('error', () => {}).end(input);
+
+  const closed = once(child, 'close');
+  const finished = new AbortController();
+  const waiting = { signal: signal ? AbortSignal.any([signal, finished.signal]) : finished.signal };
+  const timedOut = await Promise.race([
+    once(child, 'exit').then(() => false),
+    sleep(timeoutMs, true, waiting).catch(() => false),
+  ]);
+  finished.abort();
+  await endTree(pid, mark);
+  guard?.kill();
+  await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
+  child.stdout.destroy();
+  child.stderr.destroy();
+  signal?.throwIfAborted();
+  return { exit: child.exitCode ?? child.signalCode ?? 'SIGKILL', timedOut, stdout: stdout(), stderr: stderr() };
+}
+
+/** If this process is killed outright, the guard's stdin closes, and it ends the group in our place. */
+function guardGroup(leader: number): ChildProcess {
+  const script = 'read _; kill -s TERM -- "-$0" && sleep 3 && kill -s KILL -- "-$0"';
+  return spawn('/bin/sh', ['-c', script, String(leader)], { detached: true, stdio: ['pipe', 'ignore', 'ignore'] }).on(
+    'error',
+    () => {},
+  );
+}
+
+function keepEnd(stream: Readable, bytes: number): () => Buffer {
+  let chunks: Buffer[] = [];
+  let size = 0;
+  const end = (): Buffer => Buffer.concat(chunks).subarray(-bytes);
+  stream.on('data', (chunk: Buffer) => {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > 2 * bytes) [chunks, size] = [[end()], bytes];
+  });
+  return end;
+}
