@@ -5,11 +5,12 @@ export default defineConfig({
     index: 'src/index.ts',
     cli: 'src/cli.ts',
     reporter: 'src/reporter.ts',
+    driver: 'src/driver.ts',
     'listing-reporter': 'src/reporter/listing-reporter.ts',
   },
   format: ['esm', 'cjs'],
   target: 'node20',
-  dts: { entry: { index: 'src/index.ts', reporter: 'src/reporter.ts' } },
+  dts: { entry: { index: 'src/index.ts', reporter: 'src/reporter.ts', driver: 'src/driver.ts' } },
   shims: true,
   // Keeps each lazy import() in its own chunk, so the reporter and --help load neither Babel nor zod.
   splitting: true,

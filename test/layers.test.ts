@@ -6,7 +6,7 @@ import { toPosix } from '../src/model/paths.js';
 import { checkout } from './support/project.js';
 
 const LAYERS = ['model', 'host', 'scope', 'reporter', 'reconcile', 'output', 'checks', 'driver', 'commands'];
-const ENTRIES = ['cli', 'index', 'reporter'];
+const ENTRIES = ['cli', 'index', 'reporter', 'driver'];
 
 const src = path.join(checkout, 'src');
 const files = fs

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { baselineSchema } from '../src/model/baseline.js';
 import { evidenceSchema } from '../src/model/evidence.js';
 import { inventorySchema } from '../src/model/inventory.js';
+import { manifestSchema } from '../src/model/manifest.js';
 import { settingsSchema } from '../src/model/settings.js';
 import { verdictSchema } from '../src/model/verdict.js';
 import { checkout, config, IMPORT, Project } from './support/project.js';
@@ -16,6 +17,7 @@ const MODELS = {
   verdict: verdictSchema,
   settings: settingsSchema,
   baseline: baselineSchema,
+  manifest: manifestSchema,
 };
 const schemaFile = (name) => path.join(checkout, 'schemas', `${name}.json`);
 

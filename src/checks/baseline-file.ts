@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { writeAtomically } from '../host/atomic-write.js';
 import type { BaselineEntry } from '../model/baseline.js';
 import { parseOwnFile } from '../model/json.js';
 import { BASELINE_FILE } from '../model/own-files.js';
@@ -23,8 +24,5 @@ export function writeBaseline(root: string, entries: BaselineEntry[]): void {
     )
     .sort();
   const list = lines.length > 0 ? `[\n${lines.join(',\n')}\n  ]` : '[]';
-  const file = path.join(root, BASELINE_FILE);
-  // By rename, since the reasons in the old file exist nowhere else.
-  fs.writeFileSync(`${file}.part`, `{\n  "version": 1,\n  "accepted": ${list}\n}\n`);
-  fs.renameSync(`${file}.part`, file);
+  writeAtomically(path.join(root, BASELINE_FILE), `{\n  "version": 1,\n  "accepted": ${list}\n}\n`);
 }

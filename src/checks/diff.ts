@@ -1,5 +1,5 @@
 import type { Verdict } from '../model/verdict.js';
-import { verdictOf } from '../reconcile/verdict.js';
+import { staticVerdict } from '../reconcile/verdict.js';
 import { openProject, type ProjectOptions } from './project.js';
 import { type ReviewOptions, reviewed } from './review.js';
 
@@ -13,7 +13,5 @@ export interface DiffOptions extends ProjectOptions, Pick<ReviewOptions, 'approv
  * @throws LeafproofError for bad options or settings, an unknown ref, a shallow clone, or a config that does not load.
  */
 export async function diff(options: DiffOptions): Promise<Verdict> {
-  const nothingRun = { static: true as const, subjects: [], tests: [], excluded: [], notes: [] };
-  const verdict = verdictOf({ ...nothingRun, counts: { owed: 0, proven: 0, executions: 0 } }, {});
-  return reviewed(await openProject(options), options, async () => verdict);
+  return reviewed(await openProject(options), options, async () => staticVerdict([]));
 }

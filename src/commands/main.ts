@@ -6,6 +6,7 @@ import { buildProgram } from './program.js';
 import { checkOutputs } from './report-files.js';
 
 const USAGE_EXIT = 2;
+const AGENT_EXIT = 3;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Turns a signal into an abort, so that child processes end and copies are removed before leafproof exits. */
@@ -22,7 +23,7 @@ function exitCodeFor(error: unknown): number {
   // A refused file is the user's to fix too. Anything else is leafproof's own fault, and keeps its stack.
   const expected = error instanceof LeafproofError || (error instanceof Error && 'syscall' in error);
   console.error(expected ? `leafproof: ${error.message}` : error);
-  return USAGE_EXIT;
+  return error instanceof LeafproofError && error.code === 'agent' ? AGENT_EXIT : USAGE_EXIT;
 }
 
 /** Arguments in, exit code out. */

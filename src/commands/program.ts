@@ -1,5 +1,6 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
+import { repeated, withAutomateFlags } from './automate-flags.js';
 import type { Invocation } from './invocation.js';
 
 type Loader = () => Promise<(invocation: Invocation) => Promise<number>>;
@@ -12,8 +13,6 @@ const FORMAT = 'how to print the result';
 const LANE = 'owe only this lane';
 const SINCE = 'also fail on tests removed, parked or weakened since the merge base with this ref';
 const APPROVED = 'a reviewer has approved what the change removes or loosens';
-
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 function positiveCount(value: string): number {
   if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('It must be a whole number above 0.');
@@ -131,6 +130,13 @@ export function buildProgram(dispatch: (command: Command, load: Loader) => Promi
     .option('--since <ref>', SINCE)
     .option('--max-blocks <n>', 'let the agent stop after this many blocks in a session', positiveCount, 3)
     .exitOverride(letAgentStop);
+
+  const automate = add(
+    'automate',
+    'have an agent write tests, then run and prove them',
+    async () => (await import('./automate.js')).automateCommand,
+  );
+  withAutomateFlags(withConfigFlags(automate));
 
   return program;
 }

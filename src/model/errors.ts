@@ -1,6 +1,6 @@
-export type ErrorCode = 'usage' | 'config' | 'playwright' | 'io';
+export type ErrorCode = 'usage' | 'config' | 'playwright' | 'io' | 'agent';
 
-/** A mistake in the user's arguments, configuration or installation. The CLI prints its message and exits 2. */
+/** A mistake in the user's arguments, configuration or installation, or an agent's failure. Fit to show as it is. */
 export class LeafproofError extends Error {
   override readonly name = 'LeafproofError';
 

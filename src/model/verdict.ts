@@ -38,6 +38,7 @@ export const findingKindSchema = z.enum([
   'fewer-assertions',
   'new-without-assertion',
   'loosened',
+  'product-changed',
   'no-assertion',
   'changed-expectation',
   'weaker-matcher',

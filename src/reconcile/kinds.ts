@@ -150,6 +150,11 @@ export const KINDS: Record<FindingKind, KindInfo> = {
   'fewer-assertions': { ...UNPROVEN, summary: 'Test lost assertions', remedy: `Restore them. ${IF_DELIBERATE}` },
   'new-without-assertion': { ...UNPROVEN, summary: 'New test has no assertion', remedy: 'Add an expect to its body.' },
   loosened: { ...UNPROVEN, summary: "leafproof's own rules were loosened", remedy: `Undo it. ${IF_DELIBERATE}` },
+  'product-changed': {
+    ...UNPROVEN,
+    summary: 'Product code changed',
+    remedy: 'Keep the work to test code; change the product in a step of its own.',
+  },
   'no-assertion': {
     ...ADVISORY,
     summary: 'Test passed without an assertion',

@@ -91,3 +91,15 @@ export function withProblems(verdict: Verdict, problems: Problem[], policy: Poli
     verdict.outcome,
   );
 }
+
+/** A verdict on the source alone. */
+export function staticVerdict(problems: Problem[]): Verdict {
+  const nothingRun = {
+    static: true as const,
+    tests: [],
+    excluded: [],
+    notes: [],
+    counts: { owed: 0, proven: 0, executions: 0 },
+  };
+  return verdictOf({ ...nothingRun, subjects: problems.map((problem) => [problem]) }, {});
+}

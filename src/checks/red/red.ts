@@ -72,7 +72,10 @@ function explainRefusals(verdict: Verdict, refused: Activation['refused']): Verd
  * @throws LeafproofError for bad options or settings, or a config that does not load.
  */
 export async function red(options: RedOptions = {}): Promise<Verdict> {
-  const project = await openProject(options);
+  return redIn(await openProject(options), options);
+}
+
+export async function redIn(project: Project, options: RedOptions): Promise<Verdict> {
   const { root, config, signal } = project;
   const watch = new SourceWatch(config.dir);
   const planning = planOf(project, options);

@@ -70,3 +70,13 @@ export async function watchChanges({ original, copy }: Mirror, copiedAt: number)
     return { added: [...after.keys()].filter((file) => !before.has(file)), altered };
   };
 }
+
+/** As `watchChanges`, for a folder that has no original to compare with: any write counts. */
+export async function watchWrites(root: string): Promise<() => Promise<Changes>> {
+  const before = await snapshot(root);
+  return async () => {
+    const after = await snapshot(root);
+    const altered = [...before].filter(([file, { stamp }]) => after.get(file)?.stamp !== stamp);
+    return { added: [...after.keys()].filter((file) => !before.has(file)), altered: altered.map(([file]) => file) };
+  };
+}

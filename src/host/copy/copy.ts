@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { LeafproofError, messageOf } from '../../model/errors.js';
 import { withTemporaryFolder } from '../temporary.js';
-import { watchChanges } from './changes.js';
+import { type Changes, watchChanges, watchWrites } from './changes.js';
 import { envInCopy } from './environment.js';
 import { placeMirror } from './node-modules.js';
 import { holds, inCopy, type Mirror, realPath } from './paths.js';
@@ -27,6 +27,27 @@ export interface Copy {
   watch(): Promise<(outputs: string[]) => Promise<string[]>>;
 }
 
+type SourceChanges = Awaited<ReturnType<Copy['watch']>>;
+
+function sourceAmong(changes: () => Promise<Changes>, mirror: Mirror, underGit: boolean): SourceChanges {
+  return async (outputs) => {
+    const { added, altered } = await changes();
+    const files = [...altered, ...added.filter(isPlausibleSource)]
+      .filter((file) => !outputs.some((output) => holds(output, path.join(mirror.copy, file))))
+      .map((file) => path.join(mirror.original, file));
+    return withoutIgnored(mirror.original, files.sort(), underGit);
+  };
+}
+
+/** As a copy's `watch`, for the project itself. */
+export async function watchInPlace(root: string): Promise<SourceChanges> {
+  return sourceAmong(
+    await watchWrites(root),
+    { original: root, copy: root },
+    (await owningRepository(root)) !== undefined,
+  );
+}
+
 function describeCopy(mirror: Mirror, underGit: boolean): Copy {
   const copiedAt = Date.now();
   return {
@@ -44,14 +65,7 @@ function describeCopy(mirror: Mirror, underGit: boolean): Copy {
       );
     },
     async watch() {
-      const changes = await watchChanges(mirror, copiedAt);
-      return async (outputs) => {
-        const { added, altered } = await changes();
-        const files = [...altered, ...added.filter(isPlausibleSource)]
-          .filter((file) => !outputs.some((output) => holds(output, path.join(mirror.copy, file))))
-          .map((file) => path.join(mirror.original, file));
-        return withoutIgnored(mirror.original, files.sort(), underGit);
-      };
+      return sourceAmong(await watchChanges(mirror, copiedAt), mirror, underGit);
     },
   };
 }

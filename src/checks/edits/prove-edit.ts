@@ -1,0 +1,99 @@
+import type { BaselineEntry } from '../../model/baseline.js';
+import type { Inventory, Leaf } from '../../model/inventory.js';
+import { identityOf, titleKey } from '../../model/leaf.js';
+import { supportProjects } from '../../model/projects.js';
+import type { Rules } from '../../model/rules.js';
+import type { Verdict } from '../../model/verdict.js';
+import { KINDS } from '../../reconcile/kinds.js';
+import type { Problem } from '../../reconcile/problem.js';
+import { staticVerdict, withProblems } from '../../reconcile/verdict.js';
+import { pathFilter } from '../../reporter/playwright-args.js';
+import { judge } from '../judge.js';
+import type { Project } from '../project.js';
+import { record } from '../record.js';
+import { redIn } from '../red/red.js';
+import { compareEdit, type Texts } from './compare-edit.js';
+
+export interface Proof {
+  /** All must succeed. The first is about the new tests. */
+  verdicts: Verdict[];
+  /** The new and changed tests. */
+  owed: Leaf[];
+}
+
+export interface ProofOptions {
+  mode: 'red' | 'expand';
+  literalOnly: boolean;
+  /** False checks only the source. */
+  executes: boolean;
+}
+
+const FLAGS = ['--retries=0', '--max-failures=0', '--update-snapshots=none', '--pass-with-no-tests'];
+
+/** What the files already had that cannot be listed is not this work's fault. */
+function oldGaps({ unresolved }: Inventory): BaselineEntry[] {
+  return unresolved.map(({ file }) => ({
+    kind: 'unresolved',
+    file,
+    count: unresolved.filter((site) => site.file === file).length,
+  }));
+}
+
+function formProblems(added: Leaf[], { mode, literalOnly }: ProofOptions, isSetup: (leaf: Leaf) => boolean): Problem[] {
+  return added.flatMap((leaf): Problem[] => {
+    const about = { ...identityOf(leaf), firm: true as const };
+    if (literalOnly && leaf.computed)
+      return [
+        {
+          kind: 'unresolved',
+          ...about,
+          cause: 'it comes from a loop, a table or a computed title',
+          remedy: 'Write each test out, with a literal title.',
+        },
+      ];
+    if (mode === 'red' && !leaf.parked && !isSetup(leaf))
+      return [{ kind: 'no-scaffolds', ...about, cause: 'it carries no skip', remedy: 'Declare it with test.skip.' }];
+    return [];
+  });
+}
+
+/** Runs the tests that are new or changed since `originals` were on the disk. No waiver of the project applies to them. */
+export async function proveEdit(given: Project, rules: Rules, originals: Texts, options: ProofOptions): Promise<Proof> {
+  const { before, after, changed, origins, problems } = await compareEdit(given, rules, originals, {});
+  const support = supportProjects(rules);
+  const isSetup = ({ projects }: Leaf): boolean => projects.length > 0 && projects.every((id) => support.has(id));
+  const isNew = (leaf: Leaf): boolean => !origins.has(titleKey(leaf));
+  // An old parked test stays parked when a fixture under it changes.
+  const owed = after.inventory.leaves.filter(
+    (leaf) =>
+      changed.has(titleKey(leaf)) &&
+      (isNew(leaf) || !leaf.parked || (options.mode === 'red' && leaf.file in originals)),
+  );
+  const losses = problems.filter(
+    ({ kind }) => KINDS[kind].severity === 'error' && (!options.executes || kind !== 'new-without-assertion'),
+  );
+  const faults = [...losses, ...formProblems(owed.filter(isNew), options, isSetup)];
+  if (!options.executes) return { verdicts: [staticVerdict(faults)], owed };
+
+  const check = async (leaves: Leaf[], asRed: boolean, files: string[] = []): Promise<Verdict> => {
+    const keys = new Set(leaves.map(titleKey));
+    const only = (leaf: Leaf): boolean => keys.has(titleKey(leaf));
+    const project: Project = {
+      ...given,
+      paths: [...new Set([...files, ...leaves.map(({ file }) => file)])],
+      settings: { generated: given.settings.generated, severity: { 'no-assertion': 'error' } },
+      waivers: { baseline: oldGaps(before.inventory) },
+      story: asRed ? given.story : undefined,
+      literalOnly: false,
+      allowDynamic: false,
+    };
+    if (asRed) return redIn(project, { only });
+    return judge(project, await record(project, [...project.paths.map(pathFilter), ...FLAGS]), { only });
+  };
+
+  const isRed = options.mode === 'red';
+  const main = owed.filter((leaf) => !isRed || leaf.parked);
+  const touched = owed.filter((leaf) => isRed && !leaf.parked && !isNew(leaf));
+  const verdict = withProblems(await check(main, isRed, Object.keys(originals)), faults, {});
+  return { verdicts: [verdict, ...(touched.length > 0 ? [await check(touched, false)] : [])], owed };
+}

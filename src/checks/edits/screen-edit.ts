@@ -1,0 +1,37 @@
+import { titleKey } from '../../model/leaf.js';
+import type { Rules } from '../../model/rules.js';
+import type { Verdict } from '../../model/verdict.js';
+import { KINDS } from '../../reconcile/kinds.js';
+import { type Problem, wholeFile } from '../../reconcile/problem.js';
+import { staticVerdict } from '../../reconcile/verdict.js';
+import type { Project } from '../project.js';
+import { compareEdit, type Texts } from './compare-edit.js';
+import { isTestCode } from './test-code.js';
+
+export function productChanges(files: string[], cause: string): Problem[] {
+  return files.map((file) => ({ kind: 'product-changed', ...wholeFile(file), cause }));
+}
+
+/**
+ * Says whether `edit` may be written: it touches only test code, and loses or weakens no test. `own` are the title keys
+ * of the tests that the same piece of work wrote; their expectations may still be corrected.
+ */
+export async function screenEdit(project: Project, rules: Rules, edit: Texts, own: Set<string>): Promise<Verdict> {
+  const { before, after, problems, origins } = await compareEdit(project, rules, {}, edit);
+  const isOwn = ({ file, titlePath = [] }: Problem): boolean => {
+    const key = titleKey({ file, titlePath });
+    return own.has(titleKey(origins.get(key) ?? { file, titlePath }));
+  };
+  // A new test with no assertion loses nothing. Its run will show it, and it can be repaired.
+  const losses = problems
+    .filter(({ kind }) => kind !== 'new-without-assertion')
+    .map(
+      (problem): Problem =>
+        KINDS[problem.kind].severity === 'warning' && !isOwn(problem) ? { ...problem, firm: true } : problem,
+    );
+  const product = Object.keys(edit).filter((file) => !isTestCode(file, before, after));
+  return staticVerdict([
+    ...productChanges(product, 'the agent edited it, so none of that edit was applied'),
+    ...losses,
+  ]);
+}

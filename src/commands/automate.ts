@@ -1,0 +1,48 @@
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
+import { automate, previewPrompt } from '../driver/automate/automate.js';
+import type { AutomateOptions } from '../driver/automate/job.js';
+import { inertLine } from '../output/inert.js';
+import type { Invocation } from './invocation.js';
+import { printJson } from './print.js';
+
+type Flags = Omit<AutomateOptions, 'agent'> & {
+  agent: AutomateOptions['agent'] | 'none';
+  target?: string[];
+  agentArg?: string[];
+};
+
+const IDLE_STDIN_MS = 1_500;
+
+/** A caller that gave a story, target or checkpoint may have left stdin open with nothing to say. */
+async function requestFromStdin(isOptional: boolean): Promise<string> {
+  const { stdin } = process;
+  if (stdin.isTTY) return '';
+  const isIdle =
+    isOptional &&
+    (await Promise.race([once(stdin, 'readable').then(() => false), setTimeout(IDLE_STDIN_MS, true, { ref: false })]));
+  if (!isIdle) return text(stdin);
+  stdin.destroy();
+  return '';
+}
+
+export async function automateCommand({ flags, operands: [given], signal }: Invocation): Promise<number> {
+  const { agent, target: targets, agentArg: agentArgs, ...rest } = flags as unknown as Flags;
+  const hasSubject = Boolean(rest.story || targets || rest.checkpoint) && rest.operation !== 'edit';
+  const request = given === undefined || given === '-' ? await requestFromStdin(hasSubject && !given) : given;
+  const log = (line: string): void => console.error(inertLine(line));
+  const options = { ...rest, request, targets, agentArgs, signal, log };
+  if (agent === 'none') {
+    process.stdout.write(`${await previewPrompt(options)}\n`);
+    return 0;
+  }
+  const result = await automate({ ...options, agent });
+  for (const line of [
+    ...result.remainingFailures,
+    `${result.executionStatus}: ${result.validationReportPath ?? result.summaryPath}`,
+  ])
+    log(line);
+  printJson(result);
+  return result.remainingFailures.length > 0 ? 1 : 0;
+}

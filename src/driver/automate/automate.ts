@@ -1,0 +1,93 @@
+import path from 'node:path';
+import { playwrightIn } from '../../checks/project.js';
+import { writeAtomically } from '../../host/atomic-write.js';
+import { configPath } from '../../host/playwright.js';
+import { relativePath } from '../../model/paths.js';
+import { loadRules } from '../../reporter/listing.js';
+import { type AgentOptions, createAgent } from '../agents/agent.js';
+import { guardResultFile, insideProject } from '../paths.js';
+import { create } from './create.js';
+import { edit } from './edit.js';
+import { type AutomateOptions, type Job, resolveJob } from './job.js';
+import type { AutomateResult, Outcome } from './result.js';
+import { RunLog } from './run-log.js';
+import { promptFor, type Session, WORKERS } from './session.js';
+import { validate } from './validate.js';
+
+/** The inputs and artifacts that the result file must not replace. */
+function precious({ project, targets, checkpointFile, tea, guidance }: Job, testDirs: string[]): string[] {
+  const { root, config, story } = project;
+  const configFile = config.file ? [relativePath(root, configPath(config))] : [];
+  const folders = ['_bmad', ...testDirs.filter((folder) => folder !== '.')];
+  return [
+    checkpointFile,
+    ...targets,
+    ...(story ? [story.file] : []),
+    ...configFile,
+    'package.json',
+    ...guidance.inputs,
+    ...folders,
+    path.posix.join(tea.test_artifacts, 'automate-cli'),
+  ];
+}
+
+function perform(session: Session): Promise<Outcome> {
+  const { operation, existing } = session;
+  if (existing && operation === 'validate') return validate(session, existing);
+  return existing && operation === 'edit' ? edit(session, existing) : create(session);
+}
+
+/** The prompts that `automate` would give, as `--agent none` prints them. It writes nothing and starts nothing. */
+export async function previewPrompt(options: Omit<AutomateOptions, keyof AgentOptions>): Promise<string> {
+  const job = await resolveJob(options);
+  const workers = job.operation === 'validate' || job.operation === 'edit' ? [job.operation] : WORKERS;
+  return workers.map((worker) => promptFor(job, [], { worker })).join('\n\n---\n\n');
+}
+
+/**
+ * Has an agent write tests, then runs and judges them. It succeeded exactly when `remainingFailures` is empty.
+ * @throws LeafproofError for bad options or configuration, or with the code `agent` if the agent or its output failed.
+ */
+export async function automate(options: AutomateOptions): Promise<AutomateResult> {
+  const job = await resolveJob(options);
+  const agent = createAgent(options);
+  const { id: requestId, mode, modeSelection, operation, tea } = job;
+  const { root, config } = job.project;
+  const project = { ...job.project, env: agent.testEnv };
+  const parent = insideProject(
+    root,
+    options.evidenceDir ?? path.join(tea.test_artifacts, 'automate-cli'),
+    'evidence folder',
+  );
+  const rules = await loadRules(playwrightIn(project));
+  const testDirs = [
+    ...new Set(rules.projects.map(({ testDir }) => relativePath(root, path.resolve(config.dir, testDir)))),
+  ];
+  const resultFile = (artifacts: string[]): string | undefined => {
+    const file = options.json && insideProject(root, options.json, 'result file');
+    if (file) guardResultFile(root, file, [...precious(job, testDirs), ...artifacts]);
+    return file && path.join(root, file);
+  };
+  resultFile([]);
+
+  const log = options.log ?? ((): void => {});
+  const evidence = new RunLog(root, path.join(parent, requestId), agent);
+  log(`${operation} in ${mode} mode (${modeSelection}); evidence in ${evidence.folder}`);
+  const outcome = await perform({ ...job, project, agent, rules, testDirs, evidence, log }).catch((error) => {
+    evidence.finish();
+    throw error;
+  });
+  const generation = { requestId, mode, operation, summaryPath: job.checkpointFile, ...outcome };
+  evidence.finish(generation);
+
+  const text = agent.redact(
+    JSON.stringify({ ...generation, modeSelection, evidenceDir: evidence.folder, agent: agent.name }, null, 2),
+  );
+  const file = resultFile([
+    evidence.folder,
+    ...outcome.generatedFiles,
+    ...(outcome.validationReportPath ? [outcome.validationReportPath] : []),
+  ]);
+  if (file) writeAtomically(file, `${text}\n`);
+  return JSON.parse(text);
+}

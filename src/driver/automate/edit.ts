@@ -1,0 +1,41 @@
+import { messageOf } from '../../model/errors.js';
+import { AgentError, attempt } from './attempt.js';
+import { type Checkpoint, parseCheckpoint } from './checkpoint.js';
+import { countsOf, type Outcome } from './result.js';
+import type { Session } from './session.js';
+import { Work } from './work.js';
+
+function bodyOf(file: string, bytes: Buffer | null | undefined): string | undefined {
+  try {
+    return bytes ? parseCheckpoint(file, bytes).body : undefined;
+  } catch (error) {
+    throw new AgentError(`After the edit, ${messageOf(error)}`);
+  }
+}
+
+/** Takes only the body from the agent, so the checkpoint's identity, progress and repair settings cannot change. */
+export async function edit(session: Session, checkpoint: Checkpoint): Promise<Outcome> {
+  const { file, fields } = checkpoint;
+  const work = new Work(session, checkpoint);
+  const { files } = await attempt(session, { worker: 'edit' });
+  const remainingFailures = [...files.keys()]
+    .filter((other) => other !== file)
+    .map((other) => `${other}: Edit may change only the checkpoint, so nothing was applied`);
+  if (remainingFailures.length === 0) {
+    const body = bodyOf(file, files.get(file));
+    if (!body?.trim() || body === checkpoint.body)
+      throw new AgentError(`The agent left the text of ${file} unchanged or empty.`);
+    checkpoint.body = body;
+    work.save();
+  }
+  const none = countsOf(undefined, session.rules);
+  return {
+    executionStatus: remainingFailures.length > 0 ? 'failed' : 'disabled',
+    generatedFiles: work.files,
+    executionReports: [],
+    counts: { initial: none, final: none },
+    healingRoundsUsed: fields.healing_rounds_used ?? 0,
+    remainingFailures,
+    validationReportPath: null,
+  };
+}

@@ -1,0 +1,40 @@
+import { resolveExecutionMode } from '../execution-mode.js';
+import { runUnits } from '../orchestration.js';
+import { AgentError, attempt, type Delivery } from './attempt.js';
+import { type Session, WORKERS } from './session.js';
+
+/** Has the API and E2E units written apart from each other, and joins them in a fixed order. */
+export async function generate(session: Session, earlier: string[]): Promise<Delivery> {
+  const { tea, request, agent, evidence, project } = session;
+  const { mode, why } = await resolveExecutionMode(
+    { configured: tea.tea_execution_mode, probe: tea.tea_capability_probe, request },
+    agent,
+  );
+  session.log(`Execution mode: ${mode} (${why})`);
+  evidence.note({ executionMode: mode, executionModeReason: why });
+
+  const units = (mode === 'agent-team' ? (['lead'] as const) : WORKERS).map((id) => ({ id }));
+  const deliveries = await runUnits(
+    units,
+    ({ id }, signal) => attempt(session, { worker: id, files: earlier }, signal),
+    {
+      concurrency: mode === 'subagent' ? units.length : 1,
+      signal: project.signal,
+    },
+  );
+  const manifests = deliveries.flatMap((delivery) => delivery.manifests);
+  const listed = manifests.flatMap(({ files }) => files);
+  const shared = listed.find((file, index) => listed.indexOf(file) !== index);
+  if (shared) throw new AgentError(`Both workers wrote ${shared}.`);
+  // An unlisted file that both wrote is refused later, as any unlisted one is.
+  const written = deliveries.flatMap(({ files, manifests: own }) =>
+    [...files].map(([file, bytes]) => ({
+      file,
+      bytes,
+      isListed: own.some((manifest) => manifest.files.includes(file)),
+    })),
+  );
+  const stray = written.find(({ file, isListed }) => !isListed && listed.includes(file));
+  if (stray) throw new AgentError(`Both workers wrote ${stray.file}.`);
+  return { manifests, files: new Map(written.map(({ file, bytes }) => [file, bytes])) };
+}

@@ -1,0 +1,60 @@
+import type { Proof } from '../../checks/edits/prove-edit.js';
+import type { Rules } from '../../model/rules.js';
+import type { ResultState, Verdict } from '../../model/verdict.js';
+import { placeName } from '../../output/wording.js';
+import type { Job } from './job.js';
+
+/** Attempts of the owed tests. `executed` is passed plus failed. */
+export interface Counts {
+  executed: number;
+  passed: number;
+  failed: number;
+  skipped: number;
+  intendedFailures: number;
+}
+
+export interface Outcome {
+  executionStatus: 'passed' | 'verified red' | 'failed' | 'could not measure' | 'disabled';
+  generatedFiles: string[];
+  executionReports: string[];
+  counts: { initial: Counts; final: Counts };
+  healingRoundsUsed: number;
+  /** The work succeeded exactly when this is empty. */
+  remainingFailures: string[];
+  validationReportPath: string | null;
+}
+
+/** Paths are from the project root. */
+export interface AutomateResult extends Outcome, Pick<Job, 'mode' | 'operation' | 'modeSelection'> {
+  requestId: string;
+  summaryPath: string;
+  evidenceDir: string;
+  agent: string;
+}
+
+export function countsOf(proof: Proof | undefined, { projects }: Rules): Counts {
+  const results = (proof?.verdicts ?? []).flatMap(({ tests }) => tests).flatMap((test) => Object.entries(test.results));
+  const count = (...states: ResultState[]): number =>
+    results
+      .filter(([, state]) => states.includes(state))
+      .reduce((sum, [id]) => sum + (projects.find((project) => project.id === id)?.repeatEach ?? 1), 0);
+  const [passed, failed] = [count('passed', 'flaky'), count('failed', 'red', 'flaky')];
+  return { executed: passed + failed, passed, failed, skipped: count('skipped'), intendedFailures: count('red') };
+}
+
+/** One line for each finding. `detailed` adds the whole error and the remedy, for an agent to act on. */
+export function linesOf(verdicts: Verdict[], severity: 'error' | 'warning', detailed = false): string[] {
+  return verdicts
+    .flatMap(({ findings }) => findings.filter((finding) => finding.severity === severity))
+    .map(({ message, detail, remedy, titlePath: _titlePath, ...place }) =>
+      [`${placeName(place)}: ${message}`, ...(detailed ? [detail, remedy] : [])].filter(Boolean).join('\n'),
+    );
+}
+
+export function statusOf({ mode }: Job, verdicts: Verdict[], remaining: string[]): Outcome['executionStatus'] {
+  const failures = verdicts.flatMap(({ failure }) => failure ?? []);
+  if (failures.length > 0 && failures.every((failure) => failure === 'could-not-measure')) return 'could not measure';
+  if (remaining.length > 0) return 'failed';
+  if (verdicts.every((verdict) => verdict.static)) return 'disabled';
+  return mode === 'red' ? 'verified red' : 'passed';
+}

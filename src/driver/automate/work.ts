@@ -1,0 +1,85 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import type { Texts } from '../../checks/edits/compare-edit.js';
+import { screenEdit } from '../../checks/edits/screen-edit.js';
+import { writeAtomically } from '../../host/atomic-write.js';
+import { parseOwnFile } from '../../model/json.js';
+import type { Verdict } from '../../model/verdict.js';
+import { insideProject } from '../paths.js';
+import { AgentError, type Delivery } from './attempt.js';
+import { type Checkpoint, checkpointText } from './checkpoint.js';
+import type { Session } from './session.js';
+
+const originalsSchema = z.object({ version: z.literal(1), files: z.record(z.string(), z.string().nullable()) });
+const SPEC_PATH = /[\w@./-]+\.(spec|test)\.[cm]?[jt]sx?/g;
+
+/** What each file of the work held before it. TEA keeps no such record, so the files that it names count as new. */
+function originalsOf(root: string, { fields, body }: Checkpoint): Texts {
+  const kept = fields.leafproof_originals && path.join(root, insideProject(root, fields.leafproof_originals, 'record'));
+  if (kept && fs.existsSync(kept)) return parseOwnFile(kept, fs.readFileSync(kept), originalsSchema).files;
+  const mentioned = (body.match(SPEC_PATH) ?? []).filter(
+    (file) => !/^(\/|\.\.)/.test(file) && fs.existsSync(path.join(root, file)),
+  );
+  const files = fields.generatedTestFiles?.length ? fields.generatedTestFiles : mentioned;
+  return Object.fromEntries(
+    files.map((file) => [insideProject(root, file.replace('{project-root}/', ''), 'generated file'), null]),
+  );
+}
+
+/** The files that a checkpoint's work has written, and its progress. Only this writes to the project. */
+export class Work {
+  readonly originals: Texts;
+
+  constructor(
+    private readonly session: Session,
+    readonly checkpoint: Checkpoint,
+  ) {
+    this.originals = originalsOf(session.project.root, checkpoint);
+  }
+
+  /** Those that exist. */
+  get files(): string[] {
+    return Object.keys(this.originals)
+      .filter((file) => fs.existsSync(path.join(this.session.project.root, file)))
+      .sort();
+  }
+
+  save(fields: Checkpoint['fields'] = {}): void {
+    const { project, agent } = this.session;
+    Object.assign(this.checkpoint.fields, fields);
+    writeAtomically(path.join(project.root, this.checkpoint.file), agent.redact(checkpointText(this.checkpoint)));
+  }
+
+  complete(step: string): void {
+    const done = (this.checkpoint.fields.stepsCompleted ?? []).filter((name) => name !== step);
+    this.save({ stepsCompleted: [...done, step], lastStep: step });
+  }
+
+  /** Writes the delivery to the project, unless the verdict that it gives is `failed`. */
+  async accept({ files, manifests }: Delivery, ownTests: Set<string>): Promise<Verdict> {
+    const { project, rules, evidence } = this.session;
+    const texts = Object.fromEntries([...files].map(([file, bytes]) => [file, bytes?.toString() ?? null]));
+    const verdict = await screenEdit(project, rules, texts, ownTests);
+    if (verdict.outcome === 'failed') {
+      evidence.write('rejected-edit.json', texts);
+      return verdict;
+    }
+    const unlisted = [...files.keys()].find((file) => !manifests.some((manifest) => manifest.files.includes(file)));
+    if (unlisted) throw new AgentError(`The agent changed ${unlisted}, which its manifest does not list.`);
+
+    const absolute = (file: string): string =>
+      path.join(project.root, insideProject(project.root, file, 'generated file'));
+    for (const file of files.keys())
+      if (!(file in this.originals))
+        this.originals[file] = fs.existsSync(absolute(file)) ? fs.readFileSync(absolute(file), 'utf8') : null;
+    // First, so that a resumed run still knows which tests are new.
+    this.save({ leafproof_originals: evidence.write('originals.json', { version: 1, files: this.originals }) });
+    for (const [file, bytes] of files) {
+      if (bytes) writeAtomically(absolute(file), bytes);
+      else fs.rmSync(absolute(file), { force: true });
+    }
+    this.save({ generatedTestFiles: this.files });
+    return verdict;
+  }
+}
