@@ -14,13 +14,13 @@ test('findings.md has one row for each kind, with its severity and whether it ca
   expect(documented.map((row) => row.slice(1)).sort()).toEqual(actual.sort());
 });
 
-test('cli.md names every command, flag and setting', () => {
+test('the command pages name every command, flag and setting', () => {
   const { commands } = buildProgram(async () => {});
   const names = [
     ...commands.map((command) => `\`leafproof ${command.name()}`),
     ...commands.flatMap(({ options }) => options.map(({ flags }) => `\`${flags}\``)),
     ...Object.keys(settingsSchema.omit({ $schema: true }).shape).map((key) => `\`${key}\``),
   ];
-  const text = page('cli.md');
+  const text = ['cli.md', 'automate.md'].map(page).join();
   expect(names.filter((name) => !text.includes(name))).toEqual([]);
 });

@@ -21,7 +21,7 @@ export function createProject(files) {
   const { dependencies } = JSON.parse(fs.readFileSync(path.join(checkout, 'package.json'), 'utf8'));
   for (const name of ['@playwright/test', ...Object.keys(dependencies)])
     fs.symlinkSync(path.join(checkout, 'node_modules', name), withFolder(`node_modules/${name}`), 'junction');
-  for (const name of ['package.json', 'dist'])
+  for (const name of ['package.json', 'dist', 'skill'])
     fs.cpSync(path.join(checkout, name), inRoot(`node_modules/leafproof/${name}`), { recursive: true });
   for (const [file, text] of Object.entries(files)) fs.writeFileSync(withFolder(file), text);
 
