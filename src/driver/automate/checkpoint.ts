@@ -45,6 +45,7 @@ const frontMatterSchema = z.looseObject({
   max_healing_iterations: count,
   healing_rounds_used: count,
   generatedTestFiles: paths,
+  unusableCriteria: z.array(z.looseObject({ id: z.string(), reason: z.string().nullish() })).nullish(),
   leafproof_originals: z.string().optional(),
   leafproof_reports: paths,
   leafproof_failures: manifestSchema.shape.failures,

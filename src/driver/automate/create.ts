@@ -1,64 +1,20 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { type Proof, proveEdit } from '../../checks/edits/prove-edit.js';
 import { productChanges } from '../../checks/edits/screen-edit.js';
 import { watchInPlace } from '../../host/copy/copy.js';
 import { titleKey } from '../../model/leaf.js';
-import type { ReportedFailure } from '../../model/manifest.js';
 import { relativePath } from '../../model/paths.js';
-import type { Finding, Verdict } from '../../model/verdict.js';
+import type { Verdict } from '../../model/verdict.js';
 import { staticVerdict } from '../../reconcile/verdict.js';
-import { runIdentity } from '../tea/mode.js';
 import { AgentError, attempt, type Delivery } from './attempt.js';
-import { type Checkpoint, missingSteps, STEPS } from './checkpoint.js';
+import { missingSteps, STEPS } from './checkpoint.js';
+import { isClaimed, stillOpen, withClaims, withoutSkippedCriteria } from './claims.js';
 import { generate } from './generate.js';
 import { writeInventoryFiles } from './inventory-files.js';
+import { openWork } from './open-work.js';
 import { countsOf, linesOf, type Outcome, statusOf } from './result.js';
 import type { Session } from './session.js';
 import { summarise } from './summary.js';
-import { Work } from './work.js';
-
-/** What a new checkpoint starts with. An existing one's own values win. */
-function startingFields({ id, request, mode, project, targets, tea, checkpointFile }: Session): Checkpoint['fields'] {
-  const story = project.story?.file;
-  const { storyKey, runKey, runScope } = runIdentity({ story, targets });
-  const { auto_validate, auto_heal_failures, max_healing_iterations, use_mcp_healing } = tea;
-  return {
-    leafproof_version: 1,
-    ...{ runScope, runKey, testEntry: 'automate', testMode: mode, test_mode: mode, test_operation: 'create' },
-    ...{
-      cli_request_id: id,
-      cli_request: request,
-      cli_story: story ?? null,
-      cli_targets: targets,
-      inputDocuments: story ? [story] : [],
-    },
-    ...(mode === 'red' && { storyId: storyKey, storyKey, storyFile: story, atddChecklistPath: checkpointFile }),
-    ...{
-      stepsCompleted: [],
-      auto_validate,
-      auto_heal_failures,
-      max_healing_iterations,
-      use_mcp_healing,
-      healing_rounds_used: 0,
-    },
-  };
-}
-
-function openWork(session: Session): Work {
-  const { existing, checkpointFile: file, project, evidence } = session;
-  const old = path.join(project.root, file);
-  if (!existing && fs.existsSync(old)) evidence.write('replaced-checkpoint.md', fs.readFileSync(old, 'utf8'));
-  const kept = Object.entries(existing?.fields ?? {}).filter(([, value]) => value !== null);
-  const fields = { ...startingFields(session), ...Object.fromEntries(kept), workflowStatus: 'in-progress' };
-  return new Work(session, { file, fields, body: existing?.body ?? '' });
-}
-
-/** A test that the agent has put down to the product or a blocker is not for it to repair. */
-function isRepairable({ severity, titlePath }: Finding, reported: ReportedFailure[]): boolean {
-  const title = titlePath?.at(-1);
-  return severity === 'error' && !reported.some((failure) => title && failure.title.endsWith(title));
-}
 
 /** Create and Resume: generate, execute, and repair within the budget. The checkpoint is saved after each step. */
 export async function create(session: Session): Promise<Outcome> {
@@ -74,12 +30,11 @@ export async function create(session: Session): Promise<Outcome> {
 
   const accept = async (delivery: Delivery): Promise<boolean> => {
     const claims = delivery.manifests.flatMap(({ failures = [] }) => failures);
-    // In red mode the product is meant to be wanting.
-    const open = claims.filter(({ cause }) => cause === 'blocker' || (cause === 'product-defect' && mode === 'expand'));
-    const all = [...(fields.leafproof_failures ?? []), ...open];
-    work.save({ leafproof_failures: [...new Map(all.map((failure) => [failure.title, failure])).values()] });
+    work.save(withClaims(session, fields, claims));
     summaries.push(...delivery.manifests.map(({ worker, summary }) => `${worker}: ${summary}`));
-    screenings.push(await work.accept(delivery, new Set(proofs.at(-1)?.owed.map(titleKey))));
+    // A test that shows a product defect keeps its expectations.
+    const correctable = proofs.at(-1)?.owed.filter((leaf) => !isClaimed(leaf, fields.leafproof_failures));
+    screenings.push(await work.accept(delivery, new Set(correctable?.map(titleKey))));
     return screenings.at(-1)?.outcome !== 'failed';
   };
   const prove = async (): Promise<Verdict[]> => {
@@ -89,7 +44,11 @@ export async function create(session: Session): Promise<Outcome> {
         ? `Running the new and changed tests${mode === 'red' ? ' in a copy' : ''}`
         : 'Validation is off: no test runs',
     );
-    const proof = await proveEdit(project, rules, work.originals, { mode, literalOnly, executes });
+    const proof = await proveEdit(withoutSkippedCriteria(project, fields), rules, work.originals, {
+      mode,
+      literalOnly,
+      executes,
+    });
     proofs.push(proof);
     if (executes)
       reports.push(
@@ -107,6 +66,7 @@ export async function create(session: Session): Promise<Outcome> {
   const [generationStep = ''] = generation;
   let isAccepted = true;
   if (missing.includes(generationStep)) {
+    work.save({ leafproof_failures: undefined, unusableCriteria: undefined });
     isAccepted = await accept(await generate(session, work.files));
     if (isAccepted && work.files.length > 0) work.complete(generationStep);
   }
@@ -128,7 +88,7 @@ export async function create(session: Session): Promise<Outcome> {
     if (
       round > budget ||
       hasChangedSource ||
-      !findings.some((finding) => isRepairable(finding, fields.leafproof_failures ?? []))
+      !findings.some((finding) => finding.severity === 'error' && !isClaimed(finding, fields.leafproof_failures))
     )
       break;
     // Spent before the agent starts, so that a kill cannot win a round back.
@@ -149,6 +109,8 @@ export async function create(session: Session): Promise<Outcome> {
   );
   const strays = (await changesInPlace(written)).map((file) => relativePath(project.root, file));
   const final = proofs.at(-1);
+  if (screenings.length === 0) work.save({ leafproof_failures: stillOpen(fields.leafproof_failures ?? [], final) });
+  const skipped = fields.unusableCriteria ?? [];
   const verdicts = [
     ...screenings,
     ...(final?.verdicts ?? []),
@@ -171,6 +133,7 @@ export async function create(session: Session): Promise<Outcome> {
     ],
     Files: work.files,
     Tests: final?.owed.map(({ file, titlePath }) => [file, ...titlePath].join(' › ')) ?? [],
+    'Skipped criteria': skipped.map(({ id, reason }) => [id, reason].filter(Boolean).join(': ')),
     'Remaining failures': remainingFailures,
     Warnings: linesOf(verdicts, 'warning'),
     "The agent's own account": summaries,
@@ -187,5 +150,6 @@ export async function create(session: Session): Promise<Outcome> {
     healingRoundsUsed,
     remainingFailures,
     validationReportPath: null,
+    ...(mode === 'red' && { skippedCriteriaCount: skipped.length }),
   };
 }

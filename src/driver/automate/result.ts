@@ -22,6 +22,8 @@ export interface Outcome {
   /** The work succeeded exactly when this is empty. */
   remainingFailures: string[];
   validationReportPath: string | null;
+  /** Red Create and Resume: the criteria left out under `unusable_criteria = "skip-and-report"`. */
+  skippedCriteriaCount?: number;
 }
 
 /** Paths are from the project root. */

@@ -6,6 +6,7 @@ import { writeAtomically } from '../../host/atomic-write.js';
 import { insideProject } from '../paths.js';
 import { AgentError, attempt, type Delivery } from './attempt.js';
 import { type Checkpoint, missingSteps } from './checkpoint.js';
+import { stillOpen, withoutSkippedCriteria } from './claims.js';
 import { countsOf, linesOf, type Outcome, statusOf } from './result.js';
 import type { Assignment, Session } from './session.js';
 import { section } from './summary.js';
@@ -29,7 +30,13 @@ export async function validate(session: Session, checkpoint: Checkpoint): Promis
   const { fields } = checkpoint;
   const exists = (file: string): boolean => fs.existsSync(path.join(project.root, file));
   const proof =
-    files.length > 0 ? await proveEdit(project, rules, originals, { mode, literalOnly, executes: true }) : undefined;
+    files.length > 0
+      ? await proveEdit(withoutSkippedCriteria(project, fields), rules, originals, {
+          mode,
+          literalOnly,
+          executes: true,
+        })
+      : undefined;
   const verdicts = proof?.verdicts ?? [];
   const faults = [
     ...missingSteps(checkpoint, mode).map((step) => `${step} is not completed`),
@@ -37,7 +44,7 @@ export async function validate(session: Session, checkpoint: Checkpoint): Promis
       .filter((file) => !exists(file.replace('{project-root}/', '')))
       .map((file) => `${file} does not exist`),
     ...(proof ? linesOf(verdicts, 'error') : ['it names no test file that exists']),
-    ...(fields.leafproof_failures ?? []).map(({ cause, title }) => `${cause}: ${title}`),
+    ...stillOpen(fields.leafproof_failures ?? [], proof).map(({ cause, title }) => `${cause}: ${title}`),
   ];
 
   const { manifests, files: edited } = await review(session, { worker: 'validate', files, findings: faults });
@@ -46,6 +53,7 @@ export async function validate(session: Session, checkpoint: Checkpoint): Promis
     ...(fields.leafproof_reports?.length && fields.leafproof_reports.every(exists)
       ? []
       : ['its own execution reports are missing; only this run shows that its tests work']),
+    ...(fields.unusableCriteria ?? []).map(({ id }) => `${id} was skipped as unusable`),
     ...[...edited.keys()].map((file) => `the agent changed ${file} in its copy; that was not applied`),
     ...manifests.flatMap(({ failures = [] }) =>
       failures.map(({ cause, title, detail = '' }) => `the agent reports ${cause}: ${title} ${detail}`),

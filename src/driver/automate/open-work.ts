@@ -1,0 +1,42 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { runIdentity } from '../tea/mode.js';
+import type { Checkpoint } from './checkpoint.js';
+import type { Session } from './session.js';
+import { Work } from './work.js';
+
+/** What a new checkpoint starts with. An existing one's own values win. */
+function startingFields({ id, request, mode, project, targets, tea, checkpointFile }: Session): Checkpoint['fields'] {
+  const story = project.story?.file;
+  const { storyKey, runKey, runScope } = runIdentity({ story, targets });
+  const { auto_validate, auto_heal_failures, max_healing_iterations, use_mcp_healing } = tea;
+  return {
+    leafproof_version: 1,
+    ...{ runScope, runKey, testEntry: 'automate', testMode: mode, test_mode: mode, test_operation: 'create' },
+    ...{
+      cli_request_id: id,
+      cli_request: request,
+      cli_story: story ?? null,
+      cli_targets: targets,
+      inputDocuments: story ? [story] : [],
+    },
+    ...(mode === 'red' && { storyId: storyKey, storyKey, storyFile: story, atddChecklistPath: checkpointFile }),
+    ...{
+      stepsCompleted: [],
+      auto_validate,
+      auto_heal_failures,
+      max_healing_iterations,
+      use_mcp_healing,
+      healing_rounds_used: 0,
+    },
+  };
+}
+
+export function openWork(session: Session): Work {
+  const { existing, checkpointFile: file, project, evidence } = session;
+  const old = path.join(project.root, file);
+  if (!existing && fs.existsSync(old)) evidence.write('replaced-checkpoint.md', fs.readFileSync(old, 'utf8'));
+  const kept = Object.entries(existing?.fields ?? {}).filter(([, value]) => value !== null);
+  const fields = { ...startingFields(session), ...Object.fromEntries(kept), workflowStatus: 'in-progress' };
+  return new Work(session, { file, fields, body: existing?.body ?? '' });
+}
