@@ -131,6 +131,7 @@ describe.concurrent('repairs', () => {
 
   test.for([
     ['skips', priceTest('two items', 21, 'test.skip')],
+    ['weakens', "test('two items', () => { expect(price(2)).toBeDefined(); });"],
     ['strips', "test('two items', () => { price(2); });"],
   ])('one that %s its test is refused', async ([, repaired], { expect, onTestFinished }) => {
     const shop = new Shop(onTestFinished);
@@ -169,6 +170,14 @@ describe.concurrent('an agent fails that', () => {
     const before = kept();
     expect(await shop.automate(script)).toMatchObject({ code, stderr: expect.stringMatching(reason) });
     expect(kept()).toEqual(before);
+  });
+
+  test.for([
+    ['adds no test', { write: { 'tests/help.ts': 'export const a = 1;\n' } }, /no test/i],
+    ['parks its test', writes(priceTest('later', 21, 'test.skip')), /is skipped/],
+  ] as const)('%s, with validation off', async ([, api, reason], { expect, onTestFinished }) => {
+    const shop = new Shop(onTestFinished, tea('auto_validate = false'));
+    expect(await shop.automate({ api })).toMatchObject({ code: 1, stderr: expect.stringMatching(reason) });
   });
 
   test('hangs', async ({ expect, onTestFinished }) => {

@@ -5,7 +5,7 @@ import { supportProjects } from '../../model/projects.js';
 import type { Rules } from '../../model/rules.js';
 import type { Verdict } from '../../model/verdict.js';
 import { KINDS } from '../../reconcile/kinds.js';
-import type { Problem } from '../../reconcile/problem.js';
+import { atConfig, type Problem } from '../../reconcile/problem.js';
 import { staticVerdict, withProblems } from '../../reconcile/verdict.js';
 import { pathFilter } from '../../reporter/playwright-args.js';
 import { judge } from '../judge.js';
@@ -57,6 +57,13 @@ function formProblems(added: Leaf[], { mode, literalOnly }: ProofOptions, isSetu
   });
 }
 
+/** What a run would have found, had there been one. */
+function inactiveProblems(added: Leaf[]): Problem[] {
+  return added
+    .filter(({ parked, expectsFailure }) => parked || expectsFailure)
+    .map((leaf) => ({ kind: leaf.parked ? 'skipped' : 'expected-failure', ...identityOf(leaf), firm: true }));
+}
+
 /** Runs the tests that are new or changed since `originals` were on the disk. No waiver of the project applies to them. */
 export async function proveEdit(given: Project, rules: Rules, originals: Texts, options: ProofOptions): Promise<Proof> {
   const { before, after, changed, origins, problems } = await compareEdit(given, rules, originals, {});
@@ -73,7 +80,11 @@ export async function proveEdit(given: Project, rules: Rules, originals: Texts, 
     ({ kind }) => KINDS[kind].severity === 'error' && (!options.executes || kind !== 'new-without-assertion'),
   );
   const faults = [...losses, ...formProblems(owed.filter(isNew), options, isSetup)];
-  if (!options.executes) return { verdicts: [staticVerdict(faults)], owed };
+  if (!options.executes) {
+    const idle = owed.length === 0 ? [{ kind: 'no-tests', ...atConfig(after.inventory) } as const] : [];
+    const parked = options.mode === 'expand' ? inactiveProblems(owed.filter(isNew)) : [];
+    return { verdicts: [staticVerdict([...faults, ...idle, ...parked])], owed };
+  }
 
   const check = async (leaves: Leaf[], asRed: boolean, files: string[] = []): Promise<Verdict> => {
     const keys = new Set(leaves.map(titleKey));

@@ -14,20 +14,20 @@ export function productChanges(files: string[], cause: string): Problem[] {
 
 /**
  * Says whether `edit` may be written: it touches only test code, and loses or weakens no test. `own` are the title keys
- * of the tests that the same piece of work wrote; their expectations may still be corrected.
+ * of the tests that the same piece of work wrote; their expectations may still be corrected, but not weakened.
  */
 export async function screenEdit(project: Project, rules: Rules, edit: Texts, own: Set<string>): Promise<Verdict> {
   const { before, after, problems, origins } = await compareEdit(project, rules, {}, edit);
-  const isOwn = ({ file, titlePath = [] }: Problem): boolean => {
+  const isCorrection = ({ kind, file, titlePath = [] }: Problem): boolean => {
     const key = titleKey({ file, titlePath });
-    return own.has(titleKey(origins.get(key) ?? { file, titlePath }));
+    return kind === 'changed-expectation' && own.has(titleKey(origins.get(key) ?? { file, titlePath }));
   };
   // A new test with no assertion loses nothing. Its run will show it, and it can be repaired.
   const losses = problems
     .filter(({ kind }) => kind !== 'new-without-assertion')
     .map(
       (problem): Problem =>
-        KINDS[problem.kind].severity === 'warning' && !isOwn(problem) ? { ...problem, firm: true } : problem,
+        KINDS[problem.kind].severity === 'warning' && !isCorrection(problem) ? { ...problem, firm: true } : problem,
     );
   const product = Object.keys(edit).filter((file) => !isTestCode(file, before, after));
   return staticVerdict([
