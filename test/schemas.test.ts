@@ -7,6 +7,7 @@ import { baselineSchema } from '../src/model/baseline.js';
 import { evidenceSchema } from '../src/model/evidence.js';
 import { inventorySchema } from '../src/model/inventory.js';
 import { manifestSchema } from '../src/model/manifest.js';
+import { planSchema } from '../src/model/plan.js';
 import { settingsSchema } from '../src/model/settings.js';
 import { verdictSchema } from '../src/model/verdict.js';
 import { checkout, config, IMPORT, Project } from './support/project.js';
@@ -18,6 +19,7 @@ const MODELS = {
   settings: settingsSchema,
   baseline: baselineSchema,
   manifest: manifestSchema,
+  plan: planSchema,
 };
 const schemaFile = (name) => path.join(checkout, 'schemas', `${name}.json`);
 

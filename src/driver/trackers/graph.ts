@@ -1,0 +1,46 @@
+import { LeafproofError } from '../../model/errors.js';
+import type { StoredIssue, StoredWork } from './store.js';
+import type { SubIssue } from './tracker.js';
+
+const PREFIX = /^\s*(?:(red|green)\s*:|\[(red|green)\]\s*:?|test\((red)\):|feat\((green)\):)/i;
+
+function kindAndBehavior(title: string): Pick<SubIssue, 'kind' | 'behavior'> {
+  const [prefix = '', ...words] = PREFIX.exec(title) ?? [];
+  const kind = (words.find(Boolean)?.toLowerCase() ?? 'other') as SubIssue['kind'];
+  return { kind, behavior: title.slice(prefix.length).trim() };
+}
+
+export function indexById<T extends { id: string }>(items: T[]): Map<string, T> {
+  const byId = new Map<string, T>();
+  for (const item of items) {
+    if (byId.has(item.id)) throw new LeafproofError('config', `The id ${item.id} is used twice.`);
+    byId.set(item.id, item);
+  }
+  return byId;
+}
+
+function refuseCycles(starts: StoredIssue[], byId: Map<string, StoredIssue>): void {
+  const cleared = new Set<string>();
+  const visit = (id: string, trail: string[]): void => {
+    if (cleared.has(id)) return;
+    if (trail.includes(id)) {
+      const cycle = [...trail.slice(trail.indexOf(id)), id].join(' needs ');
+      throw new LeafproofError('config', `The sub-issues form a cycle: ${cycle}.`);
+    }
+    for (const blocker of byId.get(id)?.blockers ?? []) visit(blocker, [...trail, id]);
+    cleared.add(id);
+  };
+  for (const { id } of starts) visit(id, []);
+}
+
+/** Checks the graph, and adds what follows from it and from the titles. */
+export function resolveSubIssues({ subIssues, others }: StoredWork): SubIssue[] {
+  const byId = indexById([...subIssues, ...others]);
+  refuseCycles(subIssues, byId);
+  return subIssues.map((issue) => {
+    const unknown = issue.blockers.find((id) => !byId.has(id));
+    if (unknown !== undefined) throw new LeafproofError('config', `${issue.id} needs the unknown id ${unknown}.`);
+    const isBlocked = issue.blockers.some((id) => byId.get(id)?.status !== 'closed');
+    return { ...issue, ...kindAndBehavior(issue.title), isBlocked };
+  });
+}

@@ -1,0 +1,101 @@
+import { LeafproofError } from '../../model/errors.js';
+import { BeadsStore } from './beads.js';
+import { resolveSubIssues } from './graph.js';
+import { PlanStore } from './plan.js';
+import { ACTOR, type Store } from './store.js';
+
+export { ACTOR };
+
+export interface SubIssue {
+  id: string;
+  title: string;
+  description: string;
+  kind: 'red' | 'green' | 'other';
+  /** The title without its RED or GREEN prefix. */
+  behavior: string;
+  status: 'open' | 'in_progress' | 'closed';
+  /** All of them: closed or not, also outside the work item. */
+  blockers: string[];
+  /** Some blocker is not closed. */
+  isBlocked: boolean;
+  claimedBy?: string;
+  scenarios: string[];
+}
+
+export interface WorkItem {
+  id: string;
+  title: string;
+  type: 'assign_scenarios' | 'request_bugfix' | 'request_maintenance';
+  /** Playwright tags. */
+  scenarios: string[];
+  subIssues: SubIssue[];
+}
+
+export interface Tracker {
+  /** The absolute path of the plan, which changes as work goes on. */
+  file?: string;
+  load(): Promise<WorkItem>;
+  /** False if someone else has it, or it is blocked or not open. */
+  claim(id: string): Promise<boolean>;
+  /** Leaves alone a closed sub-issue and someone else's claim. */
+  release(id: string): Promise<void>;
+  close(id: string): Promise<void>;
+  /** Makes it open and unclaimed. */
+  reopen(id: string): Promise<void>;
+  create(issue: { title: string; blockers: string[] }): Promise<string>;
+}
+
+export function openTracker(options: {
+  root: string;
+  workId: string;
+  tracker?: 'plan' | 'bd';
+  plan?: string;
+  env?: NodeJS.ProcessEnv;
+}): Tracker {
+  const { root, workId, tracker, plan = 'leafproof.plan.yaml', env = process.env } = options;
+  const store: Store = tracker === 'bd' ? new BeadsStore(root, workId, env) : new PlanStore(root, workId, plan);
+
+  let last: Promise<unknown> = Promise.resolve();
+  const inTurn = <T>(task: () => Promise<T>): Promise<T> => {
+    const result = last.then(task);
+    last = result.catch(() => {});
+    return result;
+  };
+  const load = async (): Promise<WorkItem> => {
+    const work = await store.read();
+    const { title, type = 'assign_scenarios', scenarios } = work;
+    return { id: workId, title, type, scenarios, subIssues: resolveSubIssues(work) };
+  };
+  const withIssue = <T>(id: string, change: (issue: SubIssue) => Promise<T>): Promise<T> =>
+    inTurn(async () => {
+      const issue = (await load()).subIssues.find((candidate) => candidate.id === id);
+      if (!issue) throw new LeafproofError('config', `${workId} has no sub-issue ${id}.`);
+      return change(issue);
+    });
+
+  return {
+    file: store.file,
+    load: () => inTurn(load),
+    claim: (id) =>
+      withIssue(id, async ({ status, isBlocked, claimedBy }) => {
+        if (status !== 'open' || isBlocked || (claimedBy ?? ACTOR) !== ACTOR) return false;
+        // bd refuses a claim while there is an assignee, even the same one.
+        if (claimedBy) await store.open(id);
+        return store.claim(id);
+      }),
+    release: (id) =>
+      withIssue(id, async ({ status, claimedBy }) => {
+        if (status !== 'closed' && claimedBy === ACTOR) await store.open(id);
+      }),
+    close: (id) => withIssue(id, () => store.close(id)),
+    reopen: (id) => withIssue(id, () => store.open(id)),
+    create: ({ title, blockers }) =>
+      inTurn(async () => {
+        const { subIssues, others } = await store.read();
+        const unknown = blockers.find((id) => ![...subIssues, ...others].some((issue) => issue.id === id));
+        if (unknown !== undefined) throw new LeafproofError('config', `"${title}" needs the unknown id ${unknown}.`);
+        if (!title.trim()) throw new LeafproofError('config', 'A new sub-issue needs a title.');
+        return store.create(title, blockers);
+      }),
+  };
+}
