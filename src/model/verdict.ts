@@ -39,6 +39,9 @@ export const findingKindSchema = z.enum([
   'new-without-assertion',
   'loosened',
   'product-changed',
+  'green-without-red',
+  'red-without-green',
+  'test-changed',
   'no-assertion',
   'changed-expectation',
   'weaker-matcher',
@@ -54,6 +57,7 @@ const findingSchema = z.object({
   declaredIn: z.string().optional().describe('The file of line and column, if it is not `file`.'),
   titlePath: z.array(z.string()).optional().describe('Present if the finding is about one test.'),
   projects: z.array(z.string()).optional(),
+  commit: z.string().optional().describe('From gate: the commit that it was found at.'),
   message: z.string().describe('One line that stands alone.'),
   cause: z.string().optional().describe('The likely reason. Findings of one kind and cause belong together.'),
   detail: z.string().optional().describe("This finding's own text, such as the test's error."),
@@ -85,6 +89,22 @@ const testRowSchema = leafIdentitySchema.extend({
   results: z.record(z.string(), resultStateSchema).describe('By project id, for each project that owes the test.'),
 });
 
+const gatedBehaviourSchema = z.object({
+  name: z.string(),
+  check: z.enum(['red-then-green', 'red-only', 'none']),
+  red: z.array(z.string()).describe('Its red commits.'),
+  green: z.array(z.string()).describe('Its green commits.'),
+  tests: z.int().describe('How many tests its red commits added.'),
+  proven: z.boolean(),
+});
+
+const gateSchema = z.object({
+  check: z.enum(['commits', 'against-base']).describe("By red and green commits, or on the base's product code."),
+  base: z.string(),
+  head: z.string(),
+  behaviours: z.array(gatedBehaviourSchema),
+});
+
 export const verdictSchema = z.object({
   version: z.literal(1),
   outcome: z.enum(['pass', 'red-verified', 'failed']),
@@ -99,6 +119,7 @@ export const verdictSchema = z.object({
   accepted: z.array(baselineEntrySchema).describe('The baseline entries that matched a finding.'),
   scaffolds: z.array(scaffoldSchema).optional().describe('In red mode: the scaffolds that are red.'),
   criteria: z.array(tracedCriterionSchema).optional().describe("The story's criteria, with the tests that name each."),
+  gate: gateSchema.optional().describe('From gate: which check was made.'),
   excluded: z.array(z.object({ file: z.string(), reason: z.string() })),
   notes: z.array(z.string()).describe('What narrowed the check, and what it could not establish.'),
 });
@@ -107,5 +128,6 @@ export type FindingKind = z.infer<typeof findingKindSchema>;
 export type Finding = z.infer<typeof findingSchema>;
 export type Verdict = z.infer<typeof verdictSchema>;
 export type TracedCriterion = z.infer<typeof tracedCriterionSchema>;
+export type GatedBehaviour = z.infer<typeof gatedBehaviourSchema>;
 export type ResultState = z.infer<typeof resultStateSchema>;
 export type TestRow = z.infer<typeof testRowSchema>;

@@ -155,6 +155,21 @@ export const KINDS: Record<FindingKind, KindInfo> = {
     summary: 'Product code changed',
     remedy: 'Keep the work to test code; change the product in a step of its own.',
   },
+  'green-without-red': {
+    ...UNPROVEN,
+    summary: 'Green commit follows no red commit',
+    remedy: 'Commit the failing test first, as `test(red):` with the same behaviour.',
+  },
+  'red-without-green': {
+    ...UNPROVEN,
+    summary: 'No green commit follows this red commit',
+    remedy: 'Commit the code as `feat(green):` with the same behaviour, or pass --allow-open.',
+  },
+  'test-changed': {
+    ...UNPROVEN,
+    summary: 'Test is not the one that was red',
+    remedy: 'Only remove the skip. If the test was wrong, correct it in its red commit.',
+  },
   'no-assertion': {
     ...ADVISORY,
     summary: 'Test passed without an assertion',

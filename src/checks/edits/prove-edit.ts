@@ -31,7 +31,7 @@ export interface ProofOptions {
 const FLAGS = ['--retries=0', '--max-failures=0', '--update-snapshots=none', '--pass-with-no-tests'];
 
 /** What the files already had that cannot be listed is not this work's fault. */
-function oldGaps({ unresolved }: Inventory): BaselineEntry[] {
+export function oldGaps({ unresolved }: Inventory): BaselineEntry[] {
   return unresolved.map(({ file }) => ({
     kind: 'unresolved',
     file,

@@ -5,7 +5,7 @@ import { isWithin } from '../../model/paths.js';
 import type { Side } from '../change/compare.js';
 
 const APP_FOLDER = /(^|\/)(src|app|lib|packages|components)(\/|$)/;
-const TEST_FOLDER = /(^|\/)_*(tests?|e2e|specs?|playwright)_*(\/|$)/;
+export const TEST_FOLDER = /(^|\/)_*(tests?|e2e|specs?|playwright)_*(\/|$)/;
 /** Even among tests, these decide what runs or what is expected. */
 const GOVERNS_TESTS = /(^|\/)(package\.json|[jt]sconfig[^/]*\.json|[^/]*\.config\.[cm]?[jt]s|\.gitignore|\.env[^/]*)$/;
 const EXTENDS_TEST = /\b(extend\s*[<(]|mergeTests\s*\()/;
@@ -21,7 +21,7 @@ export function pureTestDirs({ rules, configDir }: Pick<Inventory, 'rules' | 'co
   );
 }
 
-function isSpec(file: string, { leaves, unresolved, uncollected }: Inventory): boolean {
+export function isSpec(file: string, { leaves, unresolved, uncollected }: Inventory): boolean {
   return [leaves, unresolved, uncollected].some((list) => list.some((each) => each.file === file));
 }
 

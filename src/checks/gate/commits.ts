@@ -1,0 +1,98 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { envInCopy } from '../../host/copy/environment.js';
+import { inCopy } from '../../host/copy/paths.js';
+import { configPath, locateConfig } from '../../host/playwright.js';
+import { type Revision, readRevision, requireRepository, resolveCommit, withCheckout } from '../../host/revision.js';
+import { SETTINGS_FILE } from '../../model/own-files.js';
+import type { Rules } from '../../model/rules.js';
+import { loadRules } from '../../reporter/listing.js';
+import { buildInventory } from '../../scope/inventory.js';
+import { memoize } from '../../scope/memo.js';
+import { createResolver } from '../../scope/modules/resolver.js';
+import { revisionTree } from '../../scope/revision-tree.js';
+import type { SourceTree } from '../../scope/source-tree.js';
+import { hashSources } from '../../scope/sources.js';
+import type { Side } from '../change/compare.js';
+import { type Project, playwrightIn } from '../project.js';
+import { parseSettings } from '../settings.js';
+
+/** The suite at one commit, at the paths that it has in the work tree. */
+export interface Snapshot extends Side {
+  revision: Revision;
+}
+
+/** A project's commits, each read once. */
+export interface Commits {
+  project: Project;
+  top: string;
+  at(commit: string): Promise<Snapshot>;
+  parentOf(commit: string): Promise<Snapshot>;
+  /** Gives `work` the project in a disposable checkout, with no waiver but the generated files that `trusted` names. */
+  checkedOut<T>(commit: string, work: (there: Project, folder: string) => Promise<T>): Promise<T>;
+}
+
+const READS_FILES = /\b(fs|child_process|dotenv|glob|loadEnvFile)\b/;
+
+/** Commits with the same key have the same rules, which spares a checkout and a process. */
+function configKey({ config }: Project, tree: SourceTree, commit: string): string {
+  const file = configPath(config);
+  if (tree.kind(file) !== 'file') return commit;
+  const sources = [...hashSources(tree, createResolver(tree), [file])];
+  return sources.some(([source]) => READS_FILES.test(tree.readText(source) ?? '')) ? commit : JSON.stringify(sources);
+}
+
+function projectIn(project: Project, top: string, folder: string): Project {
+  const mirror = { original: top, copy: folder };
+  const [dir, file] = [inCopy(mirror, project.config.dir), inCopy(mirror, configPath(project.config))];
+  // A commit may be older than the config, or than its folder.
+  fs.mkdirSync(dir, { recursive: true });
+  const root = inCopy(mirror, project.root);
+  return {
+    root,
+    config: locateConfig(dir, fs.existsSync(file) ? file : dir),
+    env: { ...envInCopy(project.env ?? process.env, mirror), PWD: root },
+    signal: project.signal,
+    settings: {},
+    waivers: {},
+    paths: [],
+    literalOnly: false,
+    allowDynamic: false,
+    cache: false,
+  };
+}
+
+/** `trusted` is a commit from before the change. */
+export async function openCommits(project: Project, trusted: string): Promise<Commits> {
+  const top = requireRepository(project.root);
+  const read = memoize((commit) => readRevision(top, commit, true));
+  const text = revisionTree(await read(await resolveCommit(top, trusted))).readText(
+    path.join(project.root, SETTINGS_FILE),
+  );
+  // A change that repairs a broken file is held to the defaults.
+  const old = text === undefined ? undefined : await parseSettings(Buffer.from(text)).catch(() => undefined);
+  const settings: Project['settings'] = { generated: old?.generated, severity: { 'no-assertion': 'error' } };
+  const checkedOut: Commits['checkedOut'] = (commit, work) =>
+    withCheckout(top, commit, (folder) => work({ ...projectIn(project, top, folder), settings }, folder));
+
+  const known = new Map<string, Promise<Rules>>();
+  const snapshot = memoize(async (commit): Promise<Snapshot> => {
+    const revision = await read(commit);
+    const tree = revisionTree(revision);
+    const key = configKey(project, tree, commit);
+    const rules = known.get(key) ?? checkedOut(commit, (there) => loadRules(playwrightIn(there)));
+    known.set(key, rules);
+    const place = { tree, projectRoot: project.root };
+    const inventory = await buildInventory({
+      ...place,
+      configDir: project.config.dir,
+      rules: await rules,
+      paths: [],
+      cache: false,
+      otherConfigs: async () => undefined,
+    });
+    return { ...place, inventory, revision };
+  });
+  const at = async (ref: string): Promise<Snapshot> => snapshot(await resolveCommit(top, ref));
+  return { project, top, at, parentOf: (commit) => at(`${commit}^`), checkedOut };
+}

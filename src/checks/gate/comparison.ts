@@ -1,0 +1,70 @@
+// What happened to the tests between two commits. It runs no project code.
+import path from 'node:path';
+import type { Leaf } from '../../model/inventory.js';
+import { identityOf, titleKey } from '../../model/leaf.js';
+import type { Problem } from '../../reconcile/problem.js';
+import { scaffoldsOf } from '../../reconcile/scaffolds.js';
+import { overlayTree } from '../../scope/overlay-tree.js';
+import { compareSuites, readBodies, type Side } from '../change/compare.js';
+import { belongsToTests, textIn } from './product.js';
+
+export interface Step {
+  /** The new tests, but for those of setup and teardown projects. */
+  added: Leaf[];
+  /** Tests that were lost or weakened. */
+  losses: Problem[];
+  /** New places whose tests cannot be listed, and so cannot be proven. */
+  gaps: Problem[];
+}
+
+/** The facts about a test take in the product code that it calls, so both sides must be read over the same product. */
+function overProductOf(after: Side, before: Side): Side {
+  const texts = Object.keys(before.inventory.sources).flatMap((file): [string, string][] => {
+    const text = belongsToTests(file, before, after) ? undefined : textIn(after, file);
+    return text === undefined ? [] : [[path.join(before.projectRoot, file), text]];
+  });
+  return { ...before, tree: overlayTree(before.tree, new Map(texts)) };
+}
+
+export async function stepBetween(before: Side, after: Side): Promise<Step> {
+  const { problems, origins } = await compareSuites(overProductOf(after, before), after);
+  const sitesIn = ({ inventory }: Side, file: string): number =>
+    inventory.unresolved.filter((site) => site.file === file).length;
+  return {
+    added: scaffoldsOf(after.inventory, true).filter((leaf) => !origins.has(titleKey(leaf))),
+    losses: problems
+      // Such a test loses nothing, and its run shows it.
+      .filter(({ kind }) => kind !== 'new-without-assertion')
+      .map((problem) => ({
+        ...problem,
+        ...(problem.kind === 'weaker-matcher' && { firm: true }),
+        remedy: 'Restore it. If the change is deliberate, make it in a commit that is neither red nor green.',
+      })),
+    gaps: after.inventory.unresolved
+      .filter(({ file }) => sitesIn(after, file) > sitesIn(before, file))
+      .map(({ file, line, column, declaredIn, reason, syntaxError }) => ({
+        kind: syntaxError ? 'syntax-error' : 'unresolved',
+        ...{ file, line, column, declaredIn },
+        detail: reason,
+        ...(!syntaxError && { remedy: 'Register the tests from constants.' }),
+      })),
+  };
+}
+
+/** How `leaves` of `red` differ at `now`. Their hooks and fixtures may also be as at one of `vetted`. */
+export async function alterations(leaves: Leaf[], red: Side, now: Side, vetted: Side[]): Promise<Problem[]> {
+  const asItWas = (side: Side): ReturnType<typeof readBodies> => readBodies(overProductOf(now, side));
+  const [factsNow, factsAtRed, ...others] = await Promise.all([readBodies(now), asItWas(red), ...vetted.map(asItWas)]);
+  const present = new Map(now.inventory.leaves.map((leaf) => [titleKey(leaf), leaf]));
+  return leaves.flatMap((old): Problem[] => {
+    const leaf = present.get(titleKey(old));
+    if (!leaf)
+      return [{ kind: 'removed', ...identityOf(old), remedy: 'Restore it, with the file and title that it had.' }];
+    const changed = (cause: string): Problem[] => [{ kind: 'test-changed', ...identityOf(leaf), cause }];
+    const facts = factsNow(leaf);
+    if (!facts || facts.fingerprint !== factsAtRed(old)?.fingerprint) return changed('its body or a helper differs');
+    if (![factsAtRed, ...others].some((factsOf) => factsOf(old)?.fingerprintAround === facts.fingerprintAround))
+      return changed('a hook or fixture differs');
+    return old.projects.every((id) => leaf.projects.includes(id)) ? [] : changed('it runs in fewer projects');
+  });
+}

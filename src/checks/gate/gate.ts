@@ -1,0 +1,34 @@
+import { mergeBase, requireRepository, resolveCommit } from '../../host/revision.js';
+import { LeafproofError } from '../../model/errors.js';
+import type { Verdict } from '../../model/verdict.js';
+import { openProject, type ProjectOptions } from '../project.js';
+import { proveAgainstBase } from './against-base.js';
+import { openCommits } from './commits.js';
+import { behavioursIn } from './history.js';
+import { proveRedThenGreen } from './red-then-green.js';
+
+export interface GateOptions extends Pick<ProjectOptions, 'projectRoot' | 'config' | 'env' | 'signal' | 'onProgress'> {
+  /** A git ref. The commits that it has are not checked. */
+  base: string;
+  /** Default: HEAD. */
+  head?: string;
+  /** Accept a red commit that no green commit follows yet. */
+  allowOpen?: boolean;
+}
+
+/**
+ * Proves, by running them in disposable checkouts, that a range's new tests failed first and pass now.
+ * @throws LeafproofError for bad options or settings, an unknown ref, a shallow clone, or a config that does not load.
+ */
+export async function gate(options: GateOptions): Promise<Verdict> {
+  if (!options.base) throw new LeafproofError('usage', 'Name the branch that the work began from, with --base.');
+  const project = await openProject(options);
+  const top = requireRepository(project.root);
+  const tip = await resolveCommit(top, options.head ?? 'HEAD');
+  const start = await mergeBase(top, options.base, tip);
+  const commits = await openCommits(project, start);
+  const behaviours = await behavioursIn(top, await resolveCommit(top, options.base), tip);
+  const [base, head] = [await commits.at(start), await commits.at(tip)];
+  if (behaviours.length === 0) return proveAgainstBase(commits, base, head);
+  return proveRedThenGreen(commits, { base, head, behaviours, allowOpen: options.allowOpen === true });
+}

@@ -1,0 +1,63 @@
+// Tells product code from test code, and finds what a red commit did to the product.
+import path from 'node:path';
+import { isOwnFile } from '../../model/own-files.js';
+import { isWithin, relativePath } from '../../model/paths.js';
+import { atConfig, type Problem } from '../../reconcile/problem.js';
+import { SCRIPT } from '../../scope/sources.js';
+import type { Side } from '../change/compare.js';
+import { productChanges } from '../edits/screen-edit.js';
+import { isSpec, pureTestDirs, TEST_FOLDER } from '../edits/test-code.js';
+import type { Snapshot } from './commits.js';
+
+const IMPORTS_PLAYWRIGHT = /['"]@?playwright\/test['"]/;
+const NOT_CODE = /(^|\/)(\.gitignore|package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$|\.md$/;
+
+export function textIn({ tree, projectRoot }: Side, file: string): string | undefined {
+  return tree.readText(path.join(projectRoot, file));
+}
+
+/** A file that `before` has is judged by what it was: adding a test to the app's code does not make it a spec. */
+export function belongsToTests(file: string, before: Side, after: Side): boolean {
+  const side = textIn(before, file) === undefined ? after : before;
+  const { inventory } = side;
+  if (file === atConfig(inventory).file || isSpec(file, inventory)) return true;
+  if (pureTestDirs(inventory).some((folder) => isWithin(file, folder))) return true;
+  return (
+    (file in inventory.sources && TEST_FOLDER.test(file)) ||
+    (SCRIPT.test(file) && IMPORTS_PLAYWRIGHT.test(textIn(side, file) ?? ''))
+  );
+}
+
+/** The files that differ, by path from the project root. */
+export function changedFiles(before: Snapshot, after: Snapshot): string[] {
+  const [old, now] = [before.revision.entries, after.revision.entries];
+  return [...new Set([...old.keys(), ...now.keys()])]
+    .filter((name) => old.get(name)?.object !== now.get(name)?.object)
+    .map((name) => relativePath(after.projectRoot, path.join(after.revision.top, name)));
+}
+
+function differsOnlyInTools(old: string, now: string): boolean {
+  const rest = (text: string): string => JSON.stringify({ ...JSON.parse(text.trim()), devDependencies: undefined });
+  return rest(old) === rest(now);
+}
+
+/** The product files that existed at `before`, and that `after` did more to than add exports. */
+export async function productEdits(before: Snapshot, after: Snapshot): Promise<Problem[]> {
+  const { onlyAddsExports } = await import('./added-exports.js');
+  const { top, entries } = before.revision;
+  const isHarmless = (file: string): boolean => {
+    if (!entries.has(relativePath(top, path.join(before.projectRoot, file)))) return true;
+    if (isOwnFile(file) || NOT_CODE.test(file) || belongsToTests(file, before, after)) return true;
+    const [old, now] = [textIn(before, file), textIn(after, file)];
+    if (old === undefined || now === undefined) return false;
+    try {
+      if (path.basename(file) === 'package.json') return differsOnlyInTools(old, now);
+      return SCRIPT.test(file) && onlyAddsExports(file, old, now);
+    } catch (error) {
+      if (error instanceof SyntaxError) return false;
+      throw error;
+    }
+  };
+  const edited = changedFiles(before, after).filter((file) => !isHarmless(file));
+  return productChanges(edited, 'a red commit may add product files and exports, but change no existing ones');
+}
