@@ -15,6 +15,9 @@ export interface Flags
   updateBaseline?: boolean;
   report?: string[];
   github?: boolean;
+  base?: string;
+  head?: string;
+  allowOpen?: boolean;
 }
 
 /** One use of a command, as its handler gets it. */

@@ -1,6 +1,6 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
-import { repeated, withAutomateFlags } from './automate-flags.js';
+import { repeated, withAutomateFlags, withDispatchFlags } from './driver-flags.js';
 import type { Invocation } from './invocation.js';
 
 type Loader = () => Promise<(invocation: Invocation) => Promise<number>>;
@@ -31,12 +31,16 @@ function withConfigFlags(command: Command): Command {
     .option('--project-root <folder>', 'the base of all paths (default: the current folder)');
 }
 
-function withProjectFlags(command: Command): Command {
-  return withConfigFlags(command)
-    .argument('[paths...]', PATHS)
+function withOutputFlags(command: Command): Command {
+  return command
     .addOption(new Option('--format <format>', FORMAT).choices(VERDICT_FORMATS).default('terminal'))
     .option('--report <file>', 'also write the verdict to a .json, .md, .sarif or .html file (repeatable)', repeated)
-    .option('--no-github', 'under GitHub Actions, write no annotations and no job summary')
+    .option('--no-github', 'under GitHub Actions, write no annotations and no job summary');
+}
+
+function withProjectFlags(command: Command): Command {
+  return withOutputFlags(withConfigFlags(command))
+    .argument('[paths...]', PATHS)
     .option('--no-cache', 'parse every file again')
     .option('--literal-only', 'reject loops, tables and computed titles too')
     .option('--allow-dynamic', "take unresolved files' tests from Playwright's listing");
@@ -137,6 +141,23 @@ export function buildProgram(dispatch: (command: Command, load: Loader) => Promi
     async () => (await import('./automate.js')).automateCommand,
   );
   withAutomateFlags(withConfigFlags(automate));
+
+  const gate = add(
+    'gate',
+    'prove red-then-green over a range of commits, by running the tests',
+    async () => (await import('./gate.js')).gateCommand,
+  );
+  withOutputFlags(withConfigFlags(gate))
+    .requiredOption('--base <ref>', 'where the range starts')
+    .option('--head <ref>', 'where it ends (default: HEAD)')
+    .option('--allow-open', 'accept a red commit that has no green one yet');
+
+  const drain = add(
+    'dispatch',
+    'have agents work through a graph of RED and GREEN sub-issues',
+    async () => (await import('./dispatch.js')).dispatchCommand,
+  );
+  withDispatchFlags(withConfigFlags(drain));
 
   return program;
 }

@@ -13,6 +13,8 @@ export const manifestSchema = z.object({
       }),
     )
     .optional(),
+  newBehaviors: z.array(z.string().max(200)).optional().describe('For dispatch: each becomes a RED and GREEN pair.'),
+  approved: z.boolean().optional().describe("A dispatch reviewer's decision."),
 });
 
 export type Manifest = z.infer<typeof manifestSchema>;

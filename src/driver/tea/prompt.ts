@@ -31,7 +31,7 @@ const MANIFEST = `{
 }`;
 
 /** The fence is longer than any run of backticks in the text, so the text cannot close it. */
-function fenced(text: string): string {
+export function fenced(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longest + 1);
   return `${fence}text\n${text.trimEnd()}\n${fence}`;

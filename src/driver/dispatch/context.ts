@@ -1,0 +1,55 @@
+import type { Project } from '../../checks/project.js';
+import { type CommitEntry, commitsIn } from '../../host/branches.js';
+import { git } from '../../host/git.js';
+import type { Verdict } from '../../model/verdict.js';
+import type { Agent } from '../agents/agent.js';
+import { linesOf } from '../automate/result.js';
+import type { Tracker } from '../trackers/tracker.js';
+import type { Journal } from './journal.js';
+
+/** Runs the tasks that it is given one after another. */
+export type Queue = <T>(task: () => Promise<T>) => Promise<T>;
+
+export function createQueue(): Queue {
+  let last: Promise<unknown> = Promise.resolve();
+  return (task) => {
+    const result = last.then(task);
+    last = result.catch(() => {});
+    return result;
+  };
+}
+
+/** A dispatch that is under way. */
+export interface Context {
+  workId: string;
+  project: Project;
+  top: string;
+  /** Such as `refs/heads/bc/cart`. */
+  ref: string;
+  agent: Agent;
+  tracker: Tracker;
+  journal: Journal;
+  log: (line: string) => void;
+  /** Test runs take turns, since any two may need the same port. */
+  testRuns: Queue;
+  /** Git's bookkeeping of worktrees is not safe for two writers. */
+  worktreeChanges: Queue;
+}
+
+/** Why work stopped. It is part of the result, not an exception. */
+export interface Failure {
+  issue?: string;
+  cause: 'gate' | 'conflict' | 'agent' | 'blocked' | 'scenarios' | 'integration' | 'review';
+  message: string;
+  /** Where the work was left for inspection. */
+  keptAt?: string;
+}
+
+export const tipOf = ({ top, ref }: Context): Promise<string> => git(top, ['rev-parse', '--verify', ref]);
+
+export const historyOf = ({ top, ref, journal }: Context): Promise<CommitEntry[]> =>
+  commitsIn(top, `${journal.state.base}..${ref}`);
+
+export function faultsOf(verdict: Verdict): string | undefined {
+  return verdict.outcome === 'failed' ? linesOf([verdict], 'error').join('\n') : undefined;
+}

@@ -1,0 +1,100 @@
+import { runUnits } from '../orchestration.js';
+import { ACTOR, type SubIssue } from '../trackers/tracker.js';
+import { type Context, type Failure, tipOf } from './context.js';
+import { close, land, landedCommit, prepare } from './sub-issue.js';
+
+/** An agent that discovers a behaviour in every answer would otherwise never let the graph drain. */
+const MAX_DISCOVERED_SUB_ISSUES = 100;
+
+/** The layers in which the unfinished sub-issues would run, if each succeeded. */
+export function layersOf(subIssues: SubIssue[]): SubIssue[][] {
+  const layers: SubIssue[][] = [];
+  const ids = new Set(subIssues.map(({ id }) => id));
+  let waiting = subIssues.filter(({ status }) => status !== 'closed');
+  for (;;) {
+    const unfinished = new Set(waiting.map(({ id }) => id));
+    const waitsOutside = ({ isBlocked, blockers }: SubIssue): boolean =>
+      isBlocked &&
+      !blockers.some((id) => ids.has(id) && subIssues.some((each) => each.id === id && each.status !== 'closed'));
+    const layer = waiting.filter((issue) => !waitsOutside(issue) && !issue.blockers.some((id) => unfinished.has(id)));
+    if (layer.length === 0) return layers;
+    layers.push(layer);
+    waiting = waiting.filter((issue) => !layer.includes(issue));
+  }
+}
+
+function whyWaiting({ id, status, claimedBy, blockers }: SubIssue): Failure {
+  const message =
+    status === 'in_progress' || claimedBy
+      ? `it is claimed by ${claimedBy ?? 'someone else'}`
+      : `it waits for ${blockers.join(', ')}`;
+  return { issue: id, cause: 'blocked', message };
+}
+
+/** Settles the claims of a dispatch that was killed: what has landed is closed, and the rest is open again. */
+async function recover(context: Context): Promise<void> {
+  const { tracker } = context;
+  for (const { id, status, claimedBy } of (await tracker.load()).subIssues) {
+    if (status === 'in_progress' && claimedBy === ACTOR)
+      await ((await landedCommit(context, id)) ? close(context, id) : tracker.release(id));
+    // It was killed between noting a reopening and making it.
+    else if (status === 'closed' && context.journal.reasonsFor(id).length > 0 && !(await landedCommit(context, id)))
+      await tracker.reopen(id);
+  }
+}
+
+async function runLayer(context: Context, claimed: SubIssue[], concurrency: number | undefined): Promise<Failure[]> {
+  const { tracker, project, log } = context;
+  const parent = await tipOf(context);
+  const prepared = await runUnits(claimed, (issue) => prepare(context, issue, parent), {
+    concurrency,
+    signal: project.signal,
+  });
+  const failures: Failure[] = [];
+  for (const each of prepared) {
+    const { id } = each.issue;
+    const failure = 'failure' in each ? each.failure : await land(context, each);
+    await (failure ? tracker.release(id) : close(context, id));
+    log(`  ${id}: ${failure ? `failed (${failure.cause})` : 'closed'}`);
+    if (failure) failures.push(failure);
+  }
+  const unclosed = (await tracker.load()).subIssues.filter(
+    ({ id, status }) =>
+      status !== 'closed' && claimed.some((issue) => issue.id === id) && !failures.some(({ issue }) => issue === id),
+  );
+  return [
+    ...failures,
+    ...unclosed.map(({ id }): Failure => ({ issue: id, cause: 'blocked', message: 'the tracker did not close it' })),
+  ];
+}
+
+/** Works through the graph, layer by layer, until it is drained or a layer fails. Adds each layer's ids to `layers`. */
+export async function drain(context: Context, layers: string[][], concurrency?: number): Promise<Failure[]> {
+  const { tracker, log } = context;
+  await recover(context);
+  const limit = (await tracker.load()).subIssues.length + MAX_DISCOVERED_SUB_ISSUES;
+  for (;;) {
+    const { subIssues } = await tracker.load();
+    if (subIssues.length > limit)
+      return [
+        {
+          cause: 'blocked',
+          message: `agents discovered over ${MAX_DISCOVERED_SUB_ISSUES} sub-issues; look at them, then dispatch again`,
+        },
+      ];
+    const remaining = subIssues.filter(({ status }) => status !== 'closed');
+    const claimed: SubIssue[] = [];
+    for (const issue of remaining)
+      if (issue.status === 'open' && !issue.isBlocked && (await tracker.claim(issue.id))) claimed.push(issue);
+    if (claimed.length === 0) return remaining.map(whyWaiting);
+    layers.push(claimed.map(({ id }) => id));
+    log(
+      `Layer ${layers.length}: ${claimed.map(({ id }) => id).join(', ')} (${remaining.length} of ${subIssues.length} left)`,
+    );
+    const failures = await runLayer(context, claimed, concurrency).catch(async (error) => {
+      await recover(context);
+      throw error;
+    });
+    if (failures.length > 0) return failures;
+  }
+}

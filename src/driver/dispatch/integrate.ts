@@ -1,0 +1,54 @@
+import { commitTree, isAncestor, mergeTrees } from '../../host/branches.js';
+import { git } from '../../host/git.js';
+import { messageOf } from '../../model/errors.js';
+import type { WorkItem } from '../trackers/tracker.js';
+import { type Context, type Failure, tipOf } from './context.js';
+import { reviewPrompt } from './prompts.js';
+import { checkWhole } from './scenarios.js';
+import { runShift } from './worktree.js';
+
+const MAX_DIFF_LENGTH = 200_000;
+
+/** Lands the branch on origin's main. If main has moved, their merge is tested first. Never forces. */
+export async function integrate(context: Context, work: WorkItem, command?: string): Promise<Failure | undefined> {
+  const { top, ref, workId } = context;
+  const failed = (message: string): Failure => ({ cause: 'integration', message });
+  try {
+    await git(top, ['fetch', '--quiet', 'origin', 'refs/heads/main']);
+    const [main, tip] = [await git(top, ['rev-parse', 'FETCH_HEAD']), await tipOf(context)];
+    if (await isAncestor(top, tip, main)) return undefined;
+    let landing = tip;
+    if (!(await isAncestor(top, main, tip))) {
+      const { tree, conflicts } = await mergeTrees(top, main, tip);
+      if (conflicts.length > 0)
+        return { cause: 'conflict', message: `the branch conflicts with origin's main in ${conflicts.join(', ')}` };
+      landing = await commitTree(top, tree, [main, tip], `Merge ${ref.replace('refs/heads/', '')}\n`);
+      const failure = await checkWhole(context, work, landing, command);
+      if (failure) return failed(`merged with origin's main, ${failure.message}`);
+    }
+    await git(top, ['push', '--quiet', 'origin', `${landing}:refs/heads/main`]);
+    context.log(`Landed ${workId} on origin's main`);
+    return undefined;
+  } catch (error) {
+    context.project.signal?.throwIfAborted();
+    return failed(messageOf(error));
+  }
+}
+
+/** The reviewer works in a worktree that is thrown away, and only an explicit approval with no edit counts. */
+export async function review(context: Context, { title }: WorkItem): Promise<Failure | undefined> {
+  const { top, journal } = context;
+  const tip = await tipOf(context);
+  if (journal.state.approved === tip) return undefined;
+  const change = (await git(top, ['diff', '--no-ext-diff', journal.state.base, tip, '--'])).slice(0, MAX_DIFF_LENGTH);
+  const { outcome, remove } = await runShift(context, 'review', tip, (place) => reviewPrompt(place, title, change));
+  await remove();
+  if ('fault' in outcome) return { cause: 'agent', message: `the reviewer failed: ${outcome.fault}` };
+  if (outcome.changed.length > 0)
+    return { cause: 'review', message: `the reviewer changed ${outcome.changed.join(', ')}` };
+  if (outcome.manifest.approved !== true)
+    return { cause: 'review', message: `the reviewer did not approve: ${outcome.manifest.summary}` };
+  journal.state.approved = tip;
+  journal.save();
+  return undefined;
+}

@@ -1,0 +1,121 @@
+import path from 'node:path';
+import { proveGreen } from '../../checks/gate/phases.js';
+import { judge } from '../../checks/judge.js';
+import { openProject } from '../../checks/project.js';
+import { record } from '../../checks/record.js';
+import { envInCopy } from '../../host/copy/environment.js';
+import { git, gitRecords } from '../../host/git.js';
+import { configPath } from '../../host/playwright.js';
+import { runProcess } from '../../host/process.js';
+import { withCheckout } from '../../host/revision.js';
+import type { Leaf } from '../../model/inventory.js';
+import type { Verdict } from '../../model/verdict.js';
+import type { SubIssue, WorkItem } from '../trackers/tracker.js';
+import { type Context, faultsOf, historyOf } from './context.js';
+import { subjectOf } from './sub-issue.js';
+
+export interface ScenarioFailure {
+  message: string;
+  /** The spec files and tags that failed, as far as they are known. */
+  files: string[];
+  tags: string[];
+}
+
+const OUTPUT_TAIL = 4_000;
+
+const asTag = (name: string): string => (name.startsWith('@') ? name : `@${name}`);
+
+function failureOf(verdict: Verdict, tags: string[] = []): ScenarioFailure | undefined {
+  const message = faultsOf(verdict);
+  return message === undefined
+    ? undefined
+    : { message, tags, files: verdict.findings.filter(({ severity }) => severity === 'error').map(({ file }) => file) };
+}
+
+function runScenarios(
+  { top, project }: Context,
+  commit: string,
+  tags: string[],
+  command?: string,
+): Promise<ScenarioFailure | undefined> {
+  return withCheckout(top, commit, async (folder) => {
+    const there = (file: string): string => path.join(folder, path.relative(top, file));
+    const { signal } = project;
+    const env = envInCopy(project.env ?? process.env, { original: top, copy: folder });
+    if (command) {
+      const { code, stdout, stderr } = await runProcess('sh', ['-c', command], {
+        cwd: there(project.root),
+        env,
+        signal,
+      });
+      if (code !== 0)
+        return {
+          message: `the scenario command exited ${code}\n${`${stdout}${stderr}`.slice(-OUTPUT_TAIL)}`,
+          files: [],
+          tags: [],
+        };
+    }
+    // Each tag runs alone, so that one which no test carries fails too.
+    for (const tag of tags) {
+      const opened = await openProject({
+        projectRoot: there(project.root),
+        config: there(configPath(project.config)),
+        env,
+        signal,
+      });
+      const checkout = { ...opened, settings: project.settings, waivers: project.waivers };
+      const grep = `--grep=/${tag.replace(/[^\w@]/g, '\\$&')}(\\s|$)/`;
+      const only = (leaf: Leaf): boolean => leaf.tags.includes(tag);
+      const failure = failureOf(
+        await judge(checkout, await record(checkout, [grep, '--pass-with-no-tests']), { only }),
+        [tag],
+      );
+      if (failure) return { ...failure, message: `scenario ${tag}: ${failure.message}` };
+    }
+    const dirty = await git(folder, ['status', '--porcelain', '--untracked-files=no']);
+    return dirty ? { message: `the scenarios left the tree unclean:\n${dirty}`, files: [], tags: [] } : undefined;
+  });
+}
+
+export function scenarioTags({ scenarios, subIssues }: WorkItem): string[] {
+  return [...new Set([...scenarios, ...subIssues.flatMap((issue) => issue.scenarios)].map(asTag))];
+}
+
+/** Checks the behaviours together, since each was proven only beside those of earlier layers, and then the scenarios. */
+export async function checkWhole(
+  context: Context,
+  work: WorkItem,
+  commit: string,
+  command?: string,
+): Promise<ScenarioFailure | undefined> {
+  const greens = work.subIssues
+    .filter(({ kind }) => kind === 'green')
+    .map((issue) => subjectOf({ ...issue, kind: 'red' }).toLowerCase());
+  const reds = (await historyOf(context))
+    .filter(({ subject }) => greens.includes(subject.toLowerCase()))
+    .map(({ id }) => id);
+  const broken = reds.length > 0 ? failureOf(await proveGreen(context.project, reds, commit)) : undefined;
+  const tags = scenarioTags(work);
+  return broken ?? (tags.length > 0 || command ? runScenarios(context, commit, tags, command) : undefined);
+}
+
+/** The sub-issue that names the failed scenario, else the GREEN whose RED wrote the failed file, else the last that built anything. */
+export async function relevantSubIssue(
+  context: Context,
+  { subIssues }: WorkItem,
+  { tags, files }: ScenarioFailure,
+): Promise<SubIssue | undefined> {
+  const builders = subIssues.filter(({ kind }) => kind !== 'red');
+  const named = builders.findLast(({ scenarios }) => scenarios.some((name) => tags.includes(asTag(name))));
+  if (named) return named;
+  const history = (await historyOf(context)).reverse();
+  for (const { id, subject } of history) {
+    const green = builders.find((issue) => issue.kind === 'green' && subjectOf({ ...issue, kind: 'red' }) === subject);
+    const written = green
+      ? await gitRecords(context.project.root, ['diff', '--name-only', '--relative', '-z', `${id}^`, id])
+      : [];
+    if (written.some((file) => files.includes(file))) return green;
+  }
+  const newestFirst = history.flatMap(({ subject }) => builders.filter((issue) => subjectOf(issue) === subject));
+  return newestFirst.find(({ kind }) => kind === 'green') ?? newestFirst[0];
+}

@@ -1,0 +1,128 @@
+import { hash } from 'node:crypto';
+import { proveGreen, proveRed } from '../../checks/gate/phases.js';
+import { commitsIn, commitTree, mergeTrees, refValue } from '../../host/branches.js';
+import { git } from '../../host/git.js';
+import type { SubIssue } from '../trackers/tracker.js';
+import { type Context, type Failure, faultsOf, historyOf, tipOf } from './context.js';
+import { subIssuePrompt } from './prompts.js';
+import { runShift, type Shift } from './worktree.js';
+
+const PREFIXES = { red: 'test(red): ', green: 'feat(green): ', other: '' };
+const DISCOVERY = 'Leafproof-New-Behavior: ';
+const MAX_DISCOVERIES = 20;
+
+const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+export function subjectOf({ kind, behavior }: Pick<SubIssue, 'kind' | 'behavior'>): string {
+  return `${PREFIXES[kind]}${oneLine(behavior)}`;
+}
+
+/** Holds a verified commit from before it is landed until its sub-issue is closed, so that a kill loses nothing. */
+function pendingRef({ workId, journal }: Context, id: string): string {
+  return `refs/leafproof/${hash('sha1', `${workId} ${journal.trailerFor(id)}`)}`;
+}
+
+async function gateFaults(
+  context: Context,
+  issue: SubIssue,
+  parent: string,
+  commit: string,
+): Promise<string | undefined> {
+  const { project, testRuns, top, ref } = context;
+  if (issue.kind === 'other') return undefined;
+  if (issue.kind === 'red') return faultsOf(await testRuns(() => proveRed(project, commit)));
+  const wanted = subjectOf({ ...issue, kind: 'red' });
+  const reds = (await commitsIn(top, ref))
+    .filter(({ subject }) => subject.toLowerCase() === wanted.toLowerCase())
+    .slice(-1);
+  if (reds.length === 0) return `no earlier commit is named "${wanted}"`;
+  return faultsOf(
+    await testRuns(() =>
+      proveGreen(
+        project,
+        reds.map(({ id }) => id),
+        commit,
+        { since: parent },
+      ),
+    ),
+  );
+}
+
+export type Prepared = { issue: SubIssue; commit: string; shift?: Shift } | { issue: SubIssue; failure: Failure };
+
+/** Has an agent do the sub-issue on top of `parent`, and verifies the commit that is made from its work. */
+export async function prepare(context: Context, issue: SubIssue, parent: string): Promise<Prepared> {
+  const { top, journal, agent, log } = context;
+  const pending = await refValue(top, pendingRef(context, issue.id));
+  if (pending) return { issue, commit: pending };
+
+  const shift = await runShift(context, issue.id, parent, (place) =>
+    subIssuePrompt(place, issue, journal.reasonsFor(issue.id).at(-1)),
+  );
+  const failed = (cause: Failure['cause'], message: string): Prepared => ({
+    issue,
+    failure: { issue: issue.id, cause, message, keptAt: shift.folder },
+  });
+  if ('fault' in shift.outcome) return failed('agent', shift.outcome.fault);
+  const { manifest, tree } = shift.outcome;
+  const blocker = manifest.failures?.find(({ cause }) => cause === 'blocker');
+  if (blocker) return failed('blocked', `${blocker.title}: ${blocker.detail ?? manifest.summary}`);
+
+  // Discoveries travel in the commit, so that they survive a kill with it.
+  const discoveries = (manifest.newBehaviors ?? []).slice(0, MAX_DISCOVERIES).map(oneLine).filter(Boolean);
+  const trailers = [journal.trailerFor(issue.id), ...discoveries.map((behavior) => DISCOVERY + behavior)];
+  const commit = await commitTree(top, tree, [parent], agent.redact(`${subjectOf(issue)}\n\n${trailers.join('\n')}\n`));
+  log(`  ${issue.id}: written, verifying`);
+  const faults = await gateFaults(context, issue, parent, commit);
+  if (faults) return failed('gate', faults);
+  await git(top, ['update-ref', pendingRef(context, issue.id), commit]);
+  return { issue, commit, shift };
+}
+
+/** The commit on the branch that finishes the sub-issue, if there is one. */
+export async function landedCommit(context: Context, id: string): Promise<{ body: string } | undefined> {
+  return (await historyOf(context)).find(({ body }) => body.split('\n').includes(context.journal.trailerFor(id)));
+}
+
+/** Puts a verified commit on the branch, after those of the same layer. */
+export async function land(
+  context: Context,
+  { issue, commit, shift }: Extract<Prepared, { commit: string }>,
+): Promise<Failure | undefined> {
+  const { top, ref } = context;
+  const tip = await tipOf(context);
+  const { tree, conflicts } = await mergeTrees(top, tip, commit);
+  if (conflicts.length > 0) {
+    // The next try must start from the new tip, not meet this conflict again.
+    await git(top, ['update-ref', '-d', pendingRef(context, issue.id)]);
+    return {
+      issue: issue.id,
+      cause: 'conflict',
+      message: `commit ${commit} conflicts in ${conflicts.join(', ')}`,
+      keptAt: shift?.folder,
+    };
+  }
+  const message = await git(top, ['log', '-1', '--format=%B', commit]);
+  await git(top, ['update-ref', ref, await commitTree(top, tree, [tip], `${message}\n`), tip]);
+  await shift?.remove();
+  return undefined;
+}
+
+/** Files what a landed sub-issue discovered, then closes it. Safe to repeat. */
+export async function close(context: Context, id: string): Promise<void> {
+  const { tracker, top, log } = context;
+  const lines = (await landedCommit(context, id))?.body.split('\n') ?? [];
+  for (const behavior of lines
+    .filter((line) => line.startsWith(DISCOVERY))
+    .map((line) => line.slice(DISCOVERY.length))) {
+    const { subIssues } = await tracker.load();
+    const known = (kind: SubIssue['kind']): string | undefined =>
+      subIssues.find((each) => each.kind === kind && oneLine(each.behavior).toLowerCase() === behavior.toLowerCase())
+        ?.id;
+    const red = known('red') ?? (await tracker.create({ title: `RED: ${behavior}`, blockers: [] }));
+    if (!known('green')) await tracker.create({ title: `GREEN: ${behavior}`, blockers: [red] });
+    if (!known('red')) log(`  ${id}: discovered "${behavior}"`);
+  }
+  await tracker.close(id);
+  await git(top, ['update-ref', '-d', pendingRef(context, id)]);
+}
