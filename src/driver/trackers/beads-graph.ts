@@ -52,7 +52,9 @@ export function workOf(beads: Bead[], workId: string): StoredWork {
   };
   const parents = new Set(beads.flatMap((bead) => targetsOf(bead, 'parent-child')));
   const leaves = beads
-    .filter((bead) => bead !== work && !parents.has(bead.id) && bead.issue_type !== 'epic')
+    .filter(
+      (bead) => bead !== work && !parents.has(bead.id) && bead.issue_type !== 'epic' && bead.issue_type !== 'gate',
+    )
     .map((bead) => ({ bead, line: lineOf(bead) }))
     .filter(({ line }) => line.includes(work))
     .sort((a, b) => a.bead.id.localeCompare(b.bead.id, 'en', { numeric: true }));

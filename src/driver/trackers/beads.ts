@@ -64,7 +64,7 @@ export class BeadsStore implements Store {
 
   /** The whole database: `--parent` gives only direct children, and blockers may be anywhere. */
   private list(): Promise<Bead[]> {
-    return this.query(['list', '--all', '--limit', '0'], z.array(beadSchema));
+    return this.query(['list', '--all', '--include-gates', '--limit', '0'], z.array(beadSchema));
   }
 
   private async query<T>(args: string[], schema: z.ZodType<T>): Promise<T> {
