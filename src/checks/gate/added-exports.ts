@@ -6,6 +6,8 @@ interface Part {
   code: string;
   /** It only gives something a name, so adding it leaves the rest as it was. */
   declares: boolean;
+  /** The CommonJS export that it sets. Setting one again replaces it. */
+  assigns?: string;
 }
 
 const LAYOUT = new Set(['start', 'end', 'loc', 'range', 'extra']);
@@ -20,30 +22,31 @@ function dottedName(node: Node): string {
   return node.type === 'Identifier' ? node.name : '?';
 }
 
-function partsOf(node: Statement, old: string): Part[] {
+function partsOf(node: Statement): Part[] {
   if (node.type === 'ImportDeclaration' && node.specifiers.length === 0) return [part(false, node)];
   if (node.type === 'ExportNamedDeclaration' && node.declaration)
-    return [...partsOf(node.declaration, old), part(true, 'export', node.declaration)];
+    return [...partsOf(node.declaration), part(true, 'export', node.declaration)];
   if (node.type === 'ImportDeclaration' || node.type === 'ExportNamedDeclaration')
     return node.specifiers.map((specifier) => part(true, node.source, specifier));
   if (node.type !== 'ExpressionStatement' || node.expression.type !== 'AssignmentExpression')
     return [part(DECLARATION.test(node.type), node)];
 
-  // In CommonJS, a second export of a name replaces the first.
-  const isFresh = (name: string): boolean => !old.split(/[^\w$]+/).includes(name);
   const { left, right } = node.expression;
   if (dottedName(left) === 'module.exports' && right.type === 'ObjectExpression')
-    return right.properties.map((each) => part('key' in each && isFresh(dottedName(each.key)), 'exports', each));
-  const name = /^(?:module\.)?exports\.([\w$]+)$/.exec(dottedName(left))?.[1];
-  return [part(name !== undefined && isFresh(name), node)];
+    return right.properties.map((each) =>
+      'key' in each ? { ...part(true, 'exports', each), assigns: dottedName(each.key) } : part(false, each),
+    );
+  const assigns = /^(?:module\.)?exports\.([\w$]+)$/.exec(dottedName(left))?.[1];
+  return [{ ...part(assigns !== undefined, node), assigns }];
 }
 
 /** Whether `now` is `old` with nothing but declarations, imports and exports added. Layout and comments do not count. */
 export function onlyAddsExports(file: string, old: string, now: string): boolean {
-  const read = (text: string): Part[] => parseSource(file, text).program.body.flatMap((node) => partsOf(node, old));
+  const read = (text: string): Part[] => parseSource(file, text).program.body.flatMap(partsOf);
   const [before, after] = [read(old), read(now)];
-  const [had, has] = [before, after].map((parts) => new Set(parts.map(({ code }) => code)));
-  const effects = (parts: Part[]): string => parts.flatMap(({ declares, code }) => (declares ? [] : [code])).join();
-  const kept = after.filter(({ declares, code }) => !declares || had?.has(code));
-  return before.every(({ code }) => has?.has(code)) && effects(before) === effects(kept);
+  const has = new Set(after.map(({ code }) => code));
+  const assigned = new Set(before.flatMap(({ assigns }) => assigns ?? []));
+  const effects = (parts: Part[]): string =>
+    parts.flatMap(({ declares, assigns = '', code }) => (declares && !assigned.has(assigns) ? [] : [code])).join();
+  return before.every(({ code }) => has.has(code)) && effects(before) === effects(after);
 }
