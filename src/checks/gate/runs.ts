@@ -27,7 +27,11 @@ async function owing(there: Project, inventory: Inventory, leaves: Leaf[], check
   const judged = new Set(verdict.tests.map(titleKey));
   const unseen = leaves.filter((leaf) => !judged.has(titleKey(leaf)));
   return withProblems(
-    { ...verdict, notes: verdict.notes.filter((note) => !note.startsWith('Only tests in ')) },
+    {
+      ...verdict,
+      tests: verdict.tests.filter((row) => keys.has(titleKey(row))),
+      notes: verdict.notes.filter((note) => !note.startsWith('Only tests in ')),
+    },
     unseen.map((leaf) => ({ kind: 'not-run', ...identityOf(leaf), cause: 'the checkout does not owe it' })),
     {},
   );
