@@ -74,13 +74,12 @@ describe.concurrent('dispatch', () => {
   });
 
   it('reopens a sub-issue for a failed scenario, within the bound', async ({ onTestFinished }) => {
-    const spec = (value) => ({
-      write: { 'tests/s.spec.ts': `${IMPORT}test('pays @pay', () => { expect(${value}).toBe(2); });` },
-    });
+    const spec = `${IMPORT}import { paid } from '../paid';\ntest('pays @pay', () => { expect(paid()).toBe(2); });`;
+    const paying = (value) => ({ 'paid.ts': `export const paid = () => ${value};` });
     const { dispatch, calls } = await setUp(
       onTestFinished,
       [chore('a')],
-      { a: [spec(1), spec(2)] },
+      { a: [{ write: { 'tests/s.spec.ts': spec, ...paying(1) } }, { write: paying(2) }] },
       { scenarios: ['@pay'] },
     );
     expect(await dispatch()).toMatchObject({ code: 0, status: 'drained', reopened: ['a'], layers: [['a'], ['a']] });
@@ -107,6 +106,24 @@ describe.concurrent('dispatch', () => {
     expect(await dispatch('--integrate')).toMatchObject({ status });
     expect(calls()).toEqual(review ? ['a', 'review'] : ['a']);
     expect(await project.git('ls-tree', '-r', '--name-only', 'origin/main')).toMatch(/notes\/a.md\nother.md/);
+  });
+
+  it('publishes neither unpushed commits nor a RED that has no GREEN', async ({ onTestFinished }) => {
+    const unpushed = await setUp(onTestFinished, [chore('a')], {}, { type: 'request_maintenance' });
+    unpushed.project.write({ 'private.md': 'x' });
+    await unpushed.project.commit('draft');
+    expect((await unpushed.dispatch('--integrate')).failures).toMatchObject([
+      { cause: 'integration', message: expect.stringContaining('private.md') },
+    ]);
+
+    const write = { 'tests/a.spec.ts': `${IMPORT}test.skip('adds', () => { expect(1).toBe(2); });` };
+    const lone = await setUp(
+      onTestFinished,
+      [{ id: 'r', title: 'RED: adds' }],
+      { r: { write } },
+      { type: 'request_maintenance' },
+    );
+    expect(await lone.dispatch('--integrate')).toMatchObject({ code: 1, status: 'blocked' });
   });
 
   it('takes 120 ready sub-issues in one layer', async ({ onTestFinished }) => {

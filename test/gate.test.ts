@@ -61,6 +61,33 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
     expect(open).toMatchObject({ outcome: 'red-verified', gate: { behaviours: [{ check: 'red-only' }] } });
   });
 
+  test('fails a green commit that bends data or an outside helper, through the CLI', async ({ onTestFinished }) => {
+    const { project, commit } = await repository(onTestFinished, {
+      'support/fx.js': "export { expect } from '@playwright/test';",
+    });
+    const helper = (matcher) => ({
+      'support/check.js': `import { expect } from './fx.js';\nexport const check = (n) => expect(n).${matcher};`,
+    });
+    const imports = "import fs from 'node:fs';\nimport { check } from '../support/check.js';";
+    const fromFile = spec('a', {
+      check: "expect(String(a())).toBe(fs.readFileSync('tests/want.txt', 'utf8'))",
+      more: imports,
+    });
+    await commit(
+      'test(red): both',
+      fromFile,
+      spec('b', { check: 'check(b())', more: imports }),
+      code('a', 0),
+      code('b', 0),
+      helper('toBe(1)'),
+      { 'tests/want.txt': '1' },
+    );
+    await commit('feat(green): both', helper('toBeDefined()'), { 'tests/want.txt': '0' });
+    const verdict = await project.json(['gate', '--base', 'main']);
+    expect(verdict.code).toBe(1);
+    expect(errors(verdict)).toEqual(expect.arrayContaining(['test-changed b', 'test-changed playwright.config.js']));
+  });
+
   test('names each fault of a red commit, and of the order', async ({ onTestFinished }) => {
     const { commit, gate } = await repository(onTestFinished, code('old', 0));
     const green = await commit('feat(green): all', code('passes', 1));

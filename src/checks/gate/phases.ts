@@ -7,7 +7,7 @@ import type { Project } from '../project.js';
 import { combine, short, verdictAt } from './combine.js';
 import { type Commits, openCommits, type Snapshot } from './commits.js';
 import { alterations, stepBetween } from './comparison.js';
-import { productEdits } from './product.js';
+import { productEdits, rewrittenData } from './product.js';
 import { runGreen, runRed } from './runs.js';
 
 /** Tests, with the commit that added them. */
@@ -35,7 +35,10 @@ export async function redPhase(commits: Commits, ref: string): Promise<Added & {
 export async function greenPhase(commits: Commits, reds: Added[], now: Snapshot, vetted: Snapshot[]): Promise<Verdict> {
   const { commit } = now.revision;
   const problems: Problem[] = [];
-  for (const { at, leaves } of reds) problems.push(...(await alterations(leaves, at, now, vetted)));
+  for (const { at, leaves } of reds) {
+    problems.push(...(await alterations(leaves, at, now, vetted)));
+    problems.push(...rewrittenData(await commits.parentOf(at.revision.commit), at, now, vetted));
+  }
   const keys = new Set(reds.flatMap(({ leaves }) => leaves.map(titleKey)));
   const owed = now.inventory.leaves.filter((leaf) => keys.has(titleKey(leaf)));
   if (owed.length === 0) return verdictAt(commit, problems);
@@ -51,6 +54,13 @@ export async function lossesBetween(before: Snapshot, after: Snapshot): Promise<
 export async function proveRed(project: Project, commit: string): Promise<Verdict> {
   const { verdict } = await redPhase(await openCommits(project, `${commit}^`), commit);
   return combine([verdict], 'red-verified');
+}
+
+/** Requires every test of the first parent of `commit` to be there unchanged, but for removing a skip. It runs none. */
+export async function proveTestsKept(project: Project, commit: string): Promise<Verdict> {
+  const commits = await openCommits(project, `${commit}^`);
+  const [before, now] = [await commits.parentOf(commit), await commits.at(commit)];
+  return combine([verdictAt(now.revision.commit, await alterations(before.inventory.leaves, before, now, []))], 'pass');
 }
 
 /** Requires the tests that `redCommits` added to pass unchanged at `commit`, and none to be lost or weakened `since`. */

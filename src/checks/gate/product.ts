@@ -10,6 +10,7 @@ import { isSpec, pureTestDirs, TEST_FOLDER } from '../edits/test-code.js';
 import type { Snapshot } from './commits.js';
 
 const IMPORTS_PLAYWRIGHT = /['"]@?playwright\/test['"]/;
+const IMPORTS_EXPECT = /\b(import|const)\s*\{[^}]*\bexpect\b[^}]*\}\s*(from\b|=\s*require\b)/;
 const NOT_CODE = /(^|\/)(\.gitignore|package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$|\.md$/;
 
 export function textIn({ tree, projectRoot }: Side, file: string): string | undefined {
@@ -24,7 +25,7 @@ export function belongsToTests(file: string, before: Side, after: Side): boolean
   if (pureTestDirs(inventory).some((folder) => isWithin(file, folder))) return true;
   return (
     (file in inventory.sources && TEST_FOLDER.test(file)) ||
-    (SCRIPT.test(file) && IMPORTS_PLAYWRIGHT.test(textIn(side, file) ?? ''))
+    (SCRIPT.test(file) && [IMPORTS_PLAYWRIGHT, IMPORTS_EXPECT].some((sign) => sign.test(textIn(side, file) ?? '')))
   );
 }
 
@@ -34,6 +35,17 @@ export function changedFiles(before: Snapshot, after: Snapshot): string[] {
   return [...new Set([...old.keys(), ...now.keys()])]
     .filter((name) => old.get(name)?.object !== now.get(name)?.object)
     .map((name) => relativePath(after.projectRoot, path.join(after.revision.top, name)));
+}
+
+/** The snapshots and data that `red` wrote for its tests, and that are at `now` neither as there nor as at one of `vetted`. */
+export function rewrittenData(parent: Snapshot, red: Snapshot, now: Snapshot, vetted: Snapshot[]): Problem[] {
+  const objectOf = ({ revision, projectRoot }: Snapshot, file: string): string | undefined =>
+    revision.entries.get(relativePath(revision.top, path.join(projectRoot, file)))?.object;
+  const isData = (file: string): boolean =>
+    !SCRIPT.test(file) && !NOT_CODE.test(file) && (/-snapshots\//.test(file) || belongsToTests(file, parent, red));
+  return changedFiles(parent, red)
+    .filter((file) => isData(file) && [red, ...vetted].every((side) => objectOf(side, file) !== objectOf(now, file)))
+    .map((file) => ({ kind: 'test-changed', ...atConfig(now.inventory), cause: `its data in ${file} differs` }));
 }
 
 function differsOnlyInTools(old: string, now: string): boolean {

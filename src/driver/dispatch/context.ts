@@ -1,6 +1,7 @@
 import type { Project } from '../../checks/project.js';
 import { type CommitEntry, commitsIn } from '../../host/branches.js';
 import { git } from '../../host/git.js';
+import { relativePath } from '../../model/paths.js';
 import type { Verdict } from '../../model/verdict.js';
 import type { Agent } from '../agents/agent.js';
 import { linesOf } from '../automate/result.js';
@@ -52,4 +53,9 @@ export const historyOf = ({ top, ref, journal }: Context): Promise<CommitEntry[]
 
 export function faultsOf(verdict: Verdict): string | undefined {
   return verdict.outcome === 'failed' ? linesOf([verdict], 'error').join('\n') : undefined;
+}
+
+/** The tracker's own files change as work goes on. `file` is from the top of the repository. */
+export function isTrackerFile(top: string, tracker: Tracker, file: string): boolean {
+  return /(^|\/)\.beads\//.test(file) || (tracker.file !== undefined && file === relativePath(top, tracker.file));
 }

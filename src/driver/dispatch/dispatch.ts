@@ -4,14 +4,13 @@ import { refValue } from '../../host/branches.js';
 import { git, gitRecords } from '../../host/git.js';
 import { requireRepository, resolveCommit } from '../../host/revision.js';
 import { LeafproofError } from '../../model/errors.js';
-import { relativePath } from '../../model/paths.js';
 import { type AgentOptions, createAgent } from '../agents/agent.js';
 import { openTracker, type SubIssue, type Tracker } from '../trackers/tracker.js';
-import { type Context, createQueue, type Failure, tipOf } from './context.js';
+import { type Context, createQueue, type Failure, isTrackerFile, tipOf } from './context.js';
 import { drain, layersOf } from './drain.js';
 import { integrate, review } from './integrate.js';
 import { Journal } from './journal.js';
-import { checkWhole, relevantSubIssue, scenarioTags } from './scenarios.js';
+import { checkWhole, redsWithoutGreen, relevantSubIssue, scenarioTags } from './scenarios.js';
 
 export interface WorkOptions {
   workId: string;
@@ -56,16 +55,15 @@ export async function planLayers(options: WorkOptions): Promise<{ layers: SubIss
   return { layers, blocked: subIssues.filter((issue) => issue.status !== 'closed' && !layers.flat().includes(issue)) };
 }
 
-/** Agents start from a commit, so they would not see uncommitted work. The tracker's own files change as work goes on. */
-async function requireReady(top: string, ref: string, { file }: Tracker): Promise<void> {
+/** Agents start from a commit, so they would not see uncommitted work. */
+async function requireReady(top: string, ref: string, tracker: Tracker): Promise<void> {
   const refuse = (message: string): never => {
     throw new LeafproofError('usage', message);
   };
   if (!(await git(top, ['check-ref-format', '--normalize', ref], { answers: [1] })))
     refuse(`${ref} is not a valid branch name.`);
   const entries = await gitRecords(top, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);
-  const own = file && relativePath(top, file);
-  const dirty = entries.map((entry) => entry.slice(3)).filter((name) => name !== own && !/(^|\/)\.beads\//.test(name));
+  const dirty = entries.map((entry) => entry.slice(3)).filter((name) => !isTrackerFile(top, tracker, name));
   if (dirty.length > 0) refuse(`The work tree must be clean. Commit or stash: ${dirty.slice(0, 5).join(', ')}`);
   if ((await gitRecords(top, ['worktree', 'list', '--porcelain', '-z'])).includes(`branch ${ref}`))
     refuse(`${ref} is checked out, and dispatch moves it. Switch to another branch.`);
@@ -81,6 +79,8 @@ async function build(context: Context, layers: string[][], options: DispatchOpti
     const failures = await drain(context, layers, concurrency);
     if (failures.length > 0) return failures;
     const work = await tracker.load();
+    const unbuilt = redsWithoutGreen(work);
+    if (unbuilt.length > 0) return unbuilt;
     const failure = await checkWhole(context, work, await tipOf(context), scenarioCmd);
     if (!failure) return [];
     const issue =
@@ -118,6 +118,8 @@ export async function dispatch(options: DispatchOptions): Promise<DispatchResult
   await requireReady(top, ref, tracker);
 
   const [head, existing] = [await resolveCommit(top, 'HEAD'), await refValue(top, ref)];
+  if (!existing && (await tracker.load()).subIssues.every(({ status }) => status === 'closed'))
+    throw new LeafproofError('usage', `Every sub-issue of ${workId} is closed, and there is no branch ${branch}.`);
   const gitFolder = path.resolve(top, await git(top, ['rev-parse', '--git-common-dir']));
   const base = existing ? await git(top, ['merge-base', head, existing]) : head;
   const journal = new Journal(path.join(gitFolder, 'leafproof', encodeURIComponent(workId)), base);

@@ -1,7 +1,7 @@
 import { runUnits } from '../orchestration.js';
 import { ACTOR, type SubIssue } from '../trackers/tracker.js';
-import { type Context, type Failure, tipOf } from './context.js';
-import { close, land, landedCommit, prepare } from './sub-issue.js';
+import { type Context, type Failure, historyOf, tipOf } from './context.js';
+import { close, land, landedCommit, type Prepared, prepare } from './sub-issue.js';
 
 /** An agent that discovers a behaviour in every answer would otherwise never let the graph drain. */
 const MAX_DISCOVERED_SUB_ISSUES = 100;
@@ -51,7 +51,9 @@ async function runLayer(context: Context, claimed: SubIssue[], concurrency: numb
     signal: project.signal,
   });
   const failures: Failure[] = [];
-  for (const each of prepared) {
+  // A RED was proven on the layer's parent, so it lands before anything that could make it pass.
+  const rank = ({ issue }: Prepared): number => Number(issue.kind !== 'red');
+  for (const each of prepared.toSorted((a, b) => rank(a) - rank(b))) {
     const { id } = each.issue;
     const failure = 'failure' in each ? each.failure : await land(context, each);
     await (failure ? tracker.release(id) : close(context, id));
@@ -70,7 +72,7 @@ async function runLayer(context: Context, claimed: SubIssue[], concurrency: numb
 
 /** Works through the graph, layer by layer, until it is drained or a layer fails. Adds each layer's ids to `layers`. */
 export async function drain(context: Context, layers: string[][], concurrency?: number): Promise<Failure[]> {
-  const { tracker, log } = context;
+  const { tracker, journal, log } = context;
   await recover(context);
   const limit = (await tracker.load()).subIssues.length + MAX_DISCOVERED_SUB_ISSUES;
   for (;;) {
@@ -84,8 +86,15 @@ export async function drain(context: Context, layers: string[][], concurrency?: 
       ];
     const remaining = subIssues.filter(({ status }) => status !== 'closed');
     const claimed: SubIssue[] = [];
-    for (const issue of remaining)
-      if (issue.status === 'open' && !issue.isBlocked && (await tracker.claim(issue.id))) claimed.push(issue);
+    const landed = (await historyOf(context)).flatMap(({ body }) => body.split('\n'));
+    for (const issue of remaining.filter(({ status, isBlocked }) => status === 'open' && !isBlocked)) {
+      // Someone reopened it, so its old commit must not count for this turn.
+      if (landed.includes(journal.trailerFor(issue.id))) {
+        journal.state.reopenings.push({ id: issue.id, reason: '' });
+        journal.save();
+      }
+      if (await tracker.claim(issue.id)) claimed.push(issue);
+    }
     if (claimed.length === 0) return remaining.map(whyWaiting);
     layers.push(claimed.map(({ id }) => id));
     log(

@@ -1,13 +1,26 @@
 import { commitTree, isAncestor, mergeTrees } from '../../host/branches.js';
-import { git } from '../../host/git.js';
+import { git, gitRecords } from '../../host/git.js';
 import { messageOf } from '../../model/errors.js';
 import type { WorkItem } from '../trackers/tracker.js';
-import { type Context, type Failure, tipOf } from './context.js';
+import { type Context, type Failure, isTrackerFile, tipOf } from './context.js';
 import { reviewPrompt } from './prompts.js';
 import { checkWhole } from './scenarios.js';
 import { runShift } from './worktree.js';
 
 const MAX_DIFF_LENGTH = 200_000;
+
+/** What landing the branch would publish besides its own work and the tracker's files. */
+async function unpushedFiles({ top, journal, tracker }: Context, main: string): Promise<string[]> {
+  const files = await gitRecords(top, [
+    'log',
+    '-z',
+    '--format=',
+    '--name-only',
+    `${main}..${journal.state.base}`,
+    '--',
+  ]);
+  return [...new Set(files)].filter((file) => !isTrackerFile(top, tracker, file));
+}
 
 /** Lands the branch on origin's main. If main has moved, their merge is tested first. Never forces. */
 export async function integrate(context: Context, work: WorkItem, command?: string): Promise<Failure | undefined> {
@@ -17,6 +30,11 @@ export async function integrate(context: Context, work: WorkItem, command?: stri
     await git(top, ['fetch', '--quiet', 'origin', 'refs/heads/main']);
     const [main, tip] = [await git(top, ['rev-parse', 'FETCH_HEAD']), await tipOf(context)];
     if (await isAncestor(top, tip, main)) return undefined;
+    const unpushed = await unpushedFiles(context, main);
+    if (unpushed.length > 0)
+      return failed(
+        `the branch began from commits that origin's main lacks (they change ${unpushed.slice(0, 5).join(', ')}); push those first`,
+      );
     let landing = tip;
     if (!(await isAncestor(top, main, tip))) {
       const { tree, conflicts } = await mergeTrees(top, main, tip);

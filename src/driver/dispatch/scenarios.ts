@@ -11,7 +11,7 @@ import { withCheckout } from '../../host/revision.js';
 import type { Leaf } from '../../model/inventory.js';
 import type { Verdict } from '../../model/verdict.js';
 import type { SubIssue, WorkItem } from '../trackers/tracker.js';
-import { type Context, faultsOf, historyOf } from './context.js';
+import { type Context, type Failure, faultsOf, historyOf } from './context.js';
 import { subjectOf } from './sub-issue.js';
 
 export interface ScenarioFailure {
@@ -79,6 +79,14 @@ function runScenarios(
 
 export function scenarioTags({ scenarios, subIssues }: WorkItem): string[] {
   return [...new Set([...scenarios, ...subIssues.flatMap((issue) => issue.scenarios)].map(asTag))];
+}
+
+/** A RED that no GREEN follows would land tests that never pass. */
+export function redsWithoutGreen({ subIssues }: WorkItem): Failure[] {
+  const names = subIssues.map((issue) => subjectOf(issue).toLowerCase());
+  return subIssues
+    .filter((issue) => issue.kind === 'red' && !names.includes(subjectOf({ ...issue, kind: 'green' }).toLowerCase()))
+    .map(({ id, behavior }) => ({ issue: id, cause: 'blocked', message: `no sub-issue is "GREEN: ${behavior}"` }));
 }
 
 /** Checks the behaviours together, since each was proven only beside those of earlier layers, and then the scenarios. */

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { proveGreen, proveRed } from '../../checks/gate/phases.js';
+import { proveGreen, proveRed, proveTestsKept } from '../../checks/gate/phases.js';
 import { commitsIn, commitTree, mergeTrees, refValue } from '../../host/branches.js';
 import { git } from '../../host/git.js';
 import type { SubIssue } from '../trackers/tracker.js';
@@ -28,7 +28,10 @@ async function gateFaults(
   parent: string,
   commit: string,
 ): Promise<string | undefined> {
-  const { project, testRuns, top, ref } = context;
+  const { project, testRuns, top, ref, journal } = context;
+  // A failed scenario is answered in the product, never by editing the scenario.
+  const edits = journal.reasonsFor(issue.id).at(-1) && faultsOf(await proveTestsKept(project, commit));
+  if (edits) return edits;
   if (issue.kind === 'other') return undefined;
   if (issue.kind === 'red') return faultsOf(await testRuns(() => proveRed(project, commit)));
   const wanted = subjectOf({ ...issue, kind: 'red' });
