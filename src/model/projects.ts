@@ -43,3 +43,9 @@ export function owedProjects(rules: Rules, runs: Run[], named: string[] | undefi
   for (const name of runs.flatMap(projectsNamedBy)) for (const id of projectsMatching(name, rules)) ids.add(id);
   return withSupport(ids, rules);
 }
+
+/** Gives a test of whether a leaf runs only in setup and teardown projects. */
+export function supportLeafCheck(rules: Rules): (leaf: { projects: string[] }) => boolean {
+  const support = supportProjects(rules);
+  return ({ projects }) => projects.length > 0 && projects.every((id) => support.has(id));
+}

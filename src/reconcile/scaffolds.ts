@@ -1,11 +1,10 @@
 import type { Inventory, Leaf } from '../model/inventory.js';
 import { isWithinAny } from '../model/paths.js';
-import { supportOf, supportProjects } from '../model/projects.js';
+import { supportLeafCheck, supportOf } from '../model/projects.js';
 
 /** The leaves that a red check judges: the parked ones, or with `active` all. Never a setup project's. */
 export function scaffoldsOf({ leaves, rules, paths }: Inventory, active = false): Leaf[] {
-  const support = supportProjects(rules);
-  const isSetup = ({ projects }: Leaf): boolean => projects.length > 0 && projects.every((id) => support.has(id));
+  const isSetup = supportLeafCheck(rules);
   return leaves.filter((leaf) => (active || leaf.parked) && isWithinAny(leaf.file, paths) && !isSetup(leaf));
 }
 

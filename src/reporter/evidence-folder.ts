@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { writeAtomically } from '../host/atomic-write.js';
 import type { Run, UnfinishedRun } from '../model/evidence.js';
 import { EVIDENCE_FOLDER } from '../model/own-files.js';
 
@@ -15,8 +16,7 @@ export function saveRun(folder: string, id: string, text: string): void {
   fs.mkdirSync(folder, { recursive: true });
   // In a folder that holds the user's own files, ignoring everything would hide those from git.
   if (fs.readdirSync(folder).length === 0) fs.writeFileSync(path.join(folder, '.gitignore'), '*\n');
-  fs.writeFileSync(`${file}.part`, text);
-  fs.renameSync(`${file}.part`, file);
+  writeAtomically(file, text);
 }
 
 /** Touches only files named as runs. A damaged one may have held a failure, so it goes only with `clearsDamaged`. */

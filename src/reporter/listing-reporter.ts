@@ -1,5 +1,5 @@
-import fs from 'node:fs';
 import type { FullConfig, Reporter, Suite, TestError } from '@playwright/test/reporter';
+import { writeAtomically } from '../host/atomic-write.js';
 import type { ListedLeaf } from '../model/evidence.js';
 import { leafKey } from '../model/leaf.js';
 import { rulesOf, userConfigOf } from './config-rules.js';
@@ -35,8 +35,7 @@ export default class ListingReporter implements Reporter {
     }
     const rules = rulesOf(config, await userConfigOf(config), configDir);
     const listing: Listing = { rules, leaves: [...leaves.values()], errors: this.errors };
-    fs.writeFileSync(`${file}.part`, JSON.stringify(listing));
-    fs.renameSync(`${file}.part`, file);
+    writeAtomically(file, JSON.stringify(listing));
     // Any output makes the waiting process look for the file.
     process.stderr.write('\n');
   }

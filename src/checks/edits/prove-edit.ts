@@ -1,7 +1,7 @@
 import type { BaselineEntry } from '../../model/baseline.js';
 import type { Inventory, Leaf } from '../../model/inventory.js';
 import { identityOf, titleKey } from '../../model/leaf.js';
-import { supportProjects } from '../../model/projects.js';
+import { supportLeafCheck } from '../../model/projects.js';
 import type { Rules } from '../../model/rules.js';
 import type { Verdict } from '../../model/verdict.js';
 import { KINDS } from '../../reconcile/kinds.js';
@@ -10,7 +10,7 @@ import { staticVerdict, withProblems } from '../../reconcile/verdict.js';
 import { pathFilter } from '../../reporter/playwright-args.js';
 import { judge } from '../judge.js';
 import type { Project } from '../project.js';
-import { record } from '../record.js';
+import { PROOF_FLAGS, record } from '../record.js';
 import { redIn } from '../red/red.js';
 import { compareEdit, type Texts } from './compare-edit.js';
 
@@ -27,8 +27,6 @@ export interface ProofOptions {
   /** False checks only the source. */
   executes: boolean;
 }
-
-const FLAGS = ['--retries=0', '--max-failures=0', '--update-snapshots=none', '--pass-with-no-tests'];
 
 /** What the files already had that cannot be listed is not this work's fault. */
 export function oldGaps({ unresolved }: Inventory): BaselineEntry[] {
@@ -67,8 +65,7 @@ function inactiveProblems(added: Leaf[]): Problem[] {
 /** Runs the tests that are new or changed since `originals` were on the disk. No waiver of the project applies to them. */
 export async function proveEdit(given: Project, rules: Rules, originals: Texts, options: ProofOptions): Promise<Proof> {
   const { before, after, changed, origins, problems } = await compareEdit(given, rules, originals, {});
-  const support = supportProjects(rules);
-  const isSetup = ({ projects }: Leaf): boolean => projects.length > 0 && projects.every((id) => support.has(id));
+  const isSetup = supportLeafCheck(rules);
   const isNew = (leaf: Leaf): boolean => !origins.has(titleKey(leaf));
   // An old parked test stays parked when a fixture under it changes.
   const owed = after.inventory.leaves.filter(
@@ -99,7 +96,7 @@ export async function proveEdit(given: Project, rules: Rules, originals: Texts, 
       allowDynamic: false,
     };
     if (asRed) return redIn(project, { only });
-    return judge(project, await record(project, [...project.paths.map(pathFilter), ...FLAGS]), { only });
+    return judge(project, await record(project, [...project.paths.map(pathFilter), ...PROOF_FLAGS]), { only });
   };
 
   const isRed = options.mode === 'red';

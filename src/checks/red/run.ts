@@ -5,7 +5,7 @@ import type { Inventory, Leaf } from '../../model/inventory.js';
 import { rebaseRun } from '../../reconcile/rebase.js';
 import type { Activation } from '../../scope/scaffolds/activation.js';
 import type { Project } from '../project.js';
-import { record } from '../record.js';
+import { PROOF_FLAGS, record } from '../record.js';
 import { inLoadOrder, placeLoadErrors } from './load-errors.js';
 import { selectionOf } from './selection.js';
 import { stage } from './stage.js';
@@ -27,8 +27,6 @@ export interface CopyResult {
   /** Absolute paths in the original. */
   changed: string[];
 }
-
-const FLAGS = ['--retries=0', '--max-failures=0', '--update-snapshots=none', '--pass-with-no-tests'];
 
 /** Runs the scaffolds in the copy. One file that fails to load stops them all, so the rest then run again. */
 export async function runInCopy(
@@ -62,7 +60,7 @@ export async function runInCopy(
     // Playwright selects by name, and names may repeat.
     const named = new Set(rules.projects.filter(({ name }) => names.includes(name)).map(({ id }) => id));
     staged.select(selectionOf(activated, named, inventory, root));
-    const [evidence] = await record(inCopy, [...FLAGS, ...names.map((name) => `--project=${name}`)], output);
+    const [evidence] = await record(inCopy, [...PROOF_FLAGS, ...names.map((name) => `--project=${name}`)], output);
     if (!evidence || !('rules' in evidence)) return { evidence, errors, changed: await changes([]) };
 
     const loaded = evidence.executions.length === 0 && staged.loaded();

@@ -1,5 +1,5 @@
 import { identityOf } from '../../model/leaf.js';
-import { supportProjects } from '../../model/projects.js';
+import { supportLeafCheck } from '../../model/projects.js';
 import type { Assertion, BodyFacts } from '../../scope/bodies/facts.js';
 import type { Problem } from '../problem.js';
 import { createProjectCheck, whyUnlisted } from './exclusions.js';
@@ -97,7 +97,7 @@ function judgeUnlistedFiles(base: Suite, head: Suite): Problem[] {
 export function judgeChange(base: Suite, head: Suite, matching: Matching): Problem[] {
   const transfers = findTransfers(matching);
   const checkProjects = createProjectCheck(base.inventory.rules, head.inventory.rules);
-  const support = supportProjects(head.inventory.rules);
+  const isSupport = supportLeafCheck(head.inventory.rules);
   const focus = (test: Test): Problem =>
     about(test, { kind: 'newly-skipped', cause: 'A new .only hides every other test' });
 
@@ -122,13 +122,12 @@ export function judgeChange(base: Suite, head: Suite, matching: Matching): Probl
   });
   const ofAdded = matching.added.flatMap((test) => {
     const { leaf, facts } = test;
-    const isSupport = leaf.projects.length > 0 && leaf.projects.every((id) => support.has(id));
     const isParked =
       leaf.parked || facts?.skips.some(({ word, when }) => when.length === 0 && /^(skip|fixme)$/.test(word));
     const isEmpty = facts && !facts.isPartial && facts.assertions.length === 0;
     return [
       ...(leaf.only ? [focus(test)] : []),
-      ...(isEmpty && !isParked && !isSupport ? [about(test, { kind: 'new-without-assertion' })] : []),
+      ...(isEmpty && !isParked && !isSupport(leaf) ? [about(test, { kind: 'new-without-assertion' })] : []),
     ];
   });
   return [
