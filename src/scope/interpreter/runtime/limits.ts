@@ -1,4 +1,4 @@
-/** Each is far above what real suites need. docs/scope.md lists them. */
+/** Each is far above what real suites need. docs/limits.md lists them. */
 export const LIMITS = {
   steps: 5_000_000,
   callDepth: 250,
