@@ -1,18 +1,19 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { writeAtomically } from '../host/atomic-write.js';
+import { inputBytes, reading } from '../host/input-file.js';
 import type { BaselineEntry } from '../model/baseline.js';
-import { parseOwnFile } from '../model/json.js';
+import { checked, parseJson } from '../model/json.js';
 import { BASELINE_FILE } from '../model/own-files.js';
 
 export async function parseBaseline(bytes: Uint8Array): Promise<BaselineEntry[]> {
   const { baselineSchema } = await import('../model/baseline.js');
-  return parseOwnFile(BASELINE_FILE, bytes, baselineSchema).accepted;
+  return reading(BASELINE_FILE, () => checked(parseJson(bytes), baselineSchema)).accepted;
 }
 
 export async function readBaseline(root: string): Promise<BaselineEntry[]> {
   const file = path.join(root, BASELINE_FILE);
-  return fs.existsSync(file) ? parseBaseline(fs.readFileSync(file)) : [];
+  return fs.existsSync(file) ? parseBaseline(reading(BASELINE_FILE, () => inputBytes('baseline', file))) : [];
 }
 
 /** One entry a line, sorted, so that a review shows exactly what was added. */

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { inputBytes, reading } from '../host/input-file.js';
 import { LeafproofError } from '../model/errors.js';
-import { parseOwnFile } from '../model/json.js';
+import { checked, parseJson } from '../model/json.js';
 import { SETTINGS_FILE } from '../model/own-files.js';
 import type { Settings } from '../model/settings.js';
 import type { FindingKind } from '../model/verdict.js';
@@ -9,7 +10,7 @@ import { KINDS } from '../reconcile/kinds.js';
 
 export async function parseSettings(bytes: Uint8Array): Promise<Settings> {
   const { settingsSchema } = await import('../model/settings.js');
-  const settings = parseOwnFile(SETTINGS_FILE, bytes, settingsSchema);
+  const settings = reading(SETTINGS_FILE, () => checked(parseJson(bytes), settingsSchema));
   for (const [kind, severity] of Object.entries(settings.severity ?? {}))
     if (severity !== 'error' && !KINDS[kind as FindingKind].adjustable)
       throw new LeafproofError(
@@ -21,5 +22,5 @@ export async function parseSettings(bytes: Uint8Array): Promise<Settings> {
 
 export async function readSettings(projectRoot: string): Promise<Settings> {
   const file = path.join(projectRoot, SETTINGS_FILE);
-  return fs.existsSync(file) ? parseSettings(fs.readFileSync(file)) : {};
+  return fs.existsSync(file) ? parseSettings(reading(SETTINGS_FILE, () => inputBytes('settings', file))) : {};
 }

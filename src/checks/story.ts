@@ -1,17 +1,13 @@
-import fs from 'node:fs';
 import path from 'node:path';
+import { inputBytes, reading } from '../host/input-file.js';
 import type { Story } from '../model/criteria.js';
-import { LeafproofError } from '../model/errors.js';
+import { decodeText } from '../model/json.js';
 import { relativePath } from '../model/paths.js';
 import { readCriteria } from '../scope/story/criteria.js';
 
-const MAX_BYTES = 2 ** 20;
-
 export function readStory(root: string, named: string): Story {
   const absolute = path.resolve(root, named);
-  const stats = fs.statSync(absolute, { throwIfNoEntry: false });
-  if (!stats?.isFile()) throw new LeafproofError('usage', `The story ${named} is not a file.`);
-  if (stats.size > MAX_BYTES) throw new LeafproofError('usage', `The story ${named} is larger than 1 MiB.`);
+  const text = reading(`The story ${named}`, () => decodeText(inputBytes('story', absolute)), 'usage');
   const file = relativePath(root, absolute);
-  return { file, criteria: readCriteria(new TextDecoder().decode(fs.readFileSync(absolute)), file) };
+  return { file, criteria: readCriteria(text, file) };
 }

@@ -1,9 +1,22 @@
-import type { ZodType } from 'zod';
-import { LeafproofError, messageOf } from './errors.js';
+import type { core, ZodType } from 'zod';
+import { messageOf } from './errors.js';
 
-/** Parses a JSON file as editors save it: the decoder drops a byte order mark. */
+/** Drops a byte order mark. Any other encoding is refused, since it would be misread. */
+export function decodeText(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error("it is not UTF-8 text. Save it as UTF-8: Windows PowerShell's > writes UTF-16");
+  }
+}
+
 export function parseJson(bytes: Uint8Array): unknown {
-  return JSON.parse(new TextDecoder().decode(bytes));
+  const text = decodeText(bytes);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Error(`it is truncated or is not UTF-8 JSON (${messageOf(error)})`);
+  }
 }
 
 /** A zod error as one line that names the first wrong field. */
@@ -11,15 +24,15 @@ export function describeMismatch({ issues: [issue] }: { issues: { path: Property
   return [issue?.path.join('.'), issue?.message].filter(Boolean).join(': ');
 }
 
-/** A file that people write, checked against its schema. */
-export function parseOwnFile<T>(name: string, bytes: Uint8Array, schema: ZodType<T>): T {
-  let data: unknown;
-  try {
-    data = parseJson(bytes);
-  } catch (error) {
-    throw new LeafproofError('config', `${name}: it is not UTF-8 JSON (${messageOf(error)})`);
-  }
-  const parsed = schema.safeParse(data);
-  if (!parsed.success) throw new LeafproofError('config', `${name}: ${describeMismatch(parsed.error)}`);
-  return parsed.data;
+/** Without this, zod describes every wrong item of a list, and a million of them exhaust the heap. */
+const FIRST_ISSUE: core.ParseContextInternal = { abortEarly: true };
+
+/** Throws the first wrong field. A later format is named as such, whatever else has changed in it. */
+export function checked<T>(data: unknown, schema: ZodType<T>, versionField = 'version'): T {
+  const parsed = schema.safeParse(data, FIRST_ISSUE as core.ParseContext<core.$ZodIssue>);
+  if (parsed.success) return parsed.data;
+  const version: unknown = Object(data)[versionField];
+  if (typeof version === 'number' && version > 1)
+    throw new Error(`its format version is ${version}, and this leafproof reads version 1; upgrade leafproof`);
+  throw new Error(describeMismatch(parsed.error));
 }

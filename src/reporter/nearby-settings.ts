@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { repositoryRoot } from '../host/git.js';
+import { inputBytes } from '../host/input-file.js';
 import { parseJson } from '../model/json.js';
 import { SETTINGS_FILE } from '../model/own-files.js';
 import { relativePath } from '../model/paths.js';
@@ -22,7 +23,7 @@ function findRoot(folder: string, top: string): string | undefined {
 
 function readUnchecked(projectRoot: string): Settings {
   try {
-    return (parseJson(fs.readFileSync(path.join(projectRoot, SETTINGS_FILE))) ?? {}) as Settings;
+    return (parseJson(inputBytes('settings', path.join(projectRoot, SETTINGS_FILE))) ?? {}) as Settings;
   } catch {
     return {};
   }

@@ -1,12 +1,11 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { inputBytes } from '../host/input-file.js';
 import { messageOf } from '../model/errors.js';
 import type { Evidence } from '../model/evidence.js';
 import { relativePath } from '../model/paths.js';
 import { type Report, recognise } from './reports/recognise.js';
-
-const MAX_BYTES = 500 * 2 ** 20;
 
 export interface ReportFile {
   /** From the project root. */
@@ -15,21 +14,21 @@ export interface ReportFile {
   report: Report;
 }
 
+function isFolder(file: string): boolean {
+  return fs.existsSync(file) && fs.statSync(file).isDirectory();
+}
+
 /** A folder is searched in depth, as CI downloads each job's artifact into a folder of its own. */
 function filesAt(target: string): string[] {
-  if (!fs.statSync(target, { throwIfNoEntry: false })?.isDirectory()) return [target];
+  if (!isFolder(target)) return [target];
   const names = fs.readdirSync(target, { recursive: true, encoding: 'utf8' }).sort();
   // An earlier merge-reports leaves the blobs' attachments beside them.
   const visible = names.filter((name) => !/(^|[\\/])(\.[^\\/]*|resources[\\/][0-9a-f]{40}\.\w+)$/.test(name));
   const readable = visible.filter((name) => /\.(json|zip)$/i.test(name));
   // With nothing else there, an unsupported report is read so that the verdict can name it.
   const found = readable.length > 0 ? readable : visible.filter((name) => /\.(xml|html)$/i.test(name));
-  return found.map((name) => path.join(target, name));
-}
-
-function reasonOf(error: unknown): string {
-  if (error instanceof SyntaxError) return 'it is truncated or is not JSON';
-  return (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'it does not exist' : messageOf(error);
+  // An artifact's folder is often named after the file in it.
+  return found.map((name) => path.join(target, name)).filter((file) => !isFolder(file));
 }
 
 /** Reads every file, and the `.json` and `.zip` files in every folder. One that cannot be used is kept as `unreadable`. */
@@ -40,8 +39,7 @@ export function readFilesAt(targets: string[], projectRoot: string): { evidence:
   for (const file of targets.flatMap(filesAt)) {
     const name = relativePath(projectRoot, file);
     try {
-      if (fs.statSync(file).size > MAX_BYTES) throw new Error('it is larger than 500 MiB');
-      const bytes = fs.readFileSync(file);
+      const bytes = inputBytes('evidence', file);
       const digest = createHash('sha256').update(bytes).digest('hex');
       if (seen.has(digest)) continue;
       seen.add(digest);
@@ -49,7 +47,7 @@ export function readFilesAt(targets: string[], projectRoot: string): { evidence:
       if ('content' in found) reports.push({ path: name, digest, report: found });
       else evidence.push(found);
     } catch (error) {
-      evidence.push({ status: 'unreadable', path: name, reason: reasonOf(error) });
+      evidence.push({ status: 'unreadable', path: name, reason: messageOf(error) });
     }
   }
   return { evidence, reports };

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { withCopy } from '../../host/copy/copy.js';
+import { readJson } from '../../host/input-file.js';
 import { LeafproofError, messageOf } from '../../model/errors.js';
-import { parseOwnFile } from '../../model/json.js';
 import { type Manifest, manifestSchema } from '../../model/manifest.js';
 import { relativePath } from '../../model/paths.js';
 import { insideProject } from '../paths.js';
@@ -43,9 +43,9 @@ function collect(
 ): Delivery {
   const files: Delivery['files'] = new Map(changed.map((file) => [file, bytesAt(cwd, file)]));
   const manifests = workers.map((worker) => {
-    const bytes = bytesAt(cwd, manifestFile(worker));
-    if (!bytes) throw new Error(`the ${worker} worker wrote no manifest`);
-    const manifest = parseOwnFile(`the ${worker} worker's manifest`, bytes, manifestSchema);
+    const written = path.join(cwd, manifestFile(worker));
+    if (!fs.existsSync(written)) throw new Error(`the ${worker} worker wrote no manifest`);
+    const manifest = readJson('manifest', written, manifestSchema, `the ${worker} worker's manifest`);
     const listed = manifest.files.map((file) =>
       insideProject(root, insideProject(cwd, file, 'listed file'), 'listed file'),
     );

@@ -2,8 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parse, stringify } from 'yaml';
 import { z } from 'zod';
-import { LeafproofError, messageOf } from '../../model/errors.js';
-import { describeMismatch } from '../../model/json.js';
+import { inputBytes, reading } from '../../host/input-file.js';
+import { LeafproofError } from '../../model/errors.js';
+import { checked, decodeText } from '../../model/json.js';
 import { manifestSchema } from '../../model/manifest.js';
 
 export type Mode = 'red' | 'expand';
@@ -58,28 +59,27 @@ export interface Checkpoint {
   body: string;
 }
 
-const MAX_BYTES = 4 * 2 ** 20;
 const FRONT_MATTER = /^\s*---[ \t]*\n([\s\S]*?)\n---[ \t]*(?:\n|$)/;
 
-export function parseCheckpoint(file: string, bytes: Uint8Array): Checkpoint {
-  const text = new TextDecoder().decode(bytes).replace(/\r\n/g, '\n');
-  const [head, yaml = ''] = FRONT_MATTER.exec(text) ?? [];
-  try {
+function checkpointFrom(file: string, bytes: () => Uint8Array): Checkpoint {
+  const read = (): Checkpoint => {
+    const text = decodeText(bytes()).replaceAll('\r\n', '\n');
+    const [head, yaml = ''] = FRONT_MATTER.exec(text) ?? [];
     if (!head) throw new Error('it has no front matter between two --- lines');
-    const parsed = frontMatterSchema.safeParse(parse(yaml, { logLevel: 'error' }));
-    if (!parsed.success) throw new Error(describeMismatch(parsed.error));
-    return { file, fields: parsed.data, body: text.slice(head.length) };
-  } catch (error) {
-    throw new LeafproofError('usage', `${file} is not a usable checkpoint: ${messageOf(error)}`);
-  }
+    const fields = checked(parse(yaml, { logLevel: 'error' }), frontMatterSchema, 'leafproof_version');
+    return { file, fields, body: text.slice(head.length) };
+  };
+  return reading(`${file} is not a usable checkpoint`, read, 'usage');
+}
+
+export function parseCheckpoint(file: string, bytes: Uint8Array): Checkpoint {
+  return checkpointFrom(file, () => bytes);
 }
 
 export function readCheckpoint(root: string, file: string): Checkpoint {
-  const stats = fs.statSync(path.join(root, file), { throwIfNoEntry: false });
-  if (!stats?.isFile())
+  if (!fs.existsSync(path.join(root, file)))
     throw new LeafproofError('usage', `There is no checkpoint at ${file}. Name one with --checkpoint.`);
-  if (stats.size > MAX_BYTES) throw new LeafproofError('usage', `The checkpoint ${file} is larger than 4 MiB.`);
-  return parseCheckpoint(file, fs.readFileSync(path.join(root, file)));
+  return checkpointFrom(file, () => inputBytes('checkpoint', path.join(root, file)));
 }
 
 export function checkpointText({ fields, body }: Checkpoint): string {

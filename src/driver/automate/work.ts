@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Texts } from '../../checks/edits/compare-edit.js';
 import { screenEdit } from '../../checks/edits/screen-edit.js';
 import { writeAtomically } from '../../host/atomic-write.js';
-import { parseOwnFile } from '../../model/json.js';
+import { readJson } from '../../host/input-file.js';
 import type { Verdict } from '../../model/verdict.js';
 import { insideProject } from '../paths.js';
 import { AgentError, type Delivery } from './attempt.js';
@@ -12,12 +12,12 @@ import { type Checkpoint, checkpointText } from './checkpoint.js';
 import type { Session } from './session.js';
 
 const originalsSchema = z.object({ version: z.literal(1), files: z.record(z.string(), z.string().nullable()) });
-const SPEC_PATH = /[\w@./-]+\.(spec|test)\.[cm]?[jt]sx?/g;
+const SPEC_PATH = /(?<![\w@./-])[\w@./-]+\.(spec|test)\.[cm]?[jt]sx?/g;
 
 /** What each file of the work held before it. TEA keeps no such record, so the files that it names count as new. */
 function originalsOf(root: string, { fields, body }: Checkpoint): Texts {
   const kept = fields.leafproof_originals && path.join(root, insideProject(root, fields.leafproof_originals, 'record'));
-  if (kept && fs.existsSync(kept)) return parseOwnFile(kept, fs.readFileSync(kept), originalsSchema).files;
+  if (kept && fs.existsSync(kept)) return readJson('record', kept, originalsSchema).files;
   const mentioned = (body.match(SPEC_PATH) ?? []).filter(
     (file) => !/^(\/|\.\.)/.test(file) && fs.existsSync(path.join(root, file)),
   );
@@ -71,7 +71,7 @@ export class Work {
     const absolute = (file: string): string =>
       path.join(project.root, insideProject(project.root, file, 'generated file'));
     for (const file of files.keys())
-      if (!(file in this.originals))
+      if (!Object.hasOwn(this.originals, file))
         this.originals[file] = fs.existsSync(absolute(file)) ? fs.readFileSync(absolute(file), 'utf8') : null;
     // First, so that a resumed run still knows which tests are new.
     this.save({ leafproof_originals: evidence.write('originals.json', { version: 1, files: this.originals }) });

@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { writeAtomically } from '../../host/atomic-write.js';
+import { readJson } from '../../host/input-file.js';
 import { isAlive } from '../../host/process.js';
 import { LeafproofError } from '../../model/errors.js';
-import { parseOwnFile } from '../../model/json.js';
 
 const stateSchema = z.object({
   version: z.literal(1),
@@ -35,7 +35,7 @@ export class Journal {
         `Process ${holder} is already dispatching this work. If it is not, remove ${this.lock}.`,
       );
     this.state = fs.existsSync(this.file)
-      ? parseOwnFile(this.file, fs.readFileSync(this.file), stateSchema)
+      ? readJson('record', this.file, stateSchema)
       : { version: 1, base, reopenings: [] };
     fs.rmSync(this.lock, { force: true });
     fs.writeFileSync(this.lock, String(process.pid), { flag: 'wx' });

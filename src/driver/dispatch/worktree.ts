@@ -5,9 +5,9 @@ import { writeAtomically } from '../../host/atomic-write.js';
 import { envInCopy } from '../../host/copy/environment.js';
 import { placeMirror } from '../../host/copy/node-modules.js';
 import { git, gitRecords } from '../../host/git.js';
+import { readJson } from '../../host/input-file.js';
 import { furnishCheckout } from '../../host/revision.js';
 import { messageOf } from '../../model/errors.js';
-import { parseOwnFile } from '../../model/json.js';
 import { type Manifest, manifestSchema } from '../../model/manifest.js';
 import { relativePath } from '../../model/paths.js';
 import { manifestFile } from '../automate/session.js';
@@ -38,7 +38,7 @@ async function readOutcome(
   furnished: Set<string>,
 ): Promise<Shift['outcome']> {
   if (!fs.existsSync(manifestPath)) return { fault: 'it wrote no manifest' };
-  const manifest = parseOwnFile('its manifest', fs.readFileSync(manifestPath), manifestSchema);
+  const manifest = readJson('manifest', manifestPath, manifestSchema, 'its manifest');
   fs.rmSync(manifestPath);
   const changed = await changedFiles(folder, commit, furnished);
   const listed = manifest.files.map((file) => relativePath(folder, path.resolve(root, file)));

@@ -3,7 +3,9 @@ import path from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
 import type { z } from 'zod';
-import { LeafproofError, messageOf } from '../../model/errors.js';
+import { inputBytes, reading } from '../../host/input-file.js';
+import { LeafproofError } from '../../model/errors.js';
+import { decodeText } from '../../model/json.js';
 import { insideProject } from '../paths.js';
 
 export type Table = Record<string, unknown>;
@@ -29,17 +31,9 @@ export function configFiles(root: string): string[] {
   return presentFiles(root, hasToml ? [TOML_CONFIG, ...OVERRIDES] : ['_bmad/tea/config.yaml']);
 }
 
-function unreadable(file: string, cause: unknown): LeafproofError {
-  return new LeafproofError('config', `Cannot read ${file}: ${messageOf(cause)}`, { cause });
-}
-
 export function readText(root: string, file: string): string {
-  try {
-    const bytes = fs.readFileSync(path.resolve(root, file));
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replaceAll('\r\n', '\n');
-  } catch (error) {
-    throw unreadable(file, error);
-  }
+  const read = (): string => decodeText(inputBytes('customization', path.resolve(root, file)));
+  return reading(`Cannot read ${file}`, read).replaceAll('\r\n', '\n');
 }
 
 function isTable(value: unknown): value is Table {
@@ -49,14 +43,12 @@ function isTable(value: unknown): value is Table {
 /** The table under `keys` in a TOML or YAML file; empty if the file has none. */
 export function readLayer(root: string, file: string, keys: string[]): Layer {
   const text = readText(root, file);
-  try {
+  return reading(`Cannot read ${file}`, () => {
     let values: unknown = (file.endsWith('.toml') ? parseToml(text) : parseYaml(text, { logLevel: 'error' })) ?? {};
     for (const key of keys) if (isTable(values)) values = values[key] ?? {};
     if (!isTable(values)) throw new Error(`${keys.join('.') || 'it'} must hold keys with values`);
     return { file, values };
-  } catch (error) {
-    throw unreadable(file, error);
-  }
+  });
 }
 
 /** Validates each layer alone, so that an error names its file. Later values override, and lists append. */

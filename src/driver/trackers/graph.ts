@@ -19,18 +19,25 @@ export function indexById<T extends { id: string }>(items: T[]): Map<string, T> 
   return byId;
 }
 
+/** Walks without recursion, since a plan may be one long chain. */
 function refuseCycles(starts: StoredIssue[], byId: Map<string, StoredIssue>): void {
   const cleared = new Set<string>();
-  const visit = (id: string, trail: string[]): void => {
-    if (cleared.has(id)) return;
-    if (trail.includes(id)) {
-      const cycle = [...trail.slice(trail.indexOf(id)), id].join(' needs ');
+  const trail = new Set<string>();
+  const pending = starts.map(({ id }) => ({ id, isLeaving: false })).reverse();
+  for (let step = pending.pop(); step; step = pending.pop()) {
+    const { id, isLeaving } = step;
+    if (isLeaving) {
+      trail.delete(id);
+      cleared.add(id);
+    } else if (trail.has(id)) {
+      const cycle = [...[...trail].slice([...trail].indexOf(id)), id].join(' needs ');
       throw new LeafproofError('config', `The sub-issues form a cycle: ${cycle}.`);
+    } else if (!cleared.has(id)) {
+      trail.add(id);
+      pending.push({ id, isLeaving: true });
+      for (const blocker of byId.get(id)?.blockers.toReversed() ?? []) pending.push({ id: blocker, isLeaving: false });
     }
-    for (const blocker of byId.get(id)?.blockers ?? []) visit(blocker, [...trail, id]);
-    cleared.add(id);
-  };
-  for (const { id } of starts) visit(id, []);
+  }
 }
 
 /** Checks the graph, and adds what follows from it and from the titles. */

@@ -1,9 +1,8 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { type Document, parseDocument, type ToStringOptions } from 'yaml';
 import { writeAtomically } from '../../host/atomic-write.js';
-import { LeafproofError, messageOf } from '../../model/errors.js';
-import { describeMismatch } from '../../model/json.js';
+import { inputBytes, reading } from '../../host/input-file.js';
+import { checked, decodeText } from '../../model/json.js';
 import { type Plan, planSchema } from '../../model/plan.js';
 import { indexById } from './graph.js';
 import { ACTOR, type Store, type StoredIssue, type StoredWork } from './store.js';
@@ -95,24 +94,21 @@ export class PlanStore implements Store {
   }
 
   private parse(): { text: string; document: Document; plan: Plan; work: PlannedWork; issuesPath: unknown[] } {
-    try {
-      const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(fs.readFileSync(this.file));
-      if (this.parsed?.text !== text) {
-        const clean = text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
-        this.parsed = { text, document: parseDocument(clean, { schema: 'failsafe' }) };
-      }
+    return reading(this.name, () => {
+      const bytes = inputBytes('plan', this.file);
+      const clean = decodeText(bytes).replaceAll('\r\n', '\n');
+      // With its byte order mark and line endings, which saving keeps.
+      const text = bytes.toString();
+      if (this.parsed?.text !== text) this.parsed = { text, document: parseDocument(clean, { schema: 'failsafe' }) };
       const { document } = this.parsed;
       if (document.errors[0]) throw document.errors[0];
-      const { data: plan, error } = planSchema.safeParse(document.toJS({ reviver: revive }));
-      if (error) throw new Error(describeMismatch(error));
+      const plan = checked(document.toJS({ reviver: revive }), planSchema);
       const ids = [...indexById(plan.work.map(({ id }) => ({ id: String(id) }))).keys()];
       const index = ids.indexOf(this.workId);
       const work = plan.work[index];
       if (!work) throw new Error(`there is no work item ${this.workId}. It has: ${ids.join(', ') || 'none'}.`);
       return { text, document, plan, work, issuesPath: ['work', index, 'issues'] };
-    } catch (cause) {
-      throw new LeafproofError('config', `${this.name}: ${messageOf(cause)}`, { cause });
-    }
+    });
   }
 
   private save(before: string, document: Document): void {

@@ -1,5 +1,5 @@
 import { type Evidence, evidenceSchema } from '../../model/evidence.js';
-import { describeMismatch, parseJson } from '../../model/json.js';
+import { checked, parseJson } from '../../model/json.js';
 import { type BlobReport, parseBlob } from './blob.js';
 import { type JsonReport, jsonReportSchema } from './json-schema.js';
 import { type TeaReport, teaReportSchema } from './tea.js';
@@ -19,11 +19,6 @@ const UNSUPPORTED: [name: string, opening: RegExp][] = [
   ['an XML file', /^\s*</],
 ];
 
-function checked<T>(result: { data?: T; error?: Parameters<typeof describeMismatch>[0] }): T {
-  if (result.error) throw new Error(`it is damaged at ${describeMismatch(result.error)}`);
-  return result.data as T;
-}
-
 /** Tells a file's format by its content, and parses it. Throws the reason if it is of no use. */
 export function recognise(bytes: Buffer): Evidence | Report {
   const opening = new TextDecoder().decode(bytes.subarray(0, 1_000));
@@ -31,13 +26,10 @@ export function recognise(bytes: Buffer): Evidence | Report {
   const unsupported = UNSUPPORTED.find(([, pattern]) => pattern.test(opening));
   if (unsupported) throw new Error(`it is ${unsupported[0]}; ${SUPPORTED}`);
   const data: Record<string, unknown> = Object(parseJson(bytes));
-  if (data.format === 'leafproof-evidence') {
-    if (data.version !== 1) throw new Error(`its format version is ${data.version}; upgrade leafproof`);
-    return checked(evidenceSchema.safeParse(data));
-  }
+  if (data.format === 'leafproof-evidence') return checked(data, evidenceSchema);
   if ('suites' in data && 'config' in data)
-    return { format: 'playwright-json', content: checked(jsonReportSchema.safeParse(data)) };
+    return { format: 'playwright-json', content: checked(data, jsonReportSchema) };
   if ('productionFilesTouched' in data || ('specFileCount' in data && 'files' in data))
-    return { format: 'tea-atdd-red-check', content: checked(teaReportSchema.safeParse(data)) };
+    return { format: 'tea-atdd-red-check', content: checked(data, teaReportSchema, 'schemaVersion') };
   throw new Error(`it is JSON of an unknown format; ${SUPPORTED}`);
 }
