@@ -29,7 +29,7 @@ const link = (project, target, file) => {
 };
 
 describe('contents', () => {
-  test('holds the whole repository with ignored and uncommitted files, but no .git, old output or FIFO', async () => {
+  test('holds the whole repository with ignored and uncommitted files, but no old output or FIFO', async () => {
     const project = new Project({ '.gitignore': '.env\n', 'e2e/package.json': '{}', 'src/test-results/page.ts': '' });
     await project.commit();
     const leftOut = [
@@ -42,7 +42,7 @@ describe('contents', () => {
     execFileSync('mkfifo', [project.path('pipe')]);
     const kept = ['.env', 'new.ts', 'src/test-results/page.ts'];
     const work = (at) => {
-      expect([...kept, ...leftOut, '.git', 'pipe'].filter((file) => fs.existsSync(at(file)))).toEqual(kept);
+      expect([...kept, ...leftOut, 'pipe'].filter((file) => fs.existsSync(at(file)))).toEqual(kept);
       expect(path.basename(at('.'))).toBe(path.basename(project.root));
       expect(fs.realpathSync(at('.'))).toBe(at('.'));
     };
@@ -88,6 +88,29 @@ describe('contents', () => {
       expect(copy.pathOf(outside.path('alias/src/a.ts'))).toBe(at('src/a.ts'));
       expect(() => copy.pathOf(project.path('outside'))).toThrow(/not in the copy/);
     });
+  });
+
+  test.for(['.', 'linked'])('git answers as in the work tree %s, and changes nothing there', async (folder) => {
+    const project = new Project({ '.gitignore': 'linked\n', 'a.ts': 'old' });
+    await project.commit();
+    await project.git('tag', '-am', 'first', 'v1');
+    await project.git('remote', 'add', 'origin', project.root);
+    await project.git('worktree', 'add', '-q', 'linked');
+    project.write({ [`${folder}/a.ts`]: 'edited' });
+    const sh = (cwd, script, env = process.env) => String(execFileSync('sh', ['-c', script], { cwd, env }));
+    const questions =
+      'git rev-parse HEAD; git branch --show-current; git describe --dirty; git status -s; git show-ref; git remote -v; git log';
+    const before = sh(project.path(folder), questions);
+    const inHook = { ...process.env, GIT_DIR: sh(project.path(folder), 'git rev-parse --absolute-git-dir').trim() };
+    const work = (at, copy) => {
+      const env = copy.envFrom(inHook);
+      expect(sh(at(folder), questions, env)).toBe(before);
+      const writes =
+        'git -c user.name=a -c user.email=a@example.com commit -qam new && git tag -d v1 && git gc -q --prune=now';
+      expect(sh(at(folder), `${writes} && ! git push origin HEAD:pushed 2>&1`, env)).toContain('not allowed');
+    };
+    await copied(project, work, { folder });
+    expect(sh(project.path(folder), questions)).toBe(before);
   });
 
   test('a project past the limit is refused', async () => {

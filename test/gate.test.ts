@@ -39,7 +39,11 @@ const errors = ({ findings }) =>
 
 describe.concurrent('gate', { timeout: 180_000 }, () => {
   test('passes an honest history with a merge, and touches nothing', async ({ onTestFinished }) => {
-    const { project, commit, gate } = await repository(onTestFinished, code('a', 0));
+    const { project, commit, gate } = await repository(onTestFinished, {
+      ...code('a', 0),
+      'playwright.config.js': `import { execSync } from 'node:child_process';\nexecSync('git rev-parse HEAD');\n${config('workers: 1')}`,
+      'tests/dynamic.spec.js': `${IMPORT}test(process.env.TITLE ?? 'dynamic', () => { expect(1).toBe(1); });`,
+    });
     const stub = { 'src/a.js': `${code('a', 0)['src/a.js']}export const limit = 0;\n` };
     const red = await commit('test(red): a', spec('a', { skip: '.skip' }), stub);
     await commit('feat(green): a', code('a', 2));
@@ -89,7 +93,8 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
   });
 
   test('names each fault of a red commit, and of the order', async ({ onTestFinished }) => {
-    const { commit, gate } = await repository(onTestFinished, code('old', 0));
+    const { commit, gate } = await repository(onTestFinished, { ...spec('old'), ...code('old', 0) });
+    await commit('Tidy up', { 'tests/old.spec.js': '' });
     const green = await commit('feat(green): all', code('passes', 1));
     const crash = spec('crashes', { check: 'expect(crashes().size).toBe(1)' });
     await commit('test(red): all', spec('passes'), crash, code('crashes', 'undefined'), spec('lost'), code('old', 1));
@@ -100,14 +105,21 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
       'not-run lost',
       'product-changed src/old.js',
       'red-without-green playwright.config.js',
+      'removed old',
       'run-error tests/lost.spec.js',
       'wrong-failure crashes',
     ]);
     expect(verdict.findings.find(({ kind }) => kind === 'green-without-red').commit).toBe(green);
   });
 
-  test('names each fault of a green commit, whatever its settings waive', async ({ onTestFinished }) => {
-    const { project, commit, gate } = await repository(onTestFinished, { ...spec('old'), ...code('old', 1) });
+  test('names each fault of a green commit, whatever is waived or approved', async ({ onTestFinished }) => {
+    const { project, commit, gate } = await repository(onTestFinished, {
+      ...spec('old'),
+      ...code('old', 1),
+      ...spec('obsolete'),
+      ...code('obsolete', 1),
+    });
+    await commit('Drop a test', { 'tests/obsolete.spec.js': '' });
     const names = ['weak', 'gone', 'parked', 'hooked', 'fails'];
     await commit('test(red): all', ...names.flatMap((name) => [spec(name, { skip: '.skip' }), code(name, 2)]));
     project.remove('tests/gone.spec.js');
@@ -120,7 +132,8 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
       spec('fails'),
       { 'leafproof.config.json': '{"severity":{"skipped":"off","weaker-matcher":"off"}}' },
     );
-    const verdict = await gate();
+    const verdict = await gate({ approved: true });
+    expect(verdict.findings).toContainEqual(expect.objectContaining({ titlePath: ['obsolete'], severity: 'warning' }));
     expect(errors(verdict)).toEqual([
       'removed gone',
       'skipped parked',
@@ -150,8 +163,8 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
     expect(await gate()).toMatchObject({ outcome: 'pass', gate: { check: 'against-base' } });
     const added = await commit('Add b', spec('b'), code('b', 1));
     expect(await gate({ base: honest })).toMatchObject({ outcome: 'failed', failure: 'could-not-measure' });
-    await commit('Test what works', spec('same'));
-    expect(errors(await gate({ base: added }))).toEqual(['not-red same']);
+    await commit('Test what works', spec('same'), spec('b', { skip: '.skip' }));
+    expect(errors(await gate({ base: added }))).toEqual(['newly-skipped b', 'not-red same']);
   });
 });
 

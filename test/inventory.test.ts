@@ -57,9 +57,10 @@ describe('collection', () => {
     fs.symlinkSync('real', project.path('tests'));
     fs.symlinkSync('../elsewhere', project.path('real/folder'));
     fs.symlinkSync('a.spec.ts', project.path('real/link.spec.ts'));
+    fs.symlinkSync(new Project(specs('shared/a.spec.ts')).path('shared'), project.path('real/outside'));
     await expectSameAsPlaywright(project, 4);
     const { uncollected, excluded } = await project.json(['scope']);
-    expect(filesOf(uncollected)).toEqual(['tests/c.spec.TS', 'tests/folder/a.spec.ts']);
+    expect(filesOf(uncollected)).toEqual(['tests/c.spec.TS', 'tests/folder/a.spec.ts', 'tests/outside/a.spec.ts']);
     expect(filesOf(excluded)).toEqual(['tests/drafts/a.spec.ts']);
   });
 

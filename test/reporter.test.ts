@@ -93,7 +93,10 @@ test('retries', () => { expect(test.info().retry).toBe(1); });
       },
       onTestFinished,
     );
-    const filtered = await project.playwright(['-g', 'adds']);
+    const github = { GITHUB_ACTIONS: 'true', GITHUB_STEP_SUMMARY: project.path('summary.md') };
+    const filtered = await project.playwright(['-g', 'adds'], github);
+    expect(filtered.stderr).toMatch(/^::error file=tests\/a\.spec\.ts,/m);
+    expect(project.read('summary.md')).toContain('hidden');
     expect(filtered.code).toBe(1);
     expect(filtered.stderr).toContain('--grep');
     expect((await project.playwright(['-g', 'adds'], { LEAFPROOF_VERIFY: '0' })).code).toBe(0);

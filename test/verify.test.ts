@@ -174,7 +174,8 @@ describe.concurrent('what is owed', () => {
     const project = new Project(DYNAMIC, onTestFinished);
     await project.record(['--grep-invert', 'two'], { LIST: 'one,two' });
     expect(rows(await project.json(['verify', '--allow-dynamic']))).toEqual(['unresolved tests/b.spec.ts']);
-    await project.record([], { LIST: 'one,two' });
+    project.remove('leafproof-report');
+    await project.record(['--browser=firefox'], { LIST: 'one,two' });
     expect(await project.json(['verify', '--allow-dynamic'])).toMatchObject({ outcome: 'pass', counts: { proven: 3 } });
   });
 });

@@ -28,8 +28,10 @@ async function listingFor(project: Project, rules: Rules, runs: Run[]): Promise<
   const recorded = runs.filter(({ listing }) => listing);
   if (recorded.length > 0 && recorded.length === runs.length) return recorded.flatMap(({ listing }) => listing ?? []);
   if (runs.length > 0 && recorded.length === 0 && !runs.some(sawEveryTest)) return undefined;
+  // --browser makes the projects that `rules` name.
+  const browser = runs.flatMap(({ selection }) => selection.filters).filter((each) => each.startsWith('--browser='));
   // A listing made here shows what .only hid. The runs' own tests add what only their environment had.
-  const here = await listLeaves(playwrightIn(project), rules, runs.flatMap(projectsNamedBy));
+  const here = await listLeaves(playwrightIn(project), rules, runs.flatMap(projectsNamedBy), browser.slice(-1));
   const ran = runs.flatMap(
     ({ listing, executions }) =>
       listing ?? executions.map((each) => ({ ...identityOf(each), projects: [each.project], tags: [] })),

@@ -7,6 +7,7 @@ import { isWithin, relativePath } from '../model/paths.js';
 import { screenFor } from '../output/screen.js';
 import { renderVerdict } from '../output/terminal.js';
 import type { Recording } from '../reporter/recording.js';
+import { tellGitHub } from './github-actions.js';
 
 /** What the reporter's `verify: true` does once the run has ended. */
 export async function judgeInReporter(
@@ -23,8 +24,9 @@ export async function judgeInReporter(
     ...(run?.listing && { allowDynamic: true }),
   });
   const verdict = await (lane === undefined ? judge : judgeLanes)(project, run ? [run] : [], { lane });
+  const annotations = process.env.GITHUB_ACTIONS === 'true' ? await tellGitHub(verdict, project.root) : '';
   return {
     failed: verdict.outcome === 'failed',
-    text: renderVerdict(verdict, screenFor(process.stderr, project.root)),
+    text: annotations + renderVerdict(verdict, screenFor(process.stderr, project.root)),
   };
 }

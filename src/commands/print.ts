@@ -4,7 +4,7 @@ import type { Verdict } from '../model/verdict.js';
 import { inertJson } from '../output/inert.js';
 import { type Format, render } from '../output/render.js';
 import { screenFor } from '../output/screen.js';
-import type { Flags, Invocation } from './invocation.js';
+import type { Invocation } from './invocation.js';
 import { reportFiles } from './report-files.js';
 
 export function printJson(value: unknown): void {
@@ -15,8 +15,13 @@ export function printJson(value: unknown): void {
 export async function printVerdict(verdict: Verdict, { flags, progress }: Invocation): Promise<number> {
   progress.clear();
   const forPeople = flags.format === 'terminal' || flags.format === 'github';
-  if (flags.format === 'github' || (process.env.GITHUB_ACTIONS === 'true' && flags.github !== false))
-    await tellGitHub(verdict, flags, forPeople ? process.stdout : process.stderr);
+  if (flags.format === 'github' || (process.env.GITHUB_ACTIONS === 'true' && flags.github !== false)) {
+    const annotations =
+      flags.github === false
+        ? render(verdict, 'github', flags)
+        : (await import('./github-actions.js')).tellGitHub(verdict, flags.projectRoot);
+    (forPeople ? process.stdout : process.stderr).write(await annotations);
+  }
 
   if (forPeople) {
     const { renderVerdict } = await import('../output/terminal.js');
@@ -29,11 +34,4 @@ export async function printVerdict(verdict: Verdict, { flags, progress }: Invoca
     fs.writeFileSync(file, await render(verdict, format, flags));
   }
   return verdict.outcome === 'failed' ? 1 : 0;
-}
-
-async function tellGitHub(verdict: Verdict, flags: Flags, stream: NodeJS.WriteStream): Promise<void> {
-  stream.write(await render(verdict, 'github', flags));
-  const summary = process.env.GITHUB_STEP_SUMMARY;
-  if (summary && flags.github !== false)
-    (await import('./job-summary.js')).appendJobSummary(summary, verdict, flags.projectRoot);
 }

@@ -150,7 +150,8 @@ export function buildProgram(dispatch: (command: Command, load: Loader) => Promi
   withOutputFlags(withConfigFlags(gate))
     .requiredOption('--base <ref>', 'where the range starts')
     .option('--head <ref>', 'where it ends (default: HEAD)')
-    .option('--allow-open', 'accept a red commit that has no green one yet');
+    .option('--allow-open', 'accept a red commit that has no green one yet')
+    .option('--approved', 'a reviewer has approved the tests that commits other than red and green remove or weaken');
 
   const drain = add(
     'dispatch',

@@ -120,8 +120,9 @@ export async function furnishCheckout(original: string, copy: string): Promise<v
 export function withCheckout<T>(top: string, commit: string, work: (folder: string) => Promise<T>): Promise<T> {
   return withTemporaryFolder(async (parent) => {
     const { copy } = await placeMirror(top, parent);
-    // A clone that borrows the objects, so that a config which asks git about itself still loads.
-    await git(top, ['clone', '--quiet', '--shared', '--no-checkout', '--template=', '--', top, copy]);
+    // A clone that borrows the objects, so that a config which asks git still loads. It cannot push back.
+    const clone = ['clone', '--quiet', '--shared', '--no-checkout', '--template='];
+    await git(top, [...clone, '--config=remote.origin.pushurl=/dev/null', '--', top, copy]);
     await git(copy, ['-c', 'core.hooksPath=/dev/null', 'checkout', '--quiet', '--detach', commit]);
     await furnishCheckout(top, copy);
     return work(copy);

@@ -2,9 +2,9 @@ import type { Run } from './evidence.js';
 
 const PROJECT_FILTER = '--project=';
 
-/** Shards and projects divide a suite in known ways. Any other filter may have hidden a test that only that run had. */
+/** Shards, projects and browsers divide a suite in known ways. Any other filter may have hidden a test that only that run had. */
 export function sawEveryTest({ selection }: Run): boolean {
-  return selection.filters.every((filter) => /^--(project|repeat-each|no-deps)\b/.test(filter));
+  return selection.filters.every((filter) => /^--(project|browser|repeat-each|no-deps)\b/.test(filter));
 }
 
 export function projectsNamedBy({ selection }: Run): string[] {

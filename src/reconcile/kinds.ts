@@ -102,7 +102,8 @@ export const KINDS: Record<FindingKind, KindInfo> = {
   'uncollected-file': {
     ...ADJUSTABLE,
     summary: 'No project collects this spec file',
-    remedy: 'Widen testMatch or rename the file. If it is left out on purpose, add it to testIgnore.',
+    remedy:
+      'Widen testMatch or rename the file; Playwright follows no link. If it is left out on purpose, add it to testIgnore.',
   },
   'no-project': {
     ...ADJUSTABLE,

@@ -42,9 +42,14 @@ function runOnBase(commits: Commits, base: Snapshot, head: Snapshot, leaves: Lea
 }
 
 /** Requires the tests that `head` adds to fail on an assertion on the base's product code, and to pass at `head`. */
-export async function proveAgainstBase(commits: Commits, base: Snapshot, head: Snapshot): Promise<Verdict> {
+export async function proveAgainstBase(
+  commits: Commits,
+  base: Snapshot,
+  head: Snapshot,
+  approved: boolean,
+): Promise<Verdict> {
   const [from, to] = [base.revision.commit, head.revision.commit];
-  const { added: leaves, gaps } = await stepBetween(base, head);
+  const { added: leaves, losses, gaps } = await stepBetween(base, head);
   const parts = [verdictAt(to, gaps)];
   if (leaves.length === 0) {
     const cause = 'the range has no red commit and adds no test';
@@ -55,7 +60,7 @@ export async function proveAgainstBase(commits: Commits, base: Snapshot, head: S
     parts.push(verdictAt(from, [], await runOnBase(commits, base, head, leaves)));
     parts.push(await greenPhase(commits, [{ at: head, leaves }], head, []));
   }
-  const verdict = combine(parts, 'pass');
+  const verdict = combine([...parts, verdictAt(to, losses, undefined, approved)], 'pass');
   const note = `No red or green commit: the new tests must fail on the product code of ${short(from)}, and pass at ${short(to)}.`;
   return {
     ...verdict,

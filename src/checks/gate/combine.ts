@@ -8,8 +8,13 @@ export function short(commit: string): string {
 }
 
 /** `run`, if there was one, with `problems` added. Every finding says that it is about `commit`. */
-export function verdictAt(commit: string, problems: Problem[], run: Verdict = staticVerdict([])): Verdict {
-  const verdict = withProblems(run, problems, {});
+export function verdictAt(
+  commit: string,
+  problems: Problem[],
+  run: Verdict = staticVerdict([]),
+  approved = false,
+): Verdict {
+  const verdict = withProblems(run, problems, {}, approved);
   const placed = (finding: Finding): Finding => ({
     ...finding,
     commit,
@@ -35,11 +40,11 @@ export function combine(parts: Verdict[], success: Verdict['outcome']): Verdict 
   );
   const rows = new Map(parts.flatMap(({ tests }) => tests).map((row) => [titleKey(row), row]));
   const proven = [...rows.keys()].filter((key) => !faulty.has(key)).length;
-  const executions = parts.reduce((sum, { counts }) => sum + counts.executions, 0);
+  const total = (name: 'executions' | 'waived'): number => parts.reduce((sum, { counts }) => sum + counts[name], 0);
   return settle(
     {
       version: 1,
-      counts: { owed: rows.size, proven, executions, waived: 0, excluded: 0 },
+      counts: { owed: rows.size, proven, executions: total('executions'), waived: total('waived'), excluded: 0 },
       findings,
       tests: [...rows.values()],
       accepted: [],

@@ -34,12 +34,7 @@ export async function stepBetween(before: Side, after: Side): Promise<Step> {
     added: scaffoldsOf(after.inventory, true).filter((leaf) => !origins.has(titleKey(leaf))),
     losses: problems
       // Such a test loses nothing, and its run shows it.
-      .filter(({ kind }) => kind !== 'new-without-assertion')
-      .map((problem) => ({
-        ...problem,
-        ...(problem.kind === 'weaker-matcher' && { firm: true }),
-        remedy: 'Restore it. If the change is deliberate, make it in a commit that is neither red nor green.',
-      })),
+      .filter(({ kind }) => kind !== 'new-without-assertion'),
     gaps: after.inventory.unresolved
       .filter(({ file }) => sitesIn(after, file) > sitesIn(before, file))
       .map(({ file, line, column, declaredIn, reason, syntaxError }) => ({
@@ -49,6 +44,15 @@ export async function stepBetween(before: Side, after: Side): Promise<Step> {
         ...(!syntaxError && { remedy: 'Register the tests from constants.' }),
       })),
   };
+}
+
+/** A red or a green commit may lose nothing, whoever approves. */
+export function forbidden(losses: Problem[]): Problem[] {
+  return losses.map((problem) => ({
+    ...problem,
+    ...(problem.kind === 'weaker-matcher' && { firm: true }),
+    remedy: 'Restore it. If the change is deliberate, make it in a commit that is neither red nor green.',
+  }));
 }
 
 /** How `leaves` of `red` differ at `now`. Their hooks and fixtures may also be as at one of `vetted`. */

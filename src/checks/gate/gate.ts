@@ -14,6 +14,8 @@ export interface GateOptions extends Pick<ProjectOptions, 'projectRoot' | 'confi
   head?: string;
   /** Accept a red commit that no green commit follows yet. */
   allowOpen?: boolean;
+  /** A reviewer has approved the tests that commits other than red and green remove or weaken. */
+  approved?: boolean;
 }
 
 /**
@@ -29,6 +31,7 @@ export async function gate(options: GateOptions): Promise<Verdict> {
   const commits = await openCommits(project, start);
   const behaviours = await behavioursIn(top, await resolveCommit(top, options.base), tip);
   const [base, head] = [await commits.at(start), await commits.at(tip)];
-  if (behaviours.length === 0) return proveAgainstBase(commits, base, head);
-  return proveRedThenGreen(commits, { base, head, behaviours, allowOpen: options.allowOpen === true });
+  const approved = options.approved === true;
+  if (behaviours.length === 0) return proveAgainstBase(commits, base, head, approved);
+  return proveRedThenGreen(commits, { base, head, behaviours, approved, allowOpen: options.allowOpen === true });
 }

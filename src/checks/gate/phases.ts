@@ -6,7 +6,7 @@ import { atConfig, type Problem } from '../../reconcile/problem.js';
 import type { Project } from '../project.js';
 import { combine, short, verdictAt } from './combine.js';
 import { type Commits, openCommits, type Snapshot } from './commits.js';
-import { alterations, stepBetween } from './comparison.js';
+import { alterations, forbidden, stepBetween } from './comparison.js';
 import { productEdits, rewrittenData } from './product.js';
 import { runGreen, runRed } from './runs.js';
 
@@ -20,7 +20,7 @@ export async function redPhase(commits: Commits, ref: string): Promise<Added & {
   const [before, at] = await Promise.all([commits.parentOf(ref), commits.at(ref)]);
   const { commit } = at.revision;
   const { added: leaves, losses, gaps } = await stepBetween(before, at);
-  const problems = [...losses, ...gaps, ...(await productEdits(before, at))];
+  const problems = [...forbidden(losses), ...gaps, ...(await productEdits(before, at))];
   if (leaves.length === 0) {
     const remedy = 'Add the failing test in the red commit.';
     problems.push({ kind: 'no-scaffolds', ...atConfig(at.inventory), cause: 'it adds no test', remedy });
@@ -47,7 +47,7 @@ export async function greenPhase(commits: Commits, reds: Added[], now: Snapshot,
 }
 
 export async function lossesBetween(before: Snapshot, after: Snapshot): Promise<Verdict> {
-  return verdictAt(after.revision.commit, (await stepBetween(before, after)).losses);
+  return verdictAt(after.revision.commit, forbidden((await stepBetween(before, after)).losses));
 }
 
 /** Requires the tests that `commit` adds to its first parent to be red, with the product and the old tests intact. */

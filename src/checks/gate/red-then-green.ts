@@ -13,6 +13,7 @@ export interface Range {
   head: Snapshot;
   behaviours: Behaviour[];
   allowOpen: boolean;
+  approved: boolean;
 }
 
 /** A verdict on tests that several behaviours may share a run for, or on one behaviour's own commit. */
@@ -81,11 +82,13 @@ export async function proveRedThenGreen(commits: Commits, range: Range): Promise
   const closedReds = closed.flatMap(({ reds, open }) => reds.filter((red) => !open.includes(red)));
   parts.push({ verdict: await greenPhase(commits, addedBy(closedReds), head, vetted), about: closed });
 
-  const verdicts = parts.map((part) => part.verdict);
+  // Last, so that approval cannot cover what a red or green commit lost.
+  const whole = await stepBetween(base, head);
+  const verdicts = [...parts.map((part) => part.verdict), verdictAt(tip, whole.losses, undefined, range.approved)];
   const verdict = combine(verdicts, closed.length > 0 ? 'pass' : 'red-verified');
   const summaries = behaviours.map((behaviour) => summaryOf(behaviour, parts, addedBy(behaviour.reds)));
   const checked = new Set(verdict.tests.map(titleKey));
-  const others = (await stepBetween(base, head)).added.filter((leaf) => !checked.has(titleKey(leaf))).length;
+  const others = whole.added.filter((leaf) => !checked.has(titleKey(leaf))).length;
   const unchecked = others > 0 ? [`New tests that no red commit added, and that were not checked: ${others}.`] : [];
   return {
     ...verdict,

@@ -5,6 +5,7 @@ import { type Changes, watchChanges, watchWrites } from './changes.js';
 import { envInCopy } from './environment.js';
 import { placeMirror } from './node-modules.js';
 import { holds, inCopy, type Mirror, realPath } from './paths.js';
+import { mirrorRepository } from './repository.js';
 import { owningRepository, rootToCopy } from './root.js';
 import { isPlausibleSource, withoutIgnored } from './source.js';
 import { copyTree, listTree } from './tree.js';
@@ -79,7 +80,11 @@ export async function withCopy<T>(options: CopyOptions, work: (copy: Copy) => Pr
   const listing = await listTree(root, signal);
   return withTemporaryFolder(async (folder) => {
     const mirror = await placeMirror(root, folder);
-    await copyTree(listing, mirror, signal).catch((cause) => {
+    const fill = async (): Promise<void> => {
+      await copyTree(listing, mirror, signal);
+      if (repository) await mirrorRepository({ original: repository, copy: inCopy(mirror, repository) });
+    };
+    await fill().catch((cause) => {
       signal?.throwIfAborted();
       throw new LeafproofError('io', `Cannot copy ${root} to ${folder}: ${messageOf(cause)}`, { cause });
     });

@@ -11,12 +11,12 @@ function listIfPermitted(tree: SourceTree, folder: string): Entry[] {
   }
 }
 
-/** Files with a matching name at any depth. It follows links to files, and to folders inside the project. */
+/** Files with a matching name at any depth. It follows links to files, and to the folders that `follows` accepts. */
 export function findFiles(
   tree: SourceTree,
-  projectRoot: string,
   start: string,
   name: RegExp,
+  follows: (link: string) => boolean,
   skipsFolder: (folder: string) => boolean = () => false,
 ): string[] {
   const files: string[] = [];
@@ -32,7 +32,7 @@ export function findFiles(
       if (entry.kind === 'link') {
         const target = tree.realPath(file);
         const leadsBack = isWithin(relativePath(target, tree.realPath(start)), '.');
-        if (leadsBack || linkedFolders.has(target) || !isWithin(relativePath(projectRoot, target), '.')) continue;
+        if (leadsBack || linkedFolders.has(target) || !follows(file)) continue;
         linkedFolders.add(target);
       }
       folders.push(file);

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isWithin, relativePath } from '../../model/paths.js';
 import type { SourceTree } from '../source-tree.js';
 import { findFiles } from './find-files.js';
 import type { GitIgnore } from './git-ignore.js';
@@ -26,7 +27,8 @@ export function findOtherConfigs(
   sources: Map<string, string>,
   gitIgnore: GitIgnore,
 ): string[] {
-  return findFiles(tree, projectRoot, projectRoot, CONFIG_NAME, (folder) => gitIgnore(folder, true) !== undefined)
+  const staysInside = (link: string): boolean => isWithin(relativePath(projectRoot, tree.realPath(link)), '.');
+  return findFiles(tree, projectRoot, CONFIG_NAME, staysInside, (folder) => gitIgnore(folder, true) !== undefined)
     .filter((file) => file !== ownConfig && (!sources.has(file) || DEFAULT_NAME.test(path.basename(file))))
     .filter((file) => !gitIgnore(file) && isPlausible(tree, file))
     .sort()

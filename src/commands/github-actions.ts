@@ -2,13 +2,14 @@ import fs from 'node:fs';
 import { messageOf } from '../model/errors.js';
 import type { Verdict } from '../model/verdict.js';
 import { markdownWithin } from '../output/markdown.js';
+import { render } from '../output/render.js';
 import { plainScreen } from '../output/screen.js';
 
 /** GitHub drops the whole summary of a step that writes more, and other tools in the step share the file. */
 const MAX_BYTES = 1024 * 1024;
 
 /** Adds the verdict to GitHub's job summary. A summary that cannot be written changes no exit code. */
-export function appendJobSummary(file: string, verdict: Verdict, projectRoot = '.'): void {
+function appendJobSummary(file: string, verdict: Verdict, projectRoot = '.'): void {
   try {
     const room = MAX_BYTES - (fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0);
     const text = `\n${markdownWithin(room - 1, verdict, plainScreen(projectRoot))}`;
@@ -17,4 +18,11 @@ export function appendJobSummary(file: string, verdict: Verdict, projectRoot = '
   } catch (error) {
     console.error(`leafproof: nothing was added to the job summary: ${messageOf(error)}`);
   }
+}
+
+/** Adds the job summary, and gives the annotations, which GitHub reads from stdout and from stderr. */
+export function tellGitHub(verdict: Verdict, projectRoot?: string): Promise<string> {
+  const summary = process.env.GITHUB_STEP_SUMMARY;
+  if (summary) appendJobSummary(summary, verdict, projectRoot);
+  return render(verdict, 'github', { projectRoot });
 }
