@@ -11,6 +11,13 @@ export class LeafproofError extends Error {
   ) {
     super(message, options);
   }
+
+  /** A program may load both the ESM and the CommonJS build, and each has its own copy of this class. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    // biome-ignore lint/complexity/noThisInStatic: subclasses inherit this method, and keep the usual test.
+    if (this !== LeafproofError) return super[Symbol.hasInstance](value);
+    return value instanceof Error && value.name === 'LeafproofError';
+  }
 }
 
 export function messageOf(error: unknown): string {
