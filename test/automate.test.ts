@@ -182,8 +182,11 @@ describe.concurrent('an agent fails that', () => {
 
   test('hangs', async ({ expect, onTestFinished }) => {
     const shop = new Shop(onTestFinished);
-    const result = await shop.automate({ api: { hangs: true } }, ['Cover prices', '--timeout-ms', '3000']);
-    expect(result).toMatchObject({ code: 3, stderr: expect.stringContaining('timed out') });
+    // On a busy machine the time may run out before the agent is up, which shows nothing about a hanging one.
+    for (let ms = 1000; !shop.hasHungAgent(); ms *= 3) {
+      const result = await shop.automate({ api: { hangs: true } }, ['Cover prices', `--timeout-ms=${ms}`]);
+      expect(result).toMatchObject({ code: 3, stderr: expect.stringContaining('timed out') });
+    }
     const pid = shop.hungAgent();
     expect(() => process.kill(pid, 0)).toThrow('ESRCH');
   });

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { parse } from 'yaml';
 import { checkout, config, IMPORT, leafproofCli, Project } from './project.js';
@@ -47,6 +48,10 @@ export class Shop extends Project {
   /** The process id of an agent that hangs. It throws until there is one. */
   hungAgent() {
     return Number.parseInt(this.read(`${SCRIPT}.pid`), 10);
+  }
+
+  hasHungAgent() {
+    return fs.existsSync(this.path(`${SCRIPT}.pid`)) && this.hungAgent() > 0;
   }
 
   frontMatter(file = SUMMARY) {
