@@ -5,6 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 
 const checkout = path.join(import.meta.dirname, '..');
+const playwrightModules = process.env.LEAFPROOF_TEST_PLAYWRIGHT ?? path.join(checkout, 'node_modules');
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'leafproof-demo-')));
 process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true }));
 const [cwd, origin] = [path.join(scratch, 'shop'), path.join(scratch, 'origin.git')];
@@ -17,7 +18,7 @@ function run(command, ...args) {
 fs.cpSync(path.join(checkout, 'fixtures/projects/dispatch'), cwd, { recursive: true });
 fs.writeFileSync(path.join(cwd, '.gitignore'), 'node_modules\ntest-results\n');
 fs.mkdirSync(path.join(cwd, 'node_modules/@playwright'), { recursive: true });
-fs.symlinkSync(path.join(checkout, 'node_modules/@playwright/test'), path.join(cwd, 'node_modules/@playwright/test'));
+fs.symlinkSync(path.join(playwrightModules, '@playwright/test'), path.join(cwd, 'node_modules/@playwright/test'));
 run('git', 'init', '--quiet', '--initial-branch=main');
 run('git', 'config', 'user.name', 'demo');
 run('git', 'config', 'user.email', 'demo@example.com');

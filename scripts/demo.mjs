@@ -6,11 +6,12 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const checkout = fileURLToPath(new URL('..', import.meta.url));
+const playwrightModules = process.env.LEAFPROOF_TEST_PLAYWRIGHT ?? path.join(checkout, 'node_modules');
 const project = fs.mkdtempSync(path.join(os.tmpdir(), 'leafproof-demo-'));
 
 function show(program, script, command) {
   console.log(`$ npx ${program} ${command}`);
-  const { status } = spawnSync(process.execPath, [path.join(checkout, script), command], {
+  const { status } = spawnSync(process.execPath, [script, command], {
     cwd: project,
     stdio: 'inherit',
   });
@@ -23,10 +24,10 @@ try {
   const modules = path.join(project, 'node_modules');
   fs.mkdirSync(modules);
   fs.symlinkSync(checkout, path.join(modules, 'leafproof'), 'junction');
-  fs.symlinkSync(path.join(checkout, 'node_modules/@playwright'), path.join(modules, '@playwright'), 'junction');
+  fs.symlinkSync(path.join(playwrightModules, '@playwright'), path.join(modules, '@playwright'), 'junction');
 
-  const playwright = show('playwright', 'node_modules/@playwright/test/cli.js', 'test');
-  const leafproof = show('leafproof', 'dist/cli.js', 'verify');
+  const playwright = show('playwright', path.join(modules, '@playwright/test/cli.js'), 'test');
+  const leafproof = show('leafproof', path.join(checkout, 'dist/cli.js'), 'verify');
   process.exitCode = playwright === 0 && leafproof === 1 ? 0 : 1;
 } finally {
   fs.rmSync(project, { recursive: true, force: true });

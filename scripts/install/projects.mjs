@@ -1,0 +1,59 @@
+// Makes a user's project from fixtures/projects/consumer, and installs into it.
+import fs from 'node:fs';
+import path from 'node:path';
+import { checkout, commitAll, run, tool, write } from './shell.mjs';
+
+const locked = JSON.parse(fs.readFileSync(path.join(checkout, 'package-lock.json'), 'utf8')).packages;
+export const lockedVersion = (name) => locked[`node_modules/${name}`].version;
+
+const INSTALL = {
+  npm: ['npm', 'install', '--save-dev', '--no-audit', '--no-fund', '--prefer-offline'],
+  pnpm: [tool('pnpm'), 'add', '--save-dev', '--prefer-offline'],
+};
+
+/** The suite is one package, and imports TypeScript source from another. */
+function makeWorkspace(root, suite, { manager, type }) {
+  const price = fs.readFileSync(path.join(suite, 'src/price.ts'), 'utf8');
+  write(suite, { 'src/price.ts': "export { price } from 'shop';\n" });
+  write(root, {
+    'packages/shop/package.json': { name: 'shop', version: '1.0.0', type, exports: './price.ts' },
+    'packages/shop/price.ts': price,
+    ...(manager === 'npm'
+      ? { 'package.json': { private: true, workspaces: ['packages/*'] } }
+      : { 'package.json': { private: true }, 'pnpm-workspace.yaml': 'packages: [packages/*]\n' }),
+  });
+  return { shop: manager === 'npm' ? '1.0.0' : 'workspace:*' };
+}
+
+function importFromPlaywright(suite) {
+  for (const file of ['playwright.config.ts', 'tests/price.spec.ts']) {
+    const text = fs.readFileSync(path.join(suite, file), 'utf8');
+    write(suite, { [file]: text.replace('@playwright/test', 'playwright/test') });
+  }
+}
+
+/** `spec` is the tarball or git URL. Gives the suite's folder, and a way to run the programs installed for it. */
+export async function installProject(folder, spec, setup) {
+  const { manager, source, type, isWorkspace } = setup;
+  const { playwright = { '@playwright/test': lockedVersion('@playwright/test') } } = setup;
+  const root = path.join(folder, 'Café à emporter');
+  const suite = isWorkspace ? path.join(root, 'packages/e2e') : root;
+  fs.cpSync(path.join(checkout, 'fixtures/projects/consumer'), suite, { recursive: true });
+  if (!playwright['@playwright/test']) importFromPlaywright(suite);
+  const devDependencies = {
+    ...playwright,
+    '@types/node': lockedVersion('@types/node'),
+    ...(isWorkspace && makeWorkspace(root, suite, setup)),
+  };
+  write(suite, { 'package.json': { name: 'e2e', private: true, type, devDependencies } });
+  write(root, { '.gitignore': 'node_modules\ntest-results\nbuilt\n' });
+
+  const allowance = manager === 'pnpm' && source === 'git' ? ['--allow-build=leafproof'] : [];
+  const env = { npm_config_store_dir: manager === 'pnpm' ? path.join(folder, 'store') : undefined };
+  await run(suite, [...INSTALL[manager], ...allowance, spec], { env });
+  await commitAll(root);
+
+  const bins = path.join(manager === 'npm' ? root : suite, 'node_modules/.bin');
+  const exec = ([program, ...args], options) => run(suite, [path.join(bins, program), ...args], options);
+  return { root, suite, bins, exec };
+}
