@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { measure, seconds } from './support/measure.mjs';
 import { commitAll, createProject, LEAFPROOF } from './support/project.mjs';
 
@@ -28,11 +27,6 @@ function dispatchWith(...flags) {
     'agent.mjs': AGENT,
   });
   commitAll(project);
-  for (const setting of [
-    ['user.name', 'bench'],
-    ['user.email', 'bench@example.com'],
-  ])
-    execFileSync('git', ['config', ...setting], { cwd: project.root });
   const agent = ['--agent=custom', `--agent-cmd=${process.execPath}`, '--agent-arg=agent.mjs'];
   const { wall, stdout } = measure(project, [LEAFPROOF, 'dispatch', 'w', '--format=json', ...agent, ...flags]);
   assert.equal(JSON.parse(stdout).status, 'drained');

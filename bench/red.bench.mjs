@@ -43,7 +43,7 @@ export default function* redAgainstPlainPlaywright() {
   };
 
   // One round: it takes a minute.
-  const plain = measure(scaffoldProject('test'), [PLAYWRIGHT, 'test'], { exitCode: 1 });
+  const plain = measure(scaffoldProject('test'), [PLAYWRIGHT, 'test'], { exitCodes: [1] });
   assert.match(plain.stdout, /\b100 failed/);
   yield speedUp('100 scaffolds in 20 files', small, plain, 15);
 }

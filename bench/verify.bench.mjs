@@ -1,24 +1,15 @@
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
+import { extendEvidence } from './support/evidence.mjs';
 import { alternate, measure, seconds } from './support/measure.mjs';
 import { commitAll, createProject, LEAFPROOF } from './support/project.mjs';
 import { generateSuite } from './support/suite.mjs';
 
 const MAX_GROWTH = 12;
 
-/** A project with evidence of a passing run: that of a real run of one spec, extended to the whole inventory. */
 function provenProject(specs) {
   const project = createProject(generateSuite({ specs, projects: 3 }));
   commitAll(project);
-  const { leaves, sources } = JSON.parse(measure(project, [LEAFPROOF, 'scope', '--format', 'json']).stdout);
-  measure(project, [LEAFPROOF, 'run', leaves[0].file]);
-  const name = fs.readdirSync(project.path('leafproof-report')).find((file) => file.endsWith('.json'));
-  const path = project.path(`leafproof-report/${name}`);
-  const run = JSON.parse(fs.readFileSync(path, 'utf8'));
-  const executions = leaves.flatMap(({ file, titlePath, line, column, projects }) =>
-    projects.map((id) => ({ ...run.executions[0], file, titlePath, line, column, project: id })),
-  );
-  fs.writeFileSync(path, JSON.stringify({ ...run, selection: { filters: [] }, sources, executions }));
+  extendEvidence(project);
   return project;
 }
 

@@ -9,7 +9,7 @@ const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
  * Runs a whole Node process in a project. Gives its output, its wall time and, summed over it and its Node children,
  * CPU time (both in ms) and peak memory (MB).
  */
-export function measure(project, args, { exitCode = 0 } = {}) {
+export function measure(project, args, { exitCodes = [0], input } = {}) {
   const usageFile = project.path('node_modules/usage.jsonl');
   fs.writeFileSync(usageFile, '');
   const env = {
@@ -19,9 +19,15 @@ export function measure(project, args, { exitCode = 0 } = {}) {
     PWTEST_CACHE_DIR: project.path('node_modules/.cache/playwright'),
   };
   const start = performance.now();
-  const result = spawnSync(process.execPath, args, { cwd: project.root, env, encoding: 'utf8', maxBuffer: 2 ** 30 });
+  const result = spawnSync(process.execPath, args, {
+    cwd: project.root,
+    env,
+    input,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 30,
+  });
   const wall = performance.now() - start;
-  if (result.status !== exitCode)
+  if (!exitCodes.includes(result.status))
     throw new Error(`${args.join(' ')} exited ${result.status}:\n${result.stdout.slice(-2000)}${result.stderr}`);
   const usages = fs
     .readFileSync(usageFile, 'utf8')

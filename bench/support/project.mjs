@@ -23,19 +23,28 @@ export function createProject(files) {
     fs.symlinkSync(path.join(checkout, 'node_modules', name), withFolder(`node_modules/${name}`), 'junction');
   for (const name of ['package.json', 'dist', 'skill'])
     fs.cpSync(path.join(checkout, name), inRoot(`node_modules/leafproof/${name}`), { recursive: true });
-  for (const [file, text] of Object.entries(files)) fs.writeFileSync(withFolder(file), text);
+  const write = (texts) => {
+    for (const [file, text] of Object.entries(texts)) fs.writeFileSync(withFolder(file), text);
+  };
+  write(files);
 
-  return { root, path: inRoot, remove: (file) => fs.rmSync(inRoot(file), { recursive: true, force: true }) };
+  return { root, path: inRoot, write, remove: (file) => fs.rmSync(inRoot(file), { recursive: true, force: true }) };
 }
 
-/** Makes the project a git repository with everything committed. */
-export function commitAll(project) {
-  fs.writeFileSync(project.path('.gitignore'), 'node_modules\ntest-results\n');
-  const identity = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com'];
-  for (const args of [
-    ['init', '-q'],
-    ['add', '-A'],
-    [...identity, 'commit', '-qm', 'start'],
-  ])
-    execFileSync('git', args, { cwd: project.root });
+export function git(project, ...args) {
+  execFileSync('git', args, { cwd: project.root, stdio: 'pipe' });
+}
+
+/** Commits everything, making the repository first if need be. */
+export function commitAll(project, message = 'start') {
+  if (!fs.existsSync(project.path('.git'))) {
+    fs.appendFileSync(project.path('.gitignore'), '\nnode_modules\ntest-results\n');
+    git(project, 'init', '-q', '-b', 'main');
+    git(project, 'config', 'user.name', 'bench');
+    git(project, 'config', 'user.email', 'bench@example.com');
+    // A collection in the background would be timed with the next command.
+    git(project, 'config', 'gc.auto', '0');
+  }
+  git(project, 'add', '-A');
+  git(project, 'commit', '-qm', message);
 }

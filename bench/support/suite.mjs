@@ -24,8 +24,11 @@ ${steps.join('\n')}
   }`;
 }
 
-function spec(index) {
-  const literal = [0, 1, 2, 3, 4, 5, 6, 7].map((n) => `  test('order ${n} adds up', ${body(`${index}-${n}`)});`);
+function spec(index, literalTests) {
+  const literal = Array.from(
+    { length: literalTests },
+    (_, n) => `  test('order ${n} adds up', ${body(`${index}-${n}`)});`,
+  );
   return `import { expect, test } from '../../support/fixtures';
 import { CURRENCIES } from '../../support/data';
 
@@ -37,8 +40,8 @@ ${literal.join('\n\n')}
 `;
 }
 
-/** The files of a passing suite that needs no browser. A spec has 8 kB and ten leaves, two of them from a loop. */
-export function generateSuite({ specs, projects }) {
+/** The files of a passing suite that needs no browser. By default a spec has 8 kB and ten leaves, two of them from a loop. */
+export function generateSuite({ specs, projects, literalTests = 8 }) {
   const names = Array.from({ length: projects }, (_, index) => ({ name: `project-${index}` }));
   return {
     'package.json': '{ "private": true }',
@@ -47,7 +50,10 @@ export function generateSuite({ specs, projects }) {
     'support/cart.ts': CART,
     'support/data.ts': "export const CURRENCIES = ['EUR', 'USD'];",
     ...Object.fromEntries(
-      Array.from({ length: specs }, (_, index) => [`tests/area-${index % 25}/checkout-${index}.spec.ts`, spec(index)]),
+      Array.from({ length: specs }, (_, index) => [
+        `tests/area-${index % 25}/checkout-${index}.spec.ts`,
+        spec(index, literalTests),
+      ]),
     ),
   };
 }
