@@ -2,18 +2,17 @@ import type { Interpreter, InterpreterOptions, SpecReading } from './interpreter
 import { memoize } from './memo.js';
 import { hashText } from './sources.js';
 
-/** Whatever the interpreter asks about a project, other than a file's text. */
-type Lookup = ['resolve', string, string, 'import' | 'require'] | ['isEsm' | 'kind', string];
+/** What the interpreter asks about a file, other than its text. */
+type Question = 'isEsm' | `${'import' | 'require'} ${string}`;
+type Answers = Partial<Record<Question, string | boolean | null>>;
 
 export interface StoredReadings {
   /** A hash of the inputs that are not files. */
   conditions: string;
-  /**
-   * Answers by JSON-encoded `Lookup`. The interpreter shares them between specs, so if one changes, as when a new file
-   * shadows an import, every reading is dropped.
-   */
-  answers: Record<string, unknown>;
-  hashes: Record<string, string | null>;
+  /** What was at the paths that the interpreter only looked for. If one changes, every reading is dropped. */
+  kinds: Record<string, string | null>;
+  /** A reading holds while each file that it read has this hash and gives these answers. */
+  files: Record<string, { hash: string | null; answers: Answers }>;
   readings: Record<string, SpecReading>;
 }
 
@@ -23,23 +22,33 @@ export interface SpecReader {
   toStore(): StoredReadings | undefined;
 }
 
-function answer({ tree, resolver }: InterpreterOptions, lookup: Lookup): unknown {
-  if (lookup[0] === 'resolve') return resolver.resolve(lookup[1], lookup[2], lookup[3]) ?? null;
-  return lookup[0] === 'isEsm' ? resolver.isEsm(lookup[1]) : (tree.kind(lookup[1]) ?? null);
+function answer({ resolver }: InterpreterOptions, file: string, question: string): string | boolean | null {
+  if (question === 'isEsm') return resolver.isEsm(file);
+  const via = question.startsWith('import') ? 'import' : 'require';
+  return resolver.resolve(question.slice(via.length + 1), file, via) ?? null;
 }
 
-function recording(options: InterpreterOptions, answers: StoredReadings['answers']): InterpreterOptions {
-  function ask<T>(...lookup: Lookup): T {
-    const result = answer(options, lookup);
-    answers[JSON.stringify(lookup)] = result;
+function recording(
+  options: InterpreterOptions,
+  kinds: StoredReadings['kinds'],
+  answersAbout: (file: string) => Answers,
+): InterpreterOptions {
+  function ask<T>(file: string, question: Question): T {
+    const result = answer(options, file, question);
+    answersAbout(file)[question] = result;
     return (result ?? undefined) as T;
+  }
+  function kind(file: string): 'file' | 'directory' | undefined {
+    const result = options.tree.kind(file);
+    kinds[file] = result ?? null;
+    return result;
   }
   return {
     ...options,
-    tree: { ...options.tree, kind: (file) => ask('kind', file) },
+    tree: { ...options.tree, kind },
     resolver: {
-      resolve: (specifier, importer, via) => ask('resolve', specifier, importer, via),
-      isEsm: (file) => ask('isEsm', file),
+      resolve: (specifier, importer, via) => ask(importer, `${via} ${specifier}`),
+      isEsm: (file) => ask(file, 'isEsm'),
     },
   };
 }
@@ -50,44 +59,53 @@ export function createSpecReader(
   stored?: StoredReadings,
   knownHashes?: Map<string, string>,
 ): SpecReader {
-  const conditions = hashText(JSON.stringify([options.playwrightVersion, Object.entries(options.env ?? {}).sort()]));
+  const { tree, playwrightVersion, env = {} } = options;
+  const conditions = hashText(JSON.stringify([playwrightVersion, Object.entries(env).sort()]));
   const holds =
     stored?.conditions === conditions &&
-    Object.entries(stored.answers).every(([lookup, result]) => answer(options, JSON.parse(lookup)) === result);
-  const previous: Omit<StoredReadings, 'conditions'> = holds ? stored : { answers: {}, hashes: {}, readings: {} };
-  const answers = { ...previous.answers };
+    Object.entries(stored.kinds).every(([file, kind]) => (tree.kind(file) ?? null) === kind);
+  const previous: Omit<StoredReadings, 'conditions'> = holds ? stored : { kinds: {}, files: {}, readings: {} };
+  const kinds = { ...previous.kinds };
   const fresh = new Map<string, SpecReading>();
   const hashOf = memoize((file) => {
-    const text = options.tree.readText(file);
+    const text = tree.readText(file);
     return text === undefined ? null : (knownHashes?.get(file) ?? hashText(text));
   });
+  const isAsStored = memoize((file) => {
+    const old = previous.files[file];
+    return (
+      old?.hash === hashOf(file) &&
+      Object.entries(old.answers).every(([question, result]) => answer(options, file, question) === result)
+    );
+  });
+  const answersAbout = memoize((file): Answers => (isAsStored(file) ? { ...previous.files[file]?.answers } : {}));
   let interpreter: Interpreter | undefined;
 
   function known(spec: string): SpecReading | undefined {
     const old = previous.readings[spec];
-    return (
-      fresh.get(spec) ?? (old?.filesRead.every((file) => previous.hashes[file] === hashOf(file)) ? old : undefined)
-    );
+    return fresh.get(spec) ?? (old?.filesRead.every((file) => isAsStored(file)) ? old : undefined);
   }
 
   return {
     async read(file) {
-      const spec = options.tree.realPath(file);
+      const spec = tree.realPath(file);
       const reused = known(spec);
       if (reused) return reused;
-      interpreter ??= (await import('./interpreter/index.js')).createInterpreter(recording(options, answers));
+      interpreter ??= (await import('./interpreter/index.js')).createInterpreter(
+        recording(options, kinds, answersAbout),
+      );
       const reading = interpreter.readSpec(spec);
       fresh.set(spec, reading);
       return reading;
     },
     toStore() {
       if (fresh.size === 0) return undefined;
-      const next: StoredReadings = { conditions, answers, hashes: {}, readings: {} };
+      const next: StoredReadings = { conditions, kinds, files: {}, readings: {} };
       for (const spec of [...Object.keys(previous.readings), ...fresh.keys()]) {
         const reading = known(spec);
         if (!reading) continue;
         next.readings[spec] = reading;
-        for (const file of reading.filesRead) next.hashes[file] = hashOf(file);
+        for (const file of reading.filesRead) next.files[file] ??= { hash: hashOf(file), answers: answersAbout(file) };
       }
       return next;
     },

@@ -80,10 +80,11 @@ function configAtBase(project: Project, { tree, settings }: Base): string | unde
 export async function inventoryAtBase(
   project: Project,
   base: Base,
-  today: Promise<Rules>,
+  now: Promise<Inventory>,
 ): Promise<{ inventory: Inventory; problems: Problem[] }> {
   const problems: Problem[] = [];
   const { top, commit, tree } = base;
+  const today = async (): Promise<Rules> => (await now).rules;
   const file = base.isEmpty ? undefined : configAtBase(project, base);
   const loadOld = (old: string): Promise<Rules> =>
     withCheckout(top, commit, (folder) => {
@@ -97,20 +98,19 @@ export async function inventoryAtBase(
       project.signal?.throwIfAborted();
       const detail = `the merge base's config cannot be compared, since ${messageOf(cause)}`;
       problems.push({ kind: 'loosened', ...wholeFile(relativePath(project.root, old)), detail });
-      return today;
+      return today();
     });
   const isToday = !file || (file === configPath(project.config) && sameConfig(file, base));
-  const rules = isToday ? today : loadOld(file);
+  // Waits for today's inventory in any case, to reuse its readings.
+  const [rules] = await Promise.all([isToday ? today() : loadOld(file), now]);
   const inventory = await buildInventory({
     tree,
     projectRoot: project.root,
     configDir: file ? path.dirname(file) : project.config.dir,
-    rules: base.isEmpty ? today.then((known) => ({ ...known, projects: [] })) : rules,
+    rules: base.isEmpty ? { ...rules, projects: [] } : rules,
     paths: [],
     env: project.constants,
-    // The cache is the work tree's, and two revisions would keep evicting each other.
-    cache: false,
-    otherConfigs: async () => undefined,
+    cache: project.cache,
   });
   return { inventory, problems };
 }

@@ -42,19 +42,8 @@ export async function compareWithBase(
   const { root: projectRoot, config, cache, constants: env } = project;
   const rules = loadRules(playwrightIn(project));
   // Neither side is narrowed: a test that moved out of the named paths was not removed.
-  const [now, { inventory: before, problems }] = await Promise.all([
-    buildInventory({
-      tree: diskTree,
-      projectRoot,
-      configDir: config.dir,
-      rules,
-      paths: [],
-      env,
-      cache,
-      otherConfigs: async () => undefined,
-    }),
-    inventoryAtBase(project, base, rules),
-  ]);
+  const today = buildInventory({ tree: diskTree, projectRoot, configDir: config.dir, rules, paths: [], env, cache });
+  const [now, { inventory: before, problems }] = await Promise.all([today, inventoryAtBase(project, base, today)]);
   const comparison = await compareSuites(
     { projectRoot, env, tree: base.tree, inventory: before },
     { projectRoot, env, tree: diskTree, inventory: now },

@@ -18,14 +18,7 @@ async function sideOf({ root, config, cache }: Project, rules: Rules, texts: Tex
   const overlay = new Map(Object.entries(texts).map(([file, text]) => [path.join(root, file), text]));
   const tree = overlayTree(diskTree, overlay);
   const place = { tree, projectRoot: root };
-  const options = {
-    configDir: config.dir,
-    rules,
-    paths: [],
-    cache: cache && overlay.size === 0,
-    otherConfigs: async () => undefined,
-  };
-  return { ...place, inventory: await buildInventory({ ...place, ...options }) };
+  return { ...place, inventory: await buildInventory({ ...place, configDir: config.dir, rules, paths: [], cache }) };
 }
 
 /** Compares two states of the suite, without writing either. */

@@ -88,8 +88,7 @@ export async function openCommits(project: Project, trusted: string): Promise<Co
       configDir: project.config.dir,
       rules: await rules,
       paths: [],
-      cache: false,
-      otherConfigs: async () => undefined,
+      cache: project.cache,
     });
     return { ...place, inventory, revision };
   });

@@ -1,0 +1,79 @@
+import path from 'node:path';
+import type { Leaf, Unresolved } from '../model/inventory.js';
+import type { Constants } from '../model/lanes.js';
+import { isWithinAny, relativePath } from '../model/paths.js';
+import { supportOf } from '../model/projects.js';
+import type { Rules } from '../model/rules.js';
+import { collect } from './collection/collect.js';
+import type { Position } from './interpreter/reading.js';
+import { memoize } from './memo.js';
+import { createResolver } from './modules/resolver.js';
+import { type Snapshot, snapshotOf } from './snapshot.js';
+import type { SourceTree } from './source-tree.js';
+import { hashSources } from './sources.js';
+import { createSpecReader, type SpecReader, type StoredReadings } from './spec-reader.js';
+import type { StraySearch } from './strays/search.js';
+
+export interface SourceOptions {
+  tree: SourceTree;
+  /** Absolute and real, as is `configDir`. */
+  projectRoot: string;
+  configDir: string;
+  /** Files or folders, relative to the project root. Empty means all. */
+  paths: string[];
+  /** Environment variables to treat as constants. */
+  env?: Constants;
+  onProgress?: (done: number, total: number) => void;
+}
+
+export interface CollectedTests extends Pick<StraySearch, 'resolver' | 'rules' | 'specs' | 'sources' | 'isInPaths'> {
+  tree: Snapshot;
+  reader: SpecReader;
+  leaves: Leaf[];
+  unresolved: Unresolved[];
+  /** `sources`, by path from the project root. */
+  hashes: Record<string, string>;
+}
+
+/** The owed tests of the spec files that `rules` collect. */
+export async function readCollectedTests(
+  options: SourceOptions,
+  rules: Rules,
+  stored?: StoredReadings,
+): Promise<CollectedTests> {
+  const { projectRoot, configDir, paths, env, onProgress } = options;
+  const tree = snapshotOf(options.tree);
+  const relative = memoize((file) => relativePath(projectRoot, file));
+  const isInPaths = (file: string): boolean => isWithinAny(relative(file), paths);
+  const inConfigDir = (file: string): string => path.resolve(configDir, file);
+  const resolver = createResolver(tree, { tsconfig: rules.tsconfig && inConfigDir(rules.tsconfig) });
+  const { specs, collectorsOf, projectsOf } = collect(tree, rules, configDir);
+  const scripts = [rules.configFile ?? [], rules.globalScripts].flat().map(inConfigDir);
+  const sources = hashSources(tree, resolver, [...scripts, ...specs]);
+  const reader = createSpecReader({ tree, resolver, playwrightVersion: rules.playwrightVersion, env }, stored, sources);
+
+  const leaves: Leaf[] = [];
+  const unresolved: Unresolved[] = [];
+  // Narrowing to some tests does not excuse the setup and teardown that they run with.
+  const support = supportOf(specs.filter(isInPaths).flatMap(collectorsOf), rules);
+  const owed = specs.filter((spec) => isInPaths(spec) || collectorsOf(spec).some((id) => support.has(id)));
+  for (const [index, spec] of owed.entries()) {
+    const file = relative(spec);
+    const isNamed = isInPaths(spec);
+    const place = ({ file: declaredIn, line, column }: Position): Pick<Leaf, 'line' | 'column' | 'declaredIn'> =>
+      declaredIn === tree.realPath(spec) ? { line, column } : { line, column, declaredIn: relative(declaredIn) };
+    const isOwedIn = (id: string): boolean => isNamed || support.has(id);
+    const reading = await reader.read(spec);
+    for (const { titlePath, at, tags, grepText, ...marks } of reading.leaves) {
+      const projects = projectsOf(spec, grepText).filter(isOwedIn);
+      if (!isNamed && projects.length === 0) continue;
+      const forGrep = grepText !== titlePath.join(' ') && { grepText };
+      leaves.push({ file, titlePath, ...place(at), projects, tags: [...rules.tags, ...tags], ...forGrep, ...marks });
+    }
+    for (const { at, ...cause } of reading.unresolved)
+      unresolved.push({ file, ...place(at), projects: collectorsOf(spec).filter(isOwedIn), ...cause });
+    onProgress?.(index + 1, owed.length);
+  }
+  const hashes = Object.fromEntries([...sources].map(([file, hash]) => [relative(file), hash]));
+  return { tree, resolver, rules, specs, sources, hashes, isInPaths, reader, leaves, unresolved };
+}
