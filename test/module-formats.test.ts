@@ -13,8 +13,8 @@ describe.concurrent('a TypeScript project', () => {
       stderr: expect.stringMatching(/PASS/),
     });
 
-    project.write({ 'tests/new.spec.mts': `${imports}\ntest.skip('discounts', () => expect(price(2)).toBe(18));` });
-    const verdict = await project.json(['red', 'tests/new.spec.mts']);
+    project.write({ 'tests/new.spec.ts': `${imports}\ntest.skip('discounts', () => expect(price(2)).toBe(18));` });
+    const verdict = await project.json(['red', 'tests/new.spec.ts']);
     expect([verdict.outcome, rows(verdict)]).toEqual(['red-verified', []]);
   });
 });
