@@ -1,5 +1,6 @@
 import { titleKey } from '../../model/leaf.js';
 import type { Finding, Verdict } from '../../model/verdict.js';
+import { KINDS } from '../../reconcile/kinds.js';
 import type { Problem } from '../../reconcile/problem.js';
 import { settle, staticVerdict, withProblems } from '../../reconcile/verdict.js';
 
@@ -40,11 +41,14 @@ export function combine(parts: Verdict[], success: Verdict['outcome']): Verdict 
   );
   const rows = new Map(parts.flatMap(({ tests }) => tests).map((row) => [titleKey(row), row]));
   const proven = [...rows.keys()].filter((key) => !faulty.has(key)).length;
-  const total = (name: 'executions' | 'waived'): number => parts.reduce((sum, { counts }) => sum + counts[name], 0);
+  const executions = parts.reduce((sum, { counts }) => sum + counts.executions, 0);
+  const waived = findings.filter(
+    ({ kind, severity }) => severity !== 'error' && KINDS[kind].severity === 'error',
+  ).length;
   return settle(
     {
       version: 1,
-      counts: { owed: rows.size, proven, executions: total('executions'), waived: total('waived'), excluded: 0 },
+      counts: { owed: rows.size, proven, executions, waived, excluded: 0 },
       findings,
       tests: [...rows.values()],
       accepted: [],
