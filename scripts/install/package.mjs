@@ -17,7 +17,8 @@ export async function makeGitUrl(folder) {
   for (const file of stdout.split('\0').filter((name) => name && fs.existsSync(path.join(checkout, name))))
     fs.cpSync(path.join(checkout, file), path.join(repository, file));
   await commitAll(repository);
-  return `git+${pathToFileURL(repository)}`;
+  const commit = (await run(repository, ['git', 'rev-parse', 'HEAD'])).stdout.trim();
+  return `git+${pathToFileURL(repository)}#${commit}`;
 }
 
 export async function lintPackage(tarball) {

@@ -48,7 +48,8 @@ export async function installProject(folder, spec, setup) {
   write(suite, { 'package.json': { name: 'e2e', private: true, type, devDependencies } });
   write(root, { '.gitignore': 'node_modules\ntest-results\nbuilt\n' });
 
-  const allowance = manager === 'pnpm' && source === 'git' ? ['--allow-build=leafproof'] : [];
+  // pnpm builds a git dependency only if that very commit is allowed.
+  const allowance = manager === 'pnpm' && source === 'git' ? [`--allow-build=leafproof@${spec}`] : [];
   const env = { npm_config_store_dir: manager === 'pnpm' ? path.join(folder, 'store') : undefined };
   await run(suite, [...INSTALL[manager], ...allowance, spec], { env });
   await commitAll(root);
