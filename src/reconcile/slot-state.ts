@@ -25,6 +25,13 @@ export function attemptsOf(executions: Execution[]): Attempt[] {
   );
 }
 
+/** A test that catches its own `test.skip`, or fails before it, is expected to skip and does not. Playwright fails it. */
+export function ranAgainstExpectation({ expectedStatus, attempts }: Execution): boolean {
+  return (
+    expectedStatus !== 'passed' && expectedStatus !== 'failed' && (attempts.at(-1)?.status ?? 'skipped') !== 'skipped'
+  );
+}
+
 /** What all the runs together say of one leaf in one project and repetition. */
 export function stateOf(executions: Execution[]): SlotState {
   if (executions.length === 0) return 'absent';
@@ -40,5 +47,6 @@ export function stateOf(executions: Execution[]): SlotState {
   if (executions.some(({ expectedStatus }) => expectedStatus === 'failed'))
     return last.status === 'failed' ? 'expected-failure' : 'unexpected-pass';
   if (!isPass(last)) return 'failed';
+  if (executions.some(ranAgainstExpectation)) return 'unexpected-pass';
   return attempts.every(isPass) ? 'passed' : 'flaky';
 }

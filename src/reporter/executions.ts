@@ -31,8 +31,9 @@ export function resultsOf(
     const { file, line, column } = error.location;
     return { message, at: { file: relative(file), line, column } };
   };
-  const attemptOf = ({ status, steps, errors }: TestResult): Attempt => ({
-    status,
+  const attemptOf = ({ status, duration, steps, errors }: TestResult): Attempt => ({
+    // A blob that has an attempt's beginning and not its end leaves it as skipped, with no duration.
+    status: duration < 0 ? 'interrupted' : status,
     assertions: passingAssertions(steps),
     failures: errors.map((error) => ({ cause: causeOf(error, steps), ...describe(error) })),
   });

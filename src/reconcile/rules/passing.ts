@@ -3,7 +3,7 @@ import { identityOf } from '../../model/leaf.js';
 import type { FindingKind } from '../../model/verdict.js';
 import type { Account, Slot } from '../ledger.js';
 import type { Problem } from '../problem.js';
-import { attemptsOf, isPass, type SlotState, stateOf } from '../slot-state.js';
+import { attemptsOf, isPass, ranAgainstExpectation, type SlotState, stateOf } from '../slot-state.js';
 import type { Explanation } from './absence.js';
 
 export interface LeafContext {
@@ -79,6 +79,10 @@ export function judgePassing({ leaf, slots, elsewhere }: Account, context: LeafC
       ...aboutSlots('expected-failure', leaf, unexpectedPass),
       firm: true,
       cause: 'it passed, so Playwright failed it',
+      ...(unexpectedPass.some(({ executions }) => executions.some(ranAgainstExpectation)) && {
+        cause: 'it passed though Playwright expected a skip or a timeout, so Playwright failed it',
+        remedy: 'Do not catch what test.skip throws, and do not set expectedStatus.',
+      }),
     });
   const expectedToFail = inState('expected-failure');
   if (expectedToFail.length > 0)

@@ -3,7 +3,7 @@ import { identityOf } from '../../model/leaf.js';
 import type { Verdict } from '../../model/verdict.js';
 import type { Account, Slot } from '../ledger.js';
 import type { Problem } from '../problem.js';
-import { attemptsOf, stateOf } from '../slot-state.js';
+import { attemptsOf, ranAgainstExpectation, stateOf } from '../slot-state.js';
 import type { Explanation } from './absence.js';
 import { aboutSlots, type Judgement, type LeafContext } from './passing.js';
 
@@ -79,7 +79,9 @@ export function judgeRed({ leaf, slots }: Account, context: LeafContext): Judgem
   const misfired = where((slot) => reasonIn(slot) !== undefined);
   if (misfired[0]) return wrong({ ...aboutSlots('wrong-failure', leaf, misfired), ...reasonIn(misfired[0]) });
 
-  const skipped = inState('skipped');
+  const skipped = where(
+    ({ executions }) => stateOf(executions) === 'skipped' || executions.some(ranAgainstExpectation),
+  );
   if (skipped.length > 0)
     return wrong({
       ...aboutSlots('skipped', leaf, skipped),
