@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { accentHint } from '../host/input-file.js';
 import { type ConfigLocation, locateConfig } from '../host/playwright.js';
 import type { Story } from '../model/criteria.js';
 import { LeafproofError } from '../model/errors.js';
@@ -61,7 +62,8 @@ export function realRoot(named = '.'): string {
 /** A path that is spelt wrongly would owe nothing, so it is refused. */
 function owedPaths(root: string, named: string): string[] {
   const absolute = path.resolve(root, named);
-  if (!fs.existsSync(absolute)) throw new LeafproofError('usage', `${named} does not exist in ${root}.`);
+  if (!fs.existsSync(absolute))
+    throw new LeafproofError('usage', `${named} does not exist in ${root}${accentHint(absolute)}.`);
   // Playwright names a spec through a linked testDir, and follows no other link, so both spellings are owed.
   const [asGiven, real] = [relativePath(root, absolute), relativePath(root, fs.realpathSync.native(absolute))];
   const outsideOnlyAsGiven = !isWithin(asGiven, '.') && isWithin(real, '.');

@@ -18,10 +18,16 @@ const MAX_MIB = {
 
 export type InputKind = keyof typeof MAX_MIB;
 
+/** For a path that does not exist and looks exactly like one that does. */
+export function accentHint(file: string): string {
+  const form = ['NFC', 'NFD'].find((each) => fs.existsSync(file.normalize(each)));
+  return form ? ` (the name on disk stores its accents differently, as Unicode ${form})` : '';
+}
+
 /** Throws the reason if the file is not to be read. A pipe is refused unopened, since opening it would wait for ever. */
 export function inputBytes(kind: InputKind, file: string): Buffer {
   const stats = fs.statSync(file, { throwIfNoEntry: false });
-  if (!stats) throw new Error('it does not exist');
+  if (!stats) throw new Error(`it does not exist${accentHint(file)}`);
   if (!stats.isFile()) throw new Error(`it is ${stats.isDirectory() ? 'a folder' : 'a pipe or a device'}, not a file`);
   if (stats.size > MAX_MIB[kind] * 2 ** 20) throw new Error(`it is larger than ${MAX_MIB[kind]} MiB`);
   return fs.readFileSync(file);

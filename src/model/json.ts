@@ -1,4 +1,4 @@
-import type { core, ZodType } from 'zod';
+import type { core, ZodSafeParseResult, ZodType } from 'zod';
 import { messageOf } from './errors.js';
 
 /** Drops a byte order mark. Any other encoding is refused, since it would be misread. */
@@ -27,9 +27,17 @@ export function describeMismatch({ issues: [issue] }: { issues: { path: Property
 /** Without this, zod describes every wrong item of a list, and a million of them exhaust the heap. */
 const FIRST_ISSUE: core.ParseContextInternal = { abortEarly: true };
 
+function parsedBy<T>(schema: ZodType<T>, data: unknown): ZodSafeParseResult<T> {
+  try {
+    return schema.safeParse(data, FIRST_ISSUE as core.ParseContext<core.$ZodIssue>);
+  } catch (error) {
+    throw error instanceof RangeError ? new Error('it nests too deeply') : error;
+  }
+}
+
 /** Throws the first wrong field. A later format is named as such, whatever else has changed in it. */
 export function checked<T>(data: unknown, schema: ZodType<T>, versionField = 'version'): T {
-  const parsed = schema.safeParse(data, FIRST_ISSUE as core.ParseContext<core.$ZodIssue>);
+  const parsed = parsedBy(schema, data);
   if (parsed.success) return parsed.data;
   const version: unknown = Object(data)[versionField];
   if (typeof version === 'number' && version > 1)

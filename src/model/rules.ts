@@ -1,6 +1,16 @@
 import { z } from 'zod';
 
-const regexSchema = z.object({ regex: z.string(), flags: z.string() });
+function compiles({ regex, flags }: { regex: string; flags: string }): boolean {
+  try {
+    return Boolean(new RegExp(regex, flags));
+  } catch {
+    return false;
+  }
+}
+
+const regexSchema = z
+  .object({ regex: z.string(), flags: z.string() })
+  .refine(compiles, 'expected a regular expression');
 
 const globSchema = z.object({
   glob: z.string(),

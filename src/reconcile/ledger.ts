@@ -1,7 +1,11 @@
+import { LeafproofError } from '../model/errors.js';
 import type { Execution, Run } from '../model/evidence.js';
 import type { Inventory, Leaf } from '../model/inventory.js';
 import { identityOf, leafKey } from '../model/leaf.js';
 import { isWithinAny } from '../model/paths.js';
+
+const MAX_OWED = 2_000_000;
+const TOO_MANY = 'More than 2,000,000 executions are owed. Lower repeatEach, or name fewer paths or projects.';
 
 /** One leaf in one project and repetition, with what each run recorded for it, oldest first. */
 export interface Slot {
@@ -32,6 +36,17 @@ export interface LedgerOptions {
   isAside?: (execution: Execution) => boolean;
 }
 
+/** The slots of each project lie together and in order, so a test with many repetitions needs no search. */
+function owedSlot(
+  slots: Slot[],
+  { project, repetition }: Execution,
+  repeatsIn: (id: string) => number,
+): Slot | undefined {
+  let start = 0;
+  for (let slot = slots[0]; slot && slot.project !== project; slot = slots[start]) start += repeatsIn(slot.project);
+  return repetition < repeatsIn(project) ? slots[start + repetition] : undefined;
+}
+
 /** Lays each recorded execution beside the leaf that owes it. */
 export function buildLedger(
   inventory: Inventory,
@@ -40,10 +55,17 @@ export function buildLedger(
   { lane, isAside }: LedgerOptions,
 ): Ledger {
   const repeats = new Map(inventory.rules.projects.map(({ id, repeatEach }) => [id, Math.max(1, repeatEach)]));
+  const repeatsIn = (project: string): number => repeats.get(project) ?? 1;
+  let owedCount = 0;
+  const reserve = (projects: string[]): void => {
+    for (const project of projects) if (owed.has(project)) owedCount += repeatsIn(project);
+    if (owedCount > MAX_OWED) throw new LeafproofError('config', TOO_MANY);
+  };
+  for (const { projects } of inventory.leaves) reserve(projects);
   const slotsIn = (projects: string[]): Slot[] => {
     const slots: Slot[] = [];
     for (const project of projects.filter((id) => owed.has(id)))
-      for (let repetition = 0; repetition < (repeats.get(project) ?? 1); repetition++)
+      for (let repetition = 0; repetition < repeatsIn(project); repetition++)
         slots.push({ project, repetition, lane, executions: [] });
     return slots;
   };
@@ -60,6 +82,7 @@ export function buildLedger(
   const isInScope = ({ file, project }: Execution): boolean =>
     isWithinAny(file, inventory.paths) || owedOutside.has(project);
   const adopted = new Set<Account>();
+  const beyondOwed = new Map<string, { account: Account; slot: Slot }>();
   const unexplained: Execution[] = [];
   const aside: Execution[] = [];
 
@@ -79,18 +102,22 @@ export function buildLedger(
       adopted.add(account);
     }
     if (account && adopted.has(account) && !account.leaf.projects.includes(project)) {
+      reserve([project]);
       account.leaf.projects.push(project);
-      account.slots.push(...slotsIn([project]));
+      account.slots = account.slots.concat(slotsIn([project]));
     }
     if (!account?.leaf.projects.includes(project)) unexplained.push(execution);
     else if (!owed.has(project)) account.elsewhere.push(execution);
     else {
-      const slot = account.slots.find((each) => each.project === project && each.repetition === repetition);
+      const name = (): string => `${key} ${repetition} ${project}`;
+      const slot = owedSlot(account.slots, execution, repeatsIn) ?? beyondOwed.get(name())?.slot;
+      if (!slot) beyondOwed.set(name(), { account, slot: { project, repetition, lane, executions: [execution] } });
       // Nearly every slot gets one result, and push would reserve room for 17.
-      if (slot) slot.executions = slot.executions.concat(execution);
-      else account.slots.push({ project, repetition, lane, executions: [execution] });
+      else if (slot.executions.length === 0) slot.executions = [execution];
+      else slot.executions.push(execution);
     }
   }
+  for (const { account, slot } of beyondOwed.values()) account.slots.push(slot);
   // A leaf in no project at all is a finding; one whose projects are not owed is simply not asked for.
   const asked = [...accounts.values()].filter(({ leaf, slots }) => slots.length > 0 || leaf.projects.length === 0);
   return { accounts: asked, unexplained, aside };

@@ -12,7 +12,7 @@ function messageOf({ kind, titlePath, projects, cause, detail }: Problem): strin
   const reasons = [cause, detail?.split('\n', 1)[0]].filter(Boolean);
   return [named.length > 0 ? `${subject} [${named.join(', ')}]` : subject, ...reasons]
     .join('; ')
-    .replace(/\s*[\r\n]\s*/g, ' ');
+    .replace(/\s+/g, (space) => (/[\r\n]/.test(space) ? ' ' : space));
 }
 
 function inOrder(a: Finding, b: Finding): number {

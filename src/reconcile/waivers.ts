@@ -6,8 +6,9 @@ import type { Problem } from './problem.js';
 
 const ACCEPTABLE = new Set<string>(baselineEntrySchema.shape.kind.options);
 
+/** An accent is one character or two, depending on the system that saved it. */
 export function entryKey({ kind, file, titlePath }: Pick<Problem, 'kind' | 'file' | 'titlePath'>): string {
-  return JSON.stringify([file, titlePath ?? [], kind]);
+  return JSON.stringify([file, titlePath ?? [], kind]).normalize();
 }
 
 /** The entries that would accept all of `problems` that may be accepted. */

@@ -28,7 +28,7 @@ export function errorTextCleaner(configDir: string, settings: unknown[] = []): (
       .sort((a, b) => b.length - a.length);
     const withoutLog = text
       .replaceAll(`${configDir}${path.sep}`, '')
-      .replace(/\n+Call log:\n[\s\S]*/i, '')
+      .replace(/(?<!\n)\n+Call log:\n[\s\S]*/i, '')
       .replace(/\n +at .*(:\d+:\d+\)?|\(<anonymous>\))$/gm, '')
       .replace(/(?<=:\/\/)[^\s/@:]*:[^\s/@]+@/g, '[redacted]@');
     const clean = secrets.reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), withoutLog).trim();

@@ -13,7 +13,7 @@ const NOT_COMPARED: [Cause, RegExp][] = [
   ['crash', /Target (page, context or browser has been closed|crashed)|Page crashed|^(.*: )?Test ended\./m],
   ['matcher-misuse', /^(Error: )?Matcher error:|can be only used with|must be called during the test/m],
   // A web-first matcher that gave up for any reason but a missing element.
-  ['matcher-misuse', /^Locator:.*\n(.*\n)*?Error: (?!element\(s\) not found)/m],
+  ['matcher-misuse', /^Locator:.*\n((?!Locator:).*\n)*?Error: (?!element\(s\) not found)/m],
   ['exception', /^(TypeError|ReferenceError|SyntaxError|RangeError)\b|^Error name: +"(Type|Reference)Error"/m],
   ['exception', /Received promise rejected instead of resolved/],
 ];

@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { parse, stringify } from 'yaml';
+import { stringify } from 'yaml';
 import { z } from 'zod';
 import { inputBytes, reading } from '../../host/input-file.js';
 import { LeafproofError } from '../../model/errors.js';
 import { checked, decodeText } from '../../model/json.js';
 import { manifestSchema } from '../../model/manifest.js';
+import { yamlDocument } from '../yaml.js';
 
 export type Mode = 'red' | 'expand';
 
@@ -66,7 +67,7 @@ function checkpointFrom(file: string, bytes: () => Uint8Array): Checkpoint {
     const text = decodeText(bytes()).replaceAll('\r\n', '\n');
     const [head, yaml = ''] = FRONT_MATTER.exec(text) ?? [];
     if (!head) throw new Error('it has no front matter between two --- lines');
-    const fields = checked(parse(yaml, { logLevel: 'error' }), frontMatterSchema, 'leafproof_version');
+    const fields = checked(yamlDocument(yaml).toJS(), frontMatterSchema, 'leafproof_version');
     return { file, fields, body: text.slice(head.length) };
   };
   return reading(`${file} is not a usable checkpoint`, read, 'usage');

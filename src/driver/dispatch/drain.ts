@@ -9,17 +9,16 @@ const MAX_DISCOVERED_SUB_ISSUES = 100;
 /** The layers in which the unfinished sub-issues would run, if each succeeded. */
 export function layersOf(subIssues: SubIssue[]): SubIssue[][] {
   const layers: SubIssue[][] = [];
-  const ids = new Set(subIssues.map(({ id }) => id));
   let waiting = subIssues.filter(({ status }) => status !== 'closed');
+  const unfinished = new Set(waiting.map(({ id }) => id));
+  // One that is blocked by none of these waits for other work.
+  waiting = waiting.filter(({ isBlocked, blockers }) => !isBlocked || blockers.some((id) => unfinished.has(id)));
   for (;;) {
-    const unfinished = new Set(waiting.map(({ id }) => id));
-    const waitsOutside = ({ isBlocked, blockers }: SubIssue): boolean =>
-      isBlocked &&
-      !blockers.some((id) => ids.has(id) && subIssues.some((each) => each.id === id && each.status !== 'closed'));
-    const layer = waiting.filter((issue) => !waitsOutside(issue) && !issue.blockers.some((id) => unfinished.has(id)));
+    const layer = waiting.filter(({ blockers }) => !blockers.some((id) => unfinished.has(id)));
     if (layer.length === 0) return layers;
     layers.push(layer);
-    waiting = waiting.filter((issue) => !layer.includes(issue));
+    for (const { id } of layer) unfinished.delete(id);
+    waiting = waiting.filter(({ id }) => unfinished.has(id));
   }
 }
 

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { parse as parseToml } from 'smol-toml';
-import { parse as parseYaml } from 'yaml';
 import type { z } from 'zod';
 import { inputBytes, reading } from '../../host/input-file.js';
 import { LeafproofError } from '../../model/errors.js';
 import { decodeText } from '../../model/json.js';
 import { insideProject } from '../paths.js';
+import { yamlDocument } from '../yaml.js';
 
 export type Table = Record<string, unknown>;
 
@@ -44,7 +44,7 @@ function isTable(value: unknown): value is Table {
 export function readLayer(root: string, file: string, keys: string[]): Layer {
   const text = readText(root, file);
   return reading(`Cannot read ${file}`, () => {
-    let values: unknown = (file.endsWith('.toml') ? parseToml(text) : parseYaml(text, { logLevel: 'error' })) ?? {};
+    let values: unknown = (file.endsWith('.toml') ? parseToml(text) : yamlDocument(text).toJS()) ?? {};
     for (const key of keys) if (isTable(values)) values = values[key] ?? {};
     if (!isTable(values)) throw new Error(`${keys.join('.') || 'it'} must hold keys with values`);
     return { file, values };

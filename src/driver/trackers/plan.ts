@@ -1,9 +1,10 @@
 import path from 'node:path';
-import { type Document, parseDocument, type ToStringOptions } from 'yaml';
+import type { Document, ToStringOptions } from 'yaml';
 import { writeAtomically } from '../../host/atomic-write.js';
 import { inputBytes, reading } from '../../host/input-file.js';
 import { checked, decodeText } from '../../model/json.js';
 import { type Plan, planSchema } from '../../model/plan.js';
+import { yamlDocument } from '../yaml.js';
 import { indexById } from './graph.js';
 import { ACTOR, type Store, type StoredIssue, type StoredWork } from './store.js';
 
@@ -99,9 +100,8 @@ export class PlanStore implements Store {
       const clean = decodeText(bytes).replaceAll('\r\n', '\n');
       // With its byte order mark and line endings, which saving keeps.
       const text = bytes.toString();
-      if (this.parsed?.text !== text) this.parsed = { text, document: parseDocument(clean, { schema: 'failsafe' }) };
+      if (this.parsed?.text !== text) this.parsed = { text, document: yamlDocument(clean, { schema: 'failsafe' }) };
       const { document } = this.parsed;
-      if (document.errors[0]) throw document.errors[0];
       const plan = checked(document.toJS({ reviver: revive }), planSchema);
       const ids = [...indexById(plan.work.map(({ id }) => ({ id: String(id) }))).keys()];
       const index = ids.indexOf(this.workId);

@@ -5,7 +5,7 @@ import { causeByMessage, causeByText, errorText, isRetryWithoutComparison } from
 import type { JsonError } from './json-schema.js';
 
 const SNIPPET_LINE = /^(>? +\d+ \|| +\|( |$)| +at .*:\d+(:\d+\)?)?$).*\n?/gm;
-const FRAME = /^ +at (?:async )?(?:.*? \()?(?:file:\/\/)?(.+):(\d+):(\d+)\)?$/gm;
+const FRAME = /^ +at (?=.+:\d+:\d+\)?$)(?:async )?(?:.*? \()?(?:file:\/\/)?(.+):(\d+):(\d+)\)?$/gm;
 
 /** The report appends a source snippet and the stack to each message. */
 export function bareText(error: JsonError): string {

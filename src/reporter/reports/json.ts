@@ -47,7 +47,8 @@ function marksOf(report: JsonReport, executions: Map<Execution, JsonEntry>): Map
     const mayRecur = isMerged(report) && projects.filter(({ name }) => name === test.projectName).length !== 1;
     const id = spec.tests[0] === test ? spec.id?.slice(0, ID_LENGTH) : undefined;
     const mark = id ?? (mayRecur ? earlier[0] : undefined) ?? `${shard?.current} ${earlier.length}`;
-    seen.set(subjectOf(execution), [...earlier, mark]);
+    earlier.push(mark);
+    seen.set(subjectOf(execution), earlier);
     marks.set(execution, mark);
   }
   return marks;

@@ -23,19 +23,22 @@ export function subjectOf(execution: Execution): string {
 
 /** Sets every execution's `repetition`. */
 export function numberRepetitions(reports: UnnumberedRun[]): void {
-  const marksOf = new Map<string, string[]>();
+  const numbersOf = new Map<string, Map<string, number>>();
   const keysOf = ({ run, shardSet }: UnnumberedRun, execution: Execution): string[] =>
     [run.id, shardSet].map((group) => `${group} ${subjectOf(execution)}`);
   for (const report of reports)
     for (const [execution, mark] of report.marks)
-      for (const key of keysOf(report, execution)) marksOf.set(key, [...new Set([...(marksOf.get(key) ?? []), mark])]);
+      for (const key of keysOf(report, execution)) {
+        const numbers = numbersOf.get(key) ?? new Map<string, number>();
+        numbersOf.set(key, numbers.set(mark, numbers.get(mark) ?? numbers.size));
+      }
 
   for (const report of reports)
     for (const [execution, mark] of report.marks) {
       const owed = report.run.rules.projects.find(({ id }) => id === execution.project)?.repeatEach ?? 1;
-      const [inReport = [], inShards = []] = keysOf(report, execution).map((key) => marksOf.get(key));
-      const known = inReport.length >= owed ? inReport : inShards;
+      const [inReport, inShards] = keysOf(report, execution).map((key) => numbersOf.get(key));
+      const known = (inReport?.size ?? 0) >= owed ? inReport : inShards;
       // Too few: they are numbered past the owed ones, where they can fail but prove nothing.
-      execution.repetition = known.indexOf(mark) + (known.length < owed ? owed : 0);
+      execution.repetition = (known?.get(mark) ?? 0) + ((known?.size ?? 0) < owed ? owed : 0);
     }
 }

@@ -28,12 +28,15 @@ const LIMITS = [
 ];
 
 /** A leaf has one result for each project and repetition, and the report does not say which is which. */
-function slotsOf(leaf: Leaf, { projects }: Rules): Pick<Execution, 'project' | 'repetition'>[] {
-  return projects
-    .filter((project) => project.default && leaf.projects.includes(project.id))
-    .flatMap(({ id, repeatEach }) =>
-      Array.from({ length: repeatEach }, (_, repetition) => ({ project: id, repetition })),
-    );
+function* slotsOf(leaf: Leaf, { projects }: Rules): Generator<Pick<Execution, 'project' | 'repetition'>, undefined> {
+  for (const { id, repeatEach } of projects.filter((project) => project.default && leaf.projects.includes(project.id)))
+    for (let repetition = 0; repetition < repeatEach; repetition++) yield { project: id, repetition };
+}
+
+function groupedBy(leaves: Leaf[], keyOf: (leaf: Leaf) => string | undefined): Map<string | undefined, Leaf[]> {
+  const groups = new Map<string | undefined, Leaf[]>(leaves.map((leaf) => [keyOf(leaf), []]));
+  for (const leaf of leaves) groups.get(keyOf(leaf))?.push(leaf);
+  return groups;
 }
 
 /** Converts the report of `tea-atdd-red-check`. `leaves` have paths from the config's folder. */
@@ -53,16 +56,18 @@ export function runOfTea(report: TeaReport, id: string, checkout: Checkout, leav
   const executions: Execution[] = [];
   const support = supportProjects(rules);
   const setupLeaves = leaves.filter(({ projects }) => projects.some((project) => support.has(project)));
+  const byFile = groupedBy(leaves, ({ file }) => file);
   for (const { file: named, loadError, tests } of report.files) {
     const file = relativePath(configDir, path.resolve(root, relativeThere(report.projectRoot, named)));
     if (typeof loadError === 'string')
       errors.push({ message: clean(errorText({ message: loadError })), at: { file, line: 1, column: 1 } });
     // Each file is run alone, so its results include those of the setup projects.
-    const candidates = [...new Set([...leaves.filter((leaf) => leaf.file === file), ...setupLeaves])];
+    const candidates = [...new Set([...(byFile.get(file) ?? []), ...setupLeaves])];
     const unfilled = new Map(candidates.map((leaf) => [leaf, slotsOf(leaf, rules)]));
+    const byTitle = groupedBy(candidates, ({ titlePath }) => titlePath.at(-1));
     for (const test of tests) {
-      const [leaf, namesake] = candidates.filter(({ titlePath }) => titlePath.at(-1) === test.title);
-      const slot = leaf ? unfilled.get(leaf)?.shift() : { project: rules.projects[0]?.id ?? '', repetition: 0 };
+      const [leaf, namesake] = byTitle.get(test.title) ?? [];
+      const slot = leaf ? unfilled.get(leaf)?.next().value : { project: rules.projects[0]?.id ?? '', repetition: 0 };
       if (namesake || !slot) throw new Error(`it gives only titles, and "${test.title}" is not unique in ${named}`);
       executions.push({
         ...(leaf ? identityOf(leaf) : { file, titlePath: [test.title], line: 1, column: 1 }),

@@ -10,6 +10,15 @@ const LATER_STEP = /^(when|then|and|but)\b/i;
 interface Draft {
   start: StoryLine;
   parts: string[];
+  /** Whether a part is a Given, and whether one has a Then. */
+  hasSteps: boolean;
+  hasOutcome: boolean;
+}
+
+function extend(draft: Draft, { text }: StoryLine): void {
+  draft.parts.push(text);
+  draft.hasSteps ||= GIVEN.test(text);
+  draft.hasOutcome ||= /\bthen\b/i.test(text);
 }
 
 /** A heading or paragraph with an id, or a numbered heading: all that follows is its detail. */
@@ -24,12 +33,10 @@ function mayBeGroup(start: StoryLine): boolean {
 
 /** Whether `line`, which has no id, begins a criterion of its own rather than going on with `current`. */
 function begins(line: StoryLine, current: Draft | undefined): boolean {
-  const { start, parts = [] } = current ?? {};
+  const { start, parts = [], hasSteps = false, hasOutcome = false } = current ?? {};
   if (line.form === 'heading') return !(start?.form === 'heading' && isTitled(start) && line.level > start.level);
   if (start && (isTitled(start) || (start.form === 'item' && line.indent > start.indent + 1))) return false;
   if (SCENARIO.test(line.text)) return true;
-  const hasSteps = parts.some((part) => GIVEN.test(part));
-  const hasOutcome = parts.some((part) => /\bthen\b/i.test(part));
   if (line.form === 'row') return !hasSteps;
   if (GIVEN.test(line.text)) {
     const followsItem = line.form === 'item' && start?.form === 'item' && (!hasSteps || parts.length === 1);
@@ -54,7 +61,8 @@ function draftsOf(lines: StoryLine[], onlyWithIds: boolean): Draft[] {
     if (hasNewId || (!onlyWithIds && !line.id && begins(line, current))) {
       const isUnder = current && (line.form !== 'heading' || line.level > current.start.level);
       if (current && isUnder && mayBeGroup(current.start)) drafts.pop();
-      current = { start: line, parts: [line.text] };
+      current = { start: line, parts: [], hasSteps: false, hasOutcome: false };
+      extend(current, line);
       drafts.push(current);
     } else if (
       !current ||
@@ -62,7 +70,7 @@ function draftsOf(lines: StoryLine[], onlyWithIds: boolean): Draft[] {
       leavesItem(line, current, lines[index - 1]?.form === 'blank')
     ) {
       current = undefined;
-    } else if (line.text) current.parts.push(line.text);
+    } else if (line.text) extend(current, line);
   }
   return drafts;
 }

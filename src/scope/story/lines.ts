@@ -13,7 +13,8 @@ export interface StoryLine {
   text: string;
 }
 
-const NOT_PROSE = /^---\n[\s\S]*?\n---(?=\n)|<!--[\s\S]*?-->/g;
+// Matching a comment that is never closed spares each later `<!--` its own search to the end.
+const NOT_PROSE = /^---\n[\s\S]*?\n---(?=\n)|<!--[\s\S]*?(?:-->|$)/g;
 const FENCE = /^\s*(`{3,}|~{3,})\s*(\w*)/;
 const ITEM = /^(?:[-*+•]|\(?\d+[.)])\s+(?:\[[ xX]?\]\s*)?|^\[[ xX]\]\s+/;
 
@@ -53,7 +54,8 @@ function classify(raw: string, next: string): Omit<StoryLine, 'number'> {
 
 /** A story's prose, line by line. Front matter, comments and code are left out, but not fenced Gherkin. */
 export function storyLines(markdown: string): StoryLine[] {
-  const keepingLines = (skipped: string): string => skipped.replace(/[^\n]/g, '');
+  const keepingLines = (skipped: string): string =>
+    /^---|-->$/.test(skipped) ? skipped.replace(/[^\n]/g, '') : skipped;
   const raw = markdown.replace(/\r\n?/g, '\n').replace(NOT_PROSE, keepingLines).split('\n');
   const lines: StoryLine[] = [];
   let fence: { marker: string; isProse: boolean } | undefined;

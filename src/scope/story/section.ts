@@ -4,7 +4,7 @@ const SECTION = /\bacceptance criteri(a|on)\b|^\P{L}*ACs\b/iu;
 /** A report on the criteria, which repeats their ids. */
 const ABOUT_CRITERIA = /\b(validation|verification|coverage|traceability|mapping|review|results?)\b/i;
 const OTHER_TOPIC =
-  /^\P{L}*((\w+ )?(notes?|tasks|subtasks|dependencies|references|assumptions|questions|risks)|out[ -]of[ -]scope|non-goals|definition of done)\b[^.]{0,15}$/iu;
+  /^\P{L}*((\w{1,40} )?(notes?|tasks|subtasks|dependencies|references|assumptions|questions|risks)|out[ -]of[ -]scope|non-goals|definition of done)\b[^.]{0,15}$/iu;
 
 /** The lines under each "Acceptance Criteria" heading or label, without the parts that are about something else. */
 export function criteriaSections(lines: StoryLine[]): StoryLine[] {
