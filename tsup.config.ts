@@ -6,6 +6,7 @@ export default defineConfig({
     cli: 'src/cli.ts',
     reporter: 'src/reporter.ts',
     driver: 'src/driver.ts',
+    reaper: 'src/host/reaper.ts',
     'listing-reporter': 'src/reporter/listing-reporter.ts',
   },
   format: ['esm', 'cjs'],

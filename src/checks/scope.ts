@@ -39,7 +39,6 @@ export async function inventoryOf(
       loadRules({ ...playwrightIn(project), config: locateConfig(root, file) }).catch(() => undefined),
     onProgress: (done, total) => onProgress?.(`Reading spec files: ${done} of ${total}`),
   });
-  project.signal?.throwIfAborted();
   const { file, hashes } = rebaser(inventory.configDir);
   const recorded = runs.flatMap((run) => Object.keys(run.sources).map(file));
   const complete: Inventory = {
@@ -47,6 +46,8 @@ export async function inventoryOf(
     sources: withHashesOf(recorded, inventory.sources, root),
     tracked: await tracked?.then(hashes, () => undefined),
   };
+  // Only now, since a signal that ended git must not pass for a checkout that git cannot read.
+  project.signal?.throwIfAborted();
   if (project.literalOnly) return rejectingComputed(complete);
   return project.allowDynamic ? withListed(complete, project, runs) : complete;
 }

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { addAbortSignal } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { automate, previewPrompt } from '../driver/automate/automate.js';
@@ -16,13 +17,13 @@ type Flags = Omit<AutomateOptions, 'agent'> & {
 const IDLE_STDIN_MS = 1_500;
 
 /** A caller that gave a story, target or checkpoint may have left stdin open with nothing to say. */
-async function requestFromStdin(isOptional: boolean): Promise<string> {
+async function requestFromStdin(isOptional: boolean, signal: AbortSignal): Promise<string> {
   const { stdin } = process;
   if (stdin.isTTY) return '';
   const isIdle =
     isOptional &&
     (await Promise.race([once(stdin, 'readable').then(() => false), setTimeout(IDLE_STDIN_MS, true, { ref: false })]));
-  if (!isIdle) return text(stdin);
+  if (!isIdle) return text(addAbortSignal(signal, stdin));
   stdin.destroy();
   return '';
 }
@@ -30,7 +31,7 @@ async function requestFromStdin(isOptional: boolean): Promise<string> {
 export async function automateCommand({ flags, operands: [given], signal }: Invocation): Promise<number> {
   const { agent, target: targets, agentArg: agentArgs, ...rest } = flags as unknown as Flags;
   const hasSubject = Boolean(rest.story || targets || rest.checkpoint) && rest.operation !== 'edit';
-  const request = given === undefined || given === '-' ? await requestFromStdin(hasSubject && !given) : given;
+  const request = given === undefined || given === '-' ? await requestFromStdin(hasSubject && !given, signal) : given;
   const log = (line: string): void => console.error(inertLine(line));
   const options = { ...rest, request, targets, agentArgs, signal, log };
   if (agent === 'none') {

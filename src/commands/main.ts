@@ -35,14 +35,13 @@ export async function main(words: string[]): Promise<number> {
     checkOutputs(command.name(), command.opts<Flags>());
     const [handler, { progressOn }] = await Promise.all([load(), import('../output/progress.js')]);
     const progress = progressOn(process.stderr);
-    const invocation = {
-      flags: command.opts<Flags>(),
-      operands: command.args,
-      passedOn,
-      signal: abortOnSignals(),
-      progress,
-    };
-    exitCode = await handler(invocation).finally(progress.clear);
+    const signal = abortOnSignals();
+    const invocation = { flags: command.opts<Flags>(), operands: command.args, passedOn, signal, progress };
+    exitCode = await handler(invocation).finally(() => {
+      progress.clear();
+      // A signal to the whole group ends the children too, and what then goes wrong is no fault of the project's.
+      signal.throwIfAborted();
+    });
   });
   return program.parseAsync(own, { from: 'user' }).then(() => exitCode, exitCodeFor);
 }

@@ -14,6 +14,11 @@ export async function refValue(top: string, ref: string): Promise<string | undef
   );
 }
 
+/** A git that is killed while it holds a ref's lock leaves the lock, and every later update fails. */
+export async function updateRef(top: string, ...args: string[]): Promise<void> {
+  await git(top, ['update-ref', ...args], { isShielded: true });
+}
+
 /** Oldest first. */
 export async function commitsIn(top: string, range: string): Promise<CommitEntry[]> {
   const records = await gitRecords(top, ['log', '-z', '--reverse', '--topo-order', '--format=%H%n%s%n%b', range, '--']);

@@ -1,10 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { LeafproofError } from '../model/errors.js';
-import { runProcess } from './process.js';
+import { type ProcessOptions, runProcess } from './process.js';
 
-export interface GitOptions {
-  input?: string;
+export interface GitOptions extends Pick<ProcessOptions, 'input' | 'isShielded' | 'signal'> {
   /** Exit codes other than 0 that are an answer, not a failure. */
   answers?: number[];
 }
@@ -19,9 +18,9 @@ export function gitInvocation(cwd: string, args: string[]): { args: string[]; en
   return { args: [...trust, '--no-optional-locks', ...args], env };
 }
 
-export async function gitBytes(cwd: string, args: string[], { input, answers }: GitOptions = {}): Promise<Buffer> {
+export async function gitBytes(cwd: string, args: string[], { answers, ...options }: GitOptions = {}): Promise<Buffer> {
   const { args: words, env } = gitInvocation(cwd, args);
-  const { code, stdout, stderr } = await runProcess('git', words, { cwd, env, input });
+  const { code, stdout, stderr } = await runProcess('git', words, { ...options, cwd, env });
   if (code === 0 || (code !== null && answers?.includes(code))) return stdout;
   throw new LeafproofError('io', `git ${args[0]} failed in ${cwd}: ${stderr.trim()}`);
 }

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
-import { createRequire } from 'node:module';
 import path from 'node:path';
 import { LeafproofError } from '../model/errors.js';
+import { ownFile } from './own-file.js';
 import { type ProcessOptions, type ProcessResult, runProcess } from './process.js';
+import { withGuard } from './process-guard.js';
 
 export interface ConfigLocation {
   dir: string;
@@ -58,15 +59,21 @@ export interface PlaywrightOptions extends ProcessOptions {
   reporter: 'reporter' | 'listing-reporter';
 }
 
-export function ownFile(file: string): string {
-  return path.join(path.dirname(createRequire(import.meta.url).resolve('leafproof/package.json')), file);
-}
-
 async function playwright(args: string[], options: PlaywrightOptions): Promise<ProcessResult> {
   const { config, reporter } = options;
   // Unlike --add-reporter, this variable exists in every supported version and leaves that flag to the user.
   const env = { ...(options.env ?? process.env), PW_TEST_REPORTER: ownFile(`dist/${reporter}.cjs`) };
-  return runProcess(process.execPath, [findCli(config.dir), ...args], { ...options, env });
+  const words = [findCli(config.dir), ...args];
+  return withGuard(async (guard) => {
+    let result: ProcessResult | undefined;
+    try {
+      result = await runProcess(process.execPath, words, { ...options, env: { ...env, ...guard.env } });
+      return result;
+    } finally {
+      // A signal can end Playwright before it has stopped its servers and browsers. A whole run may mean to leave one.
+      if (typeof result?.code !== 'number') await guard.endAll();
+    }
+  });
 }
 
 export function playwrightTest(args: string[], options: PlaywrightOptions): Promise<ProcessResult> {

@@ -1,17 +1,17 @@
-import { type ChildProcess, spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LeafproofError, messageOf } from '../model/errors.js';
 import { DRAIN_MS } from './process.js';
-import { endTree } from './process-tree.js';
+import { type Guard, withGuard } from './process-guard.js';
 
 export interface SupervisedOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
   input: string;
-  timeoutMs: number;
+  /** Default: no limit. */
+  timeoutMs?: number;
   /** How much of the end of each stream is kept. */
   keepBytes: number;
   signal?: AbortSignal;
@@ -25,23 +25,29 @@ export interface SupervisedResult {
   stderr: Buffer;
 }
 
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 /** Runs a program that may hang, flood its output or start others. However it ends, its process tree ends too. */
-export async function runSupervised(
+export function runSupervised(command: string, args: string[], options: SupervisedOptions): Promise<SupervisedResult> {
+  return withGuard((guard) => supervise(command, args, options, guard));
+}
+
+async function supervise(
   command: string,
   args: string[],
   options: SupervisedOptions,
+  guard: Guard,
 ): Promise<SupervisedResult> {
-  const { cwd, input, timeoutMs, keepBytes, signal } = options;
+  const { cwd, input, timeoutMs = LONGEST_TIMER_MS, keepBytes, signal } = options;
   signal?.throwIfAborted();
-  const mark = randomUUID();
   const detached = process.platform !== 'win32';
-  const child = spawn(command, args, { cwd, env: { ...options.env, LEAFPROOF_PROCESS_TREE: mark }, detached });
+  const child = spawn(command, args, { cwd, env: { ...options.env, ...guard.env }, detached });
   const { pid } = child;
   if (pid === undefined) {
     const [cause] = await once(child, 'error');
     throw new LeafproofError('io', `Cannot start ${command}: ${messageOf(cause)}`, { cause });
   }
-  const guard = detached ? guardGroup(pid) : undefined;
+  guard.addGroup(pid);
   const stdout = keepEnd(child.stdout, keepBytes);
   const stderr = keepEnd(child.stderr, keepBytes);
   child.stdin.on('error', () => {}).end(input);
@@ -54,22 +60,12 @@ export async function runSupervised(
     sleep(timeoutMs, true, waiting).catch(() => false),
   ]);
   finished.abort();
-  await endTree(pid, mark);
-  guard?.kill();
+  await guard.endAll();
   await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
   child.stdout.destroy();
   child.stderr.destroy();
   signal?.throwIfAborted();
   return { exit: child.exitCode ?? child.signalCode ?? 'SIGKILL', timedOut, stdout: stdout(), stderr: stderr() };
-}
-
-/** If this process is killed outright, the guard's stdin closes, and it ends the group in our place. */
-function guardGroup(leader: number): ChildProcess {
-  const script = 'read _; kill -s TERM -- "-$0" && sleep 3 && kill -s KILL -- "-$0"';
-  return spawn('/bin/sh', ['-c', script, String(leader)], { detached: true, stdio: ['pipe', 'ignore', 'ignore'] }).on(
-    'error',
-    () => {},
-  );
 }
 
 function keepEnd(stream: Readable, bytes: number): () => Buffer {

@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runProcess } from './process.js';
+import { readProc, stateOfProcess } from './process-state.js';
 
 interface Listed {
   pid: number;
@@ -13,17 +14,19 @@ const GRACE_MS = 3_000;
 const POLL_MS = 50;
 
 /**
- * Ends a process group's leader and all that it started: SIGTERM first, then SIGKILL.
- * A daemon has lost both its parent and its group, but still has `mark` in its environment.
+ * Ends the processes that have `mark` in their environment or are in the group of `leader`, and all that they started:
+ * SIGTERM first, then SIGKILL. A daemon has lost both its parent and its group, but still has the mark.
  */
-export async function endTree(leader: number, mark: string): Promise<void> {
+export async function endTree(mark: string, leader?: number): Promise<void> {
   if (process.platform === 'win32') {
-    await runProcess('taskkill', ['/pid', String(leader), '/t', '/f'], { cwd: '.' });
+    if (leader) await runProcess('taskkill', ['/pid', String(leader), '/t', '/f'], { cwd: '.' });
     return;
   }
   const asked = new Set<number>();
   for (let waited = 0; waited < 2 * GRACE_MS; waited += POLL_MS) {
-    const all = process.platform === 'linux' ? listFromProc() : await listFromPs();
+    const listed = process.platform === 'linux' ? listFromProc() : await listFromPs();
+    // ps shows arguments as it shows the environment, and the reaper has the mark as one.
+    const all = listed.filter(({ pid }) => pid !== process.pid);
     const tree = new Set(all.filter((p) => p.group === leader || asked.has(p.pid) || p.environment.includes(mark)));
     for (const { pid } of tree) for (const other of all) if (other.parent === pid) tree.add(other);
     if (tree.size === 0) return;
@@ -47,21 +50,11 @@ function send(pid: number, signal: NodeJS.Signals): void {
 function listFromProc(): Listed[] {
   return readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
+    .map(Number)
     .flatMap((pid) => {
-      const stat = readProc(pid, 'stat');
-      const [state, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-      if (!state || state === 'Z') return [];
-      return { pid: Number(pid), parent: Number(parent), group: Number(group), environment: readProc(pid, 'environ') };
+      const state = stateOfProcess(pid);
+      return !state || state.isZombie ? [] : { pid, ...state, environment: readProc(pid, 'environ') };
     });
-}
-
-function readProc(pid: string, file: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${file}`, 'latin1');
-  } catch {
-    // It has ended, or is another user's.
-    return '';
-  }
 }
 
 async function listFromPs(): Promise<Listed[]> {

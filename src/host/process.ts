@@ -9,6 +9,8 @@ export interface ProcessOptions {
   output?: NodeJS.WritableStream;
   /** Takes stderr as it comes. Without it, it is returned. */
   onStderr?: (chunk: Buffer) => void;
+  /** Keeps it out of reach of a signal to this process's group, and away from the terminal. */
+  isShielded?: boolean;
   /** Interrupts the process; the promise then rejects with the signal's reason, once the process has ended. */
   signal?: AbortSignal;
 }
@@ -24,11 +26,17 @@ const KILL_AFTER_MS = 15_000;
 export const DRAIN_MS = 1_000;
 
 export function runProcess(command: string, args: string[], options: ProcessOptions): Promise<ProcessResult> {
-  const { cwd, env, input, output, onStderr, signal } = options;
+  const { cwd, env, input, output, onStderr, isShielded, signal } = options;
   signal?.throwIfAborted();
   // A descriptor is handed over as it is, so that the child still sees a terminal.
   const sink = (output as { fd?: number } | undefined)?.fd ?? 'pipe';
-  const child = spawn(command, args, { cwd, env, stdio: [input === undefined ? 'ignore' : 'pipe', sink, 'pipe'] });
+  const detached = isShielded && process.platform !== 'win32';
+  const child = spawn(command, args, {
+    cwd,
+    env,
+    detached,
+    stdio: [input === undefined ? 'ignore' : 'pipe', sink, 'pipe'],
+  });
   const stdout: Buffer[] = [];
   const stderr: Buffer[] = [];
   child.stdout?.on('data', (chunk: Buffer) => (output ? output.write(chunk) : stdout.push(chunk)));
@@ -58,12 +66,4 @@ export function runProcess(command: string, args: string[], options: ProcessOpti
       else resolve({ code, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() });
     });
   }).finally(() => signal?.removeEventListener('abort', interrupt));
-}
-
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code !== 'ESRCH';
-  }
 }

@@ -1,13 +1,13 @@
-import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { LeafproofError, messageOf } from '../model/errors.js';
 import { eachPaced } from './copy/pace.js';
-import { isAlive } from './process.js';
+import { namesIn, newOwnedName, ownerOf } from './owned-names.js';
 
-/** Containers may share a temp folder, and a process id means nothing on another host. */
-const PREFIX = `leafproof-${hash('sha1', os.hostname()).slice(0, 6)}-`;
-const OWN_NAME = new RegExp(`^${PREFIX}(\\d+)-\\w{6}$`);
+/** Marks a folder that is left for the user to look at. */
+const KEPT = '.leafproof-kept';
 
 /** Much faster than `fs.promises.rm` on many small files, and not stopped by a read-only folder. */
 async function removeFiles(folder: string): Promise<void> {
@@ -19,30 +19,56 @@ async function removeFiles(folder: string): Promise<void> {
 }
 
 /** Never fails: that would hide the work's own result, and the next run sweeps what is left. */
-async function remove(folder: string): Promise<void> {
+export async function removeFolder(folder: string): Promise<void> {
   await removeFiles(folder).catch(() => {});
   await fs.promises.rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
 }
 
-/** Removes the folders of this user's leafproof processes that were killed. */
-async function sweep(parent: string): Promise<void> {
-  for (const name of await fs.promises.readdir(parent)) {
-    const pid = OWN_NAME.exec(name)?.[1];
-    if (!pid || isAlive(Number(pid))) continue;
-    const folder = path.join(parent, name);
-    const stats = fs.lstatSync(folder, { throwIfNoEntry: false });
-    if (stats?.isDirectory() && stats.uid === (process.getuid?.() ?? stats.uid)) await remove(folder);
+export function keepFolder(folder: string): void {
+  fs.writeFileSync(path.join(folder, KEPT), '');
+}
+
+/** Whether it is the temporary folder of a process that was killed. It need not exist any more. */
+export function isAbandoned(folder: string): boolean {
+  return ownerOf(path.basename(folder))?.isGone === true && !fs.existsSync(path.join(folder, KEPT));
+}
+
+/** Removes what this user's killed processes left in the temp folder. */
+export async function sweepTemporary(): Promise<void> {
+  const parent = os.tmpdir();
+  for (const folder of namesIn(parent).map((name) => path.join(parent, name))) {
+    const stats = isAbandoned(folder) && fs.lstatSync(folder, { throwIfNoEntry: false });
+    if (stats && !stats.isSymbolicLink() && stats.uid === (process.getuid?.() ?? stats.uid)) await removeFolder(folder);
   }
 }
 
-/** Gives `work` an empty folder, by its real path, and removes it afterwards. */
+/** The system's temp folder, by its real path. */
+export function temporaryRoot(): string {
+  try {
+    fs.accessSync(os.tmpdir(), fs.constants.W_OK);
+    return fs.realpathSync(os.tmpdir());
+  } catch (cause) {
+    const remedy = `Set ${process.platform === 'win32' ? 'TEMP' : 'TMPDIR'} to a folder that can be written.`;
+    throw new LeafproofError('io', `Cannot write to the temp folder: ${messageOf(cause)}. ${remedy}`, { cause });
+  }
+}
+
+export function makeTemporaryFolder(): string {
+  const folder = path.join(temporaryRoot(), newOwnedName());
+  fs.mkdirSync(folder, { mode: 0o700 });
+  return folder;
+}
+
+/** Gives `work` an empty folder, and removes it afterwards. */
 export async function withTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), `${PREFIX}${process.pid}-`)));
-  // A temp folder may be writable but not listable.
-  const swept = sweep(path.dirname(folder)).catch(() => {});
+  const folder = makeTemporaryFolder();
+  // Only once the work has begun, which is often to start a process.
+  const swept = setImmediate()
+    .then(sweepTemporary)
+    .catch(() => {});
   try {
     return await work(folder);
   } finally {
-    await Promise.all([remove(folder), swept]);
+    await Promise.all([removeFolder(folder), swept]);
   }
 }

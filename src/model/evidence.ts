@@ -68,7 +68,12 @@ const headerSchema = z.object({
   job: jobSchema.optional().describe('What tells which lanes the run may prove.'),
 });
 
-const unfinishedRunSchema = headerSchema.extend({ status: z.literal('unfinished'), pid: z.int(), machine: z.string() });
+const unfinishedRunSchema = headerSchema.extend({
+  status: z.literal('unfinished'),
+  pid: z.int(),
+  machine: z.string(),
+  failedIn: selectionSchema.optional().describe("The run's selection, once one of its tests has failed."),
+});
 
 const runSchema = headerSchema.extend({
   status: z.enum(['passed', 'failed', 'timedout', 'interrupted']),

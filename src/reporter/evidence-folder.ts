@@ -1,8 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { writeAtomically } from '../host/atomic-write.js';
+import { namesIn } from '../host/owned-names.js';
 import type { Run, UnfinishedRun } from '../model/evidence.js';
 import { EVIDENCE_FOLDER } from '../model/own-files.js';
+import { writeStamp } from './source-watch.js';
 
 const RUN_FILE = /^run-[\da-f-]{36}\.json$/;
 
@@ -25,12 +27,14 @@ export async function pruneRuns(
   isObsolete: (run: Run | UnfinishedRun) => Promise<boolean>,
   clearsDamaged: boolean,
 ): Promise<void> {
-  for (const name of fs.readdirSync(folder).filter((entry) => RUN_FILE.test(entry))) {
+  for (const name of namesIn(folder).filter((entry) => RUN_FILE.test(entry))) {
     const file = path.join(folder, name);
+    const stamp = writeStamp(file);
     const obsolete = await fs.promises
       .readFile(file, 'utf8')
       .then((text) => isObsolete(JSON.parse(text)))
       .catch(() => clearsDamaged);
-    if (obsolete) fs.rmSync(file, { force: true });
+    // A run beside this one may have finished and exited since its marker was read.
+    if (obsolete && writeStamp(file) === stamp) fs.rmSync(file, { force: true });
   }
 }

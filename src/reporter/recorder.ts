@@ -1,4 +1,12 @@
-import type { FullConfig, FullResult, Reporter, Suite, TestError } from '@playwright/test/reporter';
+import type {
+  FullConfig,
+  FullResult,
+  Reporter,
+  Suite,
+  TestCase,
+  TestError,
+  TestResult,
+} from '@playwright/test/reporter';
 import type { Run } from '../model/evidence.js';
 import { parsePlaywrightArgs } from './playwright-args.js';
 import { Recording } from './recording.js';
@@ -62,6 +70,10 @@ export class Recorder implements Reporter {
 
   onBegin(config: FullConfig, suite: Suite): void {
     (this.recording ?? this.merge)?.begin(config, suite);
+  }
+
+  onTestEnd(test: TestCase, { status }: TestResult): void {
+    if (status !== test.expectedStatus && status !== 'skipped') this.recording?.noteFailure();
   }
 
   onError(error: TestError): void {

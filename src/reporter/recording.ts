@@ -6,6 +6,7 @@ import { type ConfigLocation, locateConfig, requireSupported } from '../host/pla
 import { messageOf } from '../model/errors.js';
 import type { ListedLeaf, Run, Selection, UnfinishedRun } from '../model/evidence.js';
 import type { Rules } from '../model/rules.js';
+import type { Lane } from '../model/settings.js';
 import { pathsFrom } from './config-paths.js';
 import { rulesOf, userConfigOf } from './config-rules.js';
 import { evidenceFolder, pruneRuns, saveRun } from './evidence-folder.js';
@@ -14,7 +15,7 @@ import { jobOf, ownFilters } from './job.js';
 import { type NearbySettings, nearbySettings } from './nearby-settings.js';
 import { outputsOf } from './outputs.js';
 import { filtersOf, type PlaywrightArgs, snapshotOptionOf } from './playwright-args.js';
-import { isOutdated, isUnfiltered, machineId, supersedes } from './replacement.js';
+import { isSettled, isUnfiltered, machineId, sawOtherSources, supersedes } from './replacement.js';
 import { SourceWatch } from './source-watch.js';
 
 export interface RecordingOptions {
@@ -31,6 +32,7 @@ interface Begun {
   config: FullConfig;
   suite: Suite;
   selection: Selection;
+  lane?: Lane;
   rules: Promise<Rules>;
   listing?: Promise<ListedLeaf[] | undefined>;
 }
@@ -92,13 +94,21 @@ export class Recording {
         (old) => old.status !== 'unfinished' && supersedes({ selection, job }, old, lane),
         isUnfiltered(selection, lane),
       );
+      await this.withdrawIfUnsaved();
       return resolved;
     });
     // Global setup has run by now, so the listing sees the environment that the specs saw.
     const listing = (allowDynamic ?? this.settings.allowDynamic) ? this.list(rules) : undefined;
     // end() reports a failure; until then it must not count as unhandled.
     rules.catch(() => {});
-    this.begun = { config, suite, selection, rules, listing };
+    this.begun = { config, suite, selection, lane, rules, listing };
+  }
+
+  /** So that the failure still counts if the run is killed. */
+  noteFailure(): void {
+    if (this.marker.failedIn) return;
+    this.marker.failedIn = this.begun?.selection;
+    this.save(this.marker);
   }
 
   private save(run: Run | UnfinishedRun): void {
@@ -106,6 +116,7 @@ export class Recording {
     if (this.options.handoff) fs.writeFileSync(this.options.handoff, text);
     try {
       saveRun(this.folder, run.id, text);
+      this.unsaved = undefined;
     } catch (error) {
       this.unsaved = `cannot write evidence to ${this.folder}: ${messageOf(error)}`;
     }
@@ -115,13 +126,19 @@ export class Recording {
     goes: (old: Run | UnfinishedRun) => boolean | Promise<boolean>,
     clearsDamaged: boolean,
   ): Promise<void> {
-    if (this.unsaved) return;
     const { id, configFile } = this.marker;
     await pruneRuns(
       this.folder,
       async (old) => old.id !== id && old.configFile === configFile && goes(old),
       clearsDamaged,
-    );
+    ).catch((error) => {
+      this.unsaved ??= `cannot remove old evidence from ${this.folder}: ${messageOf(error)}`;
+    });
+  }
+
+  /** No earlier run may stand in for one that left no trace. A full disk still lets them be removed. */
+  private async withdrawIfUnsaved(): Promise<void> {
+    if (this.unsaved) await this.prune((old) => old.status !== 'unfinished', false);
   }
 
   private async list(rules: Promise<Rules>): Promise<ListedLeaf[] | undefined> {
@@ -139,10 +156,11 @@ export class Recording {
 
   /** Undefined if the run never began; it then stays marked as unfinished. */
   async end(status: FullResult['status']): Promise<Run | undefined> {
+    await this.withdrawIfUnsaved();
     if (!this.begun) return undefined;
-    const { config, suite, selection } = this.begun;
+    const { config, suite, selection, lane } = this.begun;
     const { args, configDir } = this.options;
-    const { pid: _pid, machine: _machine, ...header } = this.marker;
+    const { pid: _pid, machine: _machine, failedIn: _failedIn, ...header } = this.marker;
     const run: Run = {
       ...header,
       status,
@@ -155,8 +173,16 @@ export class Recording {
       listing: await this.begun.listing,
     };
     const context = { configDir: this.config.dir, isGenerated: this.settings.isGenerated };
-    await this.prune((old) => isOutdated(old, run, context), false);
+    const others: Run[] = [];
+    await this.prune(async (old) => {
+      if (old.status === 'unfinished') return false;
+      if (await sawOtherSources(run, old, context)) return true;
+      others.push(old);
+      return false;
+    }, false);
+    await this.prune((old) => old.status === 'unfinished' && isSettled(old, run, others, lane), false);
     this.save(run);
+    await this.withdrawIfUnsaved();
     return run;
   }
 }

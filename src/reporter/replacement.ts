@@ -1,6 +1,6 @@
 import os from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
-import { isAlive } from '../host/process.js';
+import { isAlive } from '../host/process-state.js';
 import type { Run, Selection, UnfinishedRun } from '../model/evidence.js';
 import type { Lane } from '../model/settings.js';
 import { changesSince } from '../model/staleness.js';
@@ -22,8 +22,10 @@ export function isUnfiltered({ filters, shard }: Selection, { projects = [] }: L
   return !shard && (filters.length === 0 || isDeepStrictEqual(filters, own));
 }
 
+type Scope = Pick<Run, 'selection' | 'job'>;
+
 /** Whether `run` takes the place of `old`. Runs that it does not replace add up with it. */
-export function supersedes({ selection, job }: Pick<Run, 'selection' | 'job'>, old: Run, lane?: Lane): boolean {
+export function supersedes({ selection, job }: Scope, old: Scope, lane?: Lane): boolean {
   if (job?.lane !== old.job?.lane || !isDeepStrictEqual(job?.env ?? [], old.job?.env ?? [])) return false;
   if (isUnfiltered(selection, lane)) return true;
   // What --last-failed selects differs each time, and it must never erase the failure that it repeats.
@@ -35,7 +37,12 @@ export interface ReplacementContext {
   isGenerated: (file: string) => Promise<boolean>;
 }
 
-async function sawOtherSources(run: Run, old: Run, { configDir, isGenerated }: ReplacementContext): Promise<boolean> {
+/** Whether `old` can no longer count beside `run`, which has just ended. */
+export async function sawOtherSources(
+  run: Run,
+  old: Run,
+  { configDir, isGenerated }: ReplacementContext,
+): Promise<boolean> {
   if (run.git && old.git && run.git.commit !== old.git.commit) return true;
   const sources = withHashesOf(Object.keys(old.sources), run.sources, configDir);
   for (const file of changesSince(old, { sources, tracked: run.git?.tracked }).keys())
@@ -43,7 +50,13 @@ async function sawOtherSources(run: Run, old: Run, { configDir, isGenerated }: R
   return false;
 }
 
-/** Whether `old` can no longer count beside `run`, which has just ended. */
-export async function isOutdated(old: Run | UnfinishedRun, run: Run, context: ReplacementContext): Promise<boolean> {
-  return old.status === 'unfinished' ? isDead(old) : sawOtherSources(run, old, context);
+/**
+ * Whether the marker `old` can go now that `run` has ended. One whose run saw a failure stays for as long as that
+ * failure could hide behind one of `others`, the finished runs that stay.
+ */
+export function isSettled(old: UnfinishedRun, run: Run, others: Run[], lane?: Lane): boolean {
+  if (!isDead(old)) return false;
+  const { failedIn: selection, job, startedAt } = old;
+  if (!selection || supersedes(run, { selection, job }, lane)) return true;
+  return !others.some((other) => other.startedAt < startedAt && other.job?.lane === job?.lane);
 }

@@ -22,7 +22,7 @@ async function gitState(configDir: string): Promise<GitAtStart | undefined> {
   return { commit, folder: relativePath(top, configDir), tracked, untracked };
 }
 
-function writeStamp(file: string): string {
+export function writeStamp(file: string): string {
   const stats = fs.statSync(file, { throwIfNoEntry: false });
   return `${stats?.mtimeMs} ${stats?.size} ${stats?.ino}`;
 }

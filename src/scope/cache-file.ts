@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { writeAtomically } from '../host/atomic-write.js';
 import { relativePath } from '../model/paths.js';
 import { ancestors } from './modules/folders.js';
 import { hashText } from './sources.js';
@@ -36,13 +36,10 @@ export function openCacheFile<T>(configDir: string, variant = ''): CacheFile<T> 
     },
     write(value) {
       const json = JSON.stringify(value);
-      const draft = `${file}.${randomUUID()}`;
       try {
-        fs.mkdirSync(path.dirname(file), { recursive: true });
-        fs.writeFileSync(draft, `${seal(json)}\n${json}`);
-        fs.renameSync(draft, file);
+        writeAtomically(file, `${seal(json)}\n${json}`);
       } catch {
-        fs.rm(draft, { force: true }, () => {});
+        // The next run reads the specs again.
       }
     },
   };

@@ -2,7 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Copy } from '../../host/copy/copy.js';
-import { type ConfigLocation, ownFile } from '../../host/playwright.js';
+import { ownFile } from '../../host/own-file.js';
+import type { ConfigLocation } from '../../host/playwright.js';
 import { toPosix } from '../../model/paths.js';
 import type { Activation } from '../../scope/scaffolds/activation.js';
 import { CONFIGURE_WITHOUT_MODE } from '../../scope/scaffolds/activation-edits.js';

@@ -1,7 +1,10 @@
 import path from 'node:path';
-import { playwrightIn } from '../../checks/project.js';
+import { playwrightIn, realRoot } from '../../checks/project.js';
 import { writeAtomically } from '../../host/atomic-write.js';
+import { withLock } from '../../host/lock.js';
 import { configPath } from '../../host/playwright.js';
+import { temporaryRoot } from '../../host/temporary.js';
+import { LeafproofError } from '../../model/errors.js';
 import { relativePath } from '../../model/paths.js';
 import { loadRules } from '../../reporter/listing.js';
 import { type AgentOptions, createAgent } from '../agents/agent.js';
@@ -49,6 +52,18 @@ export async function previewPrompt(options: Omit<AutomateOptions, keyof AgentOp
  * @throws LeafproofError for bad options or configuration, or with the code `agent` if the agent or its output failed.
  */
 export async function automate(options: AutomateOptions): Promise<AutomateResult> {
+  // Validate changes neither a test nor a checkpoint. Any other two would write over each other's.
+  if (options.operation === 'validate') return runJob(options);
+  const whileHeld = (pid: number): never => {
+    throw new LeafproofError(
+      'usage',
+      `Process ${pid} is already running automate in this project. Wait for it, or end it.`,
+    );
+  };
+  return withLock({ folder: temporaryRoot(), key: realRoot(options.projectRoot), whileHeld }, () => runJob(options));
+}
+
+async function runJob(options: AutomateOptions): Promise<AutomateResult> {
   const job = await resolveJob(options);
   const agent = createAgent(options);
   const { id: requestId, mode, modeSelection, operation, tea } = job;

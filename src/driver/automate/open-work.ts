@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { runIdentity } from '../tea/mode.js';
-import type { Checkpoint } from './checkpoint.js';
+import { type Checkpoint, readCheckpoint } from './checkpoint.js';
 import type { Session } from './session.js';
 import { Work } from './work.js';
 
@@ -32,11 +32,26 @@ function startingFields({ id, request, mode, project, targets, tea, checkpointFi
   };
 }
 
+/** The same Create, run again after it was cut short, must not take the unproven tests that it wrote for the user's. */
+function unfinishedWork({ project, checkpointFile, mode, request, agent }: Session): Checkpoint['fields'] {
+  try {
+    const { workflowStatus, testMode, cli_request, leafproof_originals } = readCheckpoint(
+      project.root,
+      checkpointFile,
+    ).fields;
+    const isSame = workflowStatus === 'in-progress' && testMode === mode && cli_request === agent.redact(request);
+    return isSame ? { leafproof_originals } : {};
+  } catch {
+    // Create replaces whatever is there.
+    return {};
+  }
+}
+
 export function openWork(session: Session): Work {
   const { existing, checkpointFile: file, project, evidence } = session;
   const old = path.join(project.root, file);
   if (!existing && fs.existsSync(old)) evidence.write('replaced-checkpoint.md', fs.readFileSync(old, 'utf8'));
-  const kept = Object.entries(existing?.fields ?? {}).filter(([, value]) => value !== null);
+  const kept = Object.entries(existing?.fields ?? unfinishedWork(session)).filter(([, value]) => value !== null);
   const fields = { ...startingFields(session), ...Object.fromEntries(kept), workflowStatus: 'in-progress' };
   return new Work(session, { file, fields, body: existing?.body ?? '' });
 }

@@ -1,24 +1,16 @@
+import path from 'node:path';
 import type { Project } from '../../checks/project.js';
 import { type CommitEntry, commitsIn } from '../../host/branches.js';
 import { git } from '../../host/git.js';
+import { ownerOf } from '../../host/owned-names.js';
 import { relativePath } from '../../model/paths.js';
 import type { Verdict } from '../../model/verdict.js';
 import type { Agent } from '../agents/agent.js';
 import { linesOf } from '../automate/result.js';
+import type { Queue } from '../queue.js';
 import type { Tracker } from '../trackers/tracker.js';
 import type { Journal } from './journal.js';
-
-/** Runs the tasks that it is given one after another. */
-export type Queue = <T>(task: () => Promise<T>) => Promise<T>;
-
-export function createQueue(): Queue {
-  let last: Promise<unknown> = Promise.resolve();
-  return (task) => {
-    const result = last.then(task);
-    last = result.catch(() => {});
-    return result;
-  };
-}
+import type { Worktrees } from './worktrees.js';
 
 /** A dispatch that is under way. */
 export interface Context {
@@ -33,8 +25,7 @@ export interface Context {
   log: (line: string) => void;
   /** Test runs take turns, since any two may need the same port. */
   testRuns: Queue;
-  /** Git's bookkeeping of worktrees is not safe for two writers. */
-  worktreeChanges: Queue;
+  worktrees: Worktrees;
 }
 
 /** Why work stopped. It is part of the result, not an exception. */
@@ -57,5 +48,7 @@ export function faultsOf(verdict: Verdict): string | undefined {
 
 /** The tracker's own files change as work goes on. `file` is from the top of the repository. */
 export function isTrackerFile(top: string, tracker: Tracker, file: string): boolean {
+  // The plan's next text, from a dispatch that is writing it or was killed meanwhile.
+  if (ownerOf(path.posix.basename(file))) return true;
   return /(^|\/)\.beads\//.test(file) || (tracker.file !== undefined && file === relativePath(top, tracker.file));
 }

@@ -1,16 +1,21 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { openProject } from '../../checks/project.js';
-import { refValue } from '../../host/branches.js';
+import { refValue, updateRef } from '../../host/branches.js';
 import { git, gitRecords } from '../../host/git.js';
+import { withLock } from '../../host/lock.js';
 import { requireRepository, resolveCommit } from '../../host/revision.js';
+import { sweepTemporary } from '../../host/temporary.js';
 import { LeafproofError } from '../../model/errors.js';
 import { type AgentOptions, createAgent } from '../agents/agent.js';
+import { createQueue } from '../queue.js';
 import { openTracker, type SubIssue, type Tracker } from '../trackers/tracker.js';
-import { type Context, createQueue, type Failure, isTrackerFile, tipOf } from './context.js';
+import { type Context, type Failure, isTrackerFile, tipOf } from './context.js';
 import { drain, layersOf } from './drain.js';
 import { integrate, review } from './integrate.js';
 import { Journal } from './journal.js';
 import { checkWhole, redsWithoutGreen, relevantSubIssue, scenarioTags } from './scenarios.js';
+import { Worktrees } from './worktrees.js';
 
 export interface WorkOptions {
   workId: string;
@@ -86,6 +91,8 @@ async function build(context: Context, layers: string[][], options: DispatchOpti
     const issue =
       journal.state.reopenings.length < maxRounds ? await relevantSubIssue(context, work, failure) : undefined;
     if (!issue) return [{ cause: 'scenarios', message: failure.message }];
+    // An interrupt can fail a scenario, and must not spend a round.
+    context.project.signal?.throwIfAborted();
     log(`Reopening ${issue.id}: ${failure.message.split('\n', 1)[0]}`);
     journal.state.reopenings.push({ id: issue.id, reason: context.agent.redact(failure.message) });
     journal.save();
@@ -100,6 +107,42 @@ async function deliver(context: Context, { scenarioCmd }: DispatchOptions): Prom
   return (await integrate(context, work, scenarioCmd)) ?? (needsReview ? review(context, work) : undefined);
 }
 
+/** Makes the branch, unless an earlier dispatch has, and opens its journal in `folder`. */
+async function openBranch({ top, ref, workId, tracker }: Omit<Context, 'journal'>, folder: string): Promise<Journal> {
+  const [head, existing] = [await resolveCommit(top, 'HEAD'), await refValue(top, ref)];
+  if (existing) return new Journal(folder, await git(top, ['merge-base', head, existing]));
+  if ((await tracker.load()).subIssues.every(({ status }) => status === 'closed'))
+    throw new LeafproofError('usage', `Every sub-issue of ${workId} is closed, and there is no branch bc/${workId}.`);
+  const journal = new Journal(folder, head);
+  Object.assign(journal.state, { base: head, reopenings: [] });
+  journal.save();
+  await updateRef(top, ref, head, '');
+  return journal;
+}
+
+async function perform(context: Context, options: DispatchOptions): Promise<DispatchResult> {
+  const { workId, journal, worktrees } = context;
+  let kept: string[] = [];
+  try {
+    await worktrees.sweep();
+    await sweepTemporary();
+    const layers: string[][] = [];
+    const failures = await build(context, layers, options);
+    const undelivered = failures.length === 0 && options.integrate ? await deliver(context, options) : undefined;
+    if (undelivered) failures.push(undelivered);
+    const success = options.integrate ? 'work_done' : 'drained';
+    const status =
+      failures.length === 0 ? success : failures.every(({ cause }) => cause === 'blocked') ? 'blocked' : 'failed';
+    const reopened = journal.state.reopenings.map(({ id }) => id);
+    const head = await tipOf(context);
+    options.signal?.throwIfAborted();
+    kept = failures.flatMap(({ keptAt }) => keptAt ?? []);
+    return { workId, status, branch: `bc/${workId}`, head, layers, reopened, failures };
+  } finally {
+    await worktrees.close(kept);
+  }
+}
+
 /**
  * Drains a work item's graph of RED and GREEN sub-issues onto the branch `bc/<workId>`, proving each by running it.
  * @throws LeafproofError, before any agent starts, for bad options, an unclean tree, or a graph that cannot be read.
@@ -111,48 +154,22 @@ export async function dispatch(options: DispatchOptions): Promise<DispatchResult
   const agent = createAgent(options);
   const project = await openProject({ projectRoot, config, signal, env: agent.testEnv });
   const top = requireRepository(project.root);
-  const tracker = openTracker({ ...options, root: project.root });
+  const folder = path.resolve(top, await git(top, ['rev-parse', '--git-common-dir']), 'leafproof');
+  fs.mkdirSync(folder, { recursive: true });
+  // Dispatches of other work may run beside this one, and share the plan, the ports and the repository.
+  const tracker = openTracker({ ...options, root: project.root, inTurn: createQueue({ folder, key: 'tracker' }) });
+  const testRuns = createQueue({ folder, key: 'tests', whileHeld: () => signal?.throwIfAborted() });
+  const worktrees = new Worktrees(top, createQueue({ folder, key: 'worktrees' }));
   if ((await tracker.load()).subIssues.length === 0) throw new LeafproofError('usage', `${workId} has no sub-issues.`);
-  const branch = `bc/${workId}`;
-  const ref = `refs/heads/${branch}`;
+  const ref = `refs/heads/bc/${workId}`;
   await requireReady(top, ref, tracker);
 
-  const [head, existing] = [await resolveCommit(top, 'HEAD'), await refValue(top, ref)];
-  if (!existing && (await tracker.load()).subIssues.every(({ status }) => status === 'closed'))
-    throw new LeafproofError('usage', `Every sub-issue of ${workId} is closed, and there is no branch ${branch}.`);
-  const gitFolder = path.resolve(top, await git(top, ['rev-parse', '--git-common-dir']));
-  const base = existing ? await git(top, ['merge-base', head, existing]) : head;
-  const journal = new Journal(path.join(gitFolder, 'leafproof', encodeURIComponent(workId)), base);
-  try {
-    if (!existing) {
-      Object.assign(journal.state, { base, reopenings: [] });
-      journal.save();
-      await git(top, ['update-ref', ref, head, '']);
-    }
-    const context = {
-      workId,
-      project,
-      top,
-      ref,
-      agent,
-      tracker,
-      journal,
-      log,
-      testRuns: createQueue(),
-      worktreeChanges: createQueue(),
-    };
-    const layers: string[][] = [];
-    const failures = await build(context, layers, options);
-    const undelivered = failures.length === 0 && options.integrate ? await deliver(context, options) : undefined;
-    if (undelivered) failures.push(undelivered);
-    const success = options.integrate ? 'work_done' : 'drained';
-    const status =
-      failures.length === 0 ? success : failures.every(({ cause }) => cause === 'blocked') ? 'blocked' : 'failed';
-    const reopened = journal.state.reopenings.map(({ id }) => id);
-    return JSON.parse(
-      agent.redact(JSON.stringify({ workId, status, branch, head: await tipOf(context), layers, reopened, failures })),
-    );
-  } finally {
-    journal.release();
-  }
+  const whileHeld = (pid: number): never => {
+    throw new LeafproofError('usage', `Process ${pid} is already dispatching ${workId}. Wait for it, or end it.`);
+  };
+  return withLock({ folder, key: ref, whileHeld }, async () => {
+    const opened = { workId, project, top, ref, agent, tracker, log, testRuns, worktrees };
+    const journal = await openBranch(opened, path.join(folder, encodeURIComponent(workId)));
+    return JSON.parse(agent.redact(JSON.stringify(await perform({ ...opened, journal }, options))));
+  });
 }

@@ -5,7 +5,7 @@ import type { WorkItem } from '../trackers/tracker.js';
 import { type Context, type Failure, isTrackerFile, tipOf } from './context.js';
 import { reviewPrompt } from './prompts.js';
 import { checkWhole } from './scenarios.js';
-import { runShift } from './worktree.js';
+import { runShift } from './shift.js';
 
 const MAX_DIFF_LENGTH = 200_000;
 
@@ -25,9 +25,10 @@ async function unpushedFiles({ top, journal, tracker }: Context, main: string): 
 /** Lands the branch on origin's main. If main has moved, their merge is tested first. Never forces. */
 export async function integrate(context: Context, work: WorkItem, command?: string): Promise<Failure | undefined> {
   const { top, ref, workId } = context;
+  const { signal } = context.project;
   const failed = (message: string): Failure => ({ cause: 'integration', message });
   try {
-    await git(top, ['fetch', '--quiet', 'origin', 'refs/heads/main']);
+    await git(top, ['fetch', '--quiet', 'origin', 'refs/heads/main'], { signal });
     const [main, tip] = [await git(top, ['rev-parse', 'FETCH_HEAD']), await tipOf(context)];
     if (await isAncestor(top, tip, main)) return undefined;
     const unpushed = await unpushedFiles(context, main);
@@ -44,11 +45,11 @@ export async function integrate(context: Context, work: WorkItem, command?: stri
       const failure = await checkWhole(context, work, landing, command);
       if (failure) return failed(`merged with origin's main, ${failure.message}`);
     }
-    await git(top, ['push', '--quiet', 'origin', `${landing}:refs/heads/main`]);
+    await git(top, ['push', '--quiet', 'origin', `${landing}:refs/heads/main`], { signal });
     context.log(`Landed ${workId} on origin's main`);
     return undefined;
   } catch (error) {
-    context.project.signal?.throwIfAborted();
+    signal?.throwIfAborted();
     return failed(messageOf(error));
   }
 }

@@ -6,7 +6,7 @@ import { record } from '../../checks/record.js';
 import { envInCopy } from '../../host/copy/environment.js';
 import { git, gitRecords } from '../../host/git.js';
 import { configPath } from '../../host/playwright.js';
-import { runProcess } from '../../host/process.js';
+import { runSupervised } from '../../host/process-supervised.js';
 import { withCheckout } from '../../host/revision.js';
 import type { Leaf } from '../../model/inventory.js';
 import type { Verdict } from '../../model/verdict.js';
@@ -43,14 +43,16 @@ function runScenarios(
     const { signal } = project;
     const env = envInCopy(project.env ?? process.env, { original: top, copy: folder });
     if (command) {
-      const { code, stdout, stderr } = await runProcess('sh', ['-c', command], {
+      const { exit, stdout, stderr } = await runSupervised('sh', ['-c', command], {
         cwd: there(project.root),
         env,
+        input: '',
+        keepBytes: OUTPUT_TAIL,
         signal,
       });
-      if (code !== 0)
+      if (exit !== 0)
         return {
-          message: `the scenario command exited ${code}\n${`${stdout}${stderr}`.slice(-OUTPUT_TAIL)}`,
+          message: `the scenario command exited ${exit}\n${`${stdout}${stderr}`.slice(-OUTPUT_TAIL)}`,
           files: [],
           tags: [],
         };
@@ -102,9 +104,11 @@ export async function checkWhole(
   const reds = (await historyOf(context))
     .filter(({ subject }) => greens.includes(subject.toLowerCase()))
     .map(({ id }) => id);
-  const broken = reds.length > 0 ? failureOf(await proveGreen(context.project, reds, commit)) : undefined;
   const tags = scenarioTags(work);
-  return broken ?? (tags.length > 0 || command ? runScenarios(context, commit, tags, command) : undefined);
+  return context.testRuns(async () => {
+    const broken = reds.length > 0 ? failureOf(await proveGreen(context.project, reds, commit)) : undefined;
+    return broken ?? (tags.length > 0 || command ? runScenarios(context, commit, tags, command) : undefined);
+  });
 }
 
 /** The sub-issue that names the failed scenario, else the GREEN whose RED wrote the failed file, else the last that built anything. */

@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
 import { proveGreen, proveRed, proveTestsKept } from '../../checks/gate/phases.js';
-import { commitsIn, commitTree, mergeTrees, refValue } from '../../host/branches.js';
+import { commitsIn, commitTree, mergeTrees, refValue, updateRef } from '../../host/branches.js';
 import { git } from '../../host/git.js';
 import type { SubIssue } from '../trackers/tracker.js';
 import { type Context, type Failure, faultsOf, historyOf, tipOf } from './context.js';
 import { subIssuePrompt } from './prompts.js';
-import { runShift, type Shift } from './worktree.js';
+import { runShift, type Shift } from './shift.js';
 
 const PREFIXES = { red: 'test(red): ', green: 'feat(green): ', other: '' };
 const DISCOVERY = 'Leafproof-New-Behavior: ';
@@ -17,7 +17,7 @@ export function subjectOf({ kind, behavior }: Pick<SubIssue, 'kind' | 'behavior'
   return `${PREFIXES[kind]}${oneLine(behavior)}`;
 }
 
-/** Holds a verified commit from before it is landed until its sub-issue is closed, so that a kill loses nothing. */
+/** Holds a verified commit from before it is landed until its sub-issue is being closed, so that a kill loses nothing. */
 function pendingRef({ workId, journal }: Context, id: string): string {
   return `refs/leafproof/${hash('sha1', `${workId} ${journal.trailerFor(id)}`)}`;
 }
@@ -78,7 +78,7 @@ export async function prepare(context: Context, issue: SubIssue, parent: string)
   log(`  ${issue.id}: written, verifying`);
   const faults = await gateFaults(context, issue, parent, commit);
   if (faults) return failed('gate', faults);
-  await git(top, ['update-ref', pendingRef(context, issue.id), commit]);
+  await updateRef(top, pendingRef(context, issue.id), commit);
   return { issue, commit, shift };
 }
 
@@ -97,7 +97,7 @@ export async function land(
   const { tree, conflicts } = await mergeTrees(top, tip, commit);
   if (conflicts.length > 0) {
     // The next try must start from the new tip, not meet this conflict again.
-    await git(top, ['update-ref', '-d', pendingRef(context, issue.id)]);
+    await updateRef(top, '-d', pendingRef(context, issue.id));
     return {
       issue: issue.id,
       cause: 'conflict',
@@ -106,7 +106,7 @@ export async function land(
     };
   }
   const message = await git(top, ['log', '-1', '--format=%B', commit]);
-  await git(top, ['update-ref', ref, await commitTree(top, tree, [tip], `${message}\n`), tip]);
+  await updateRef(top, ref, await commitTree(top, tree, [tip], `${message}\n`), tip);
   await shift?.remove();
   return undefined;
 }
@@ -126,6 +126,7 @@ export async function close(context: Context, id: string): Promise<void> {
     if (!known('green')) await tracker.create({ title: `GREEN: ${behavior}`, blockers: [red] });
     if (!known('red')) log(`  ${id}: discovered "${behavior}"`);
   }
+  // First, since nothing looks at a closed sub-issue again.
+  await updateRef(top, '-d', pendingRef(context, id));
   await tracker.close(id);
-  await git(top, ['update-ref', '-d', pendingRef(context, id)]);
 }

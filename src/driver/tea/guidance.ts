@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ownFile } from '../../host/playwright.js';
+import { ownFile } from '../../host/own-file.js';
 import { LeafproofError } from '../../model/errors.js';
 import { relativePath } from '../../model/paths.js';
 import { insideProject } from '../paths.js';

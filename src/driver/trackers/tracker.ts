@@ -1,4 +1,5 @@
 import { LeafproofError } from '../../model/errors.js';
+import { createQueue, type Queue } from '../queue.js';
 import { BeadsStore } from './beads.js';
 import { resolveSubIssues } from './graph.js';
 import { PlanStore } from './plan.js';
@@ -51,16 +52,11 @@ export function openTracker(options: {
   tracker?: 'plan' | 'bd';
   plan?: string;
   env?: NodeJS.ProcessEnv;
+  inTurn?: Queue;
 }): Tracker {
-  const { root, workId, tracker, plan = 'leafproof.plan.yaml', env = process.env } = options;
+  const { root, workId, tracker, plan = 'leafproof.plan.yaml', env = process.env, inTurn = createQueue() } = options;
   const store: Store = tracker === 'bd' ? new BeadsStore(root, workId, env) : new PlanStore(root, workId, plan);
 
-  let last: Promise<unknown> = Promise.resolve();
-  const inTurn = <T>(task: () => Promise<T>): Promise<T> => {
-    const result = last.then(task);
-    last = result.catch(() => {});
-    return result;
-  };
   const load = async (): Promise<WorkItem> => {
     const work = await store.read();
     const { title, type = 'assign_scenarios', scenarios } = work;

@@ -1,9 +1,7 @@
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { writeAtomically } from '../../host/atomic-write.js';
 import { envInCopy } from '../../host/copy/environment.js';
-import { placeMirror } from '../../host/copy/node-modules.js';
 import { git, gitRecords } from '../../host/git.js';
 import { readJson } from '../../host/input-file.js';
 import { furnishCheckout } from '../../host/revision.js';
@@ -54,21 +52,16 @@ async function readOutcome(
   return { manifest, changed, tree: await git(folder, ['write-tree']) };
 }
 
-/** Runs one agent in a new git worktree at `commit`. The worktree stays until it is removed. */
+/** Runs one agent in a new git worktree at `commit`. The worktree stays until it is removed, or the dispatch ends. */
 export async function runShift(
   context: Context,
   worker: string,
   commit: string,
   promptFor: (place: Place) => string,
 ): Promise<Shift> {
-  const { top, project, agent, journal, workId, worktreeChanges } = context;
-  const parent = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'leafproof-worktree-')));
-  const mirror = await placeMirror(top, parent);
+  const { top, project, agent, journal, workId, worktrees } = context;
+  const mirror = await worktrees.add(commit);
   const folder = mirror.copy;
-  const remove = (): Promise<void> => worktreeChanges(() => removeWorktree(top, folder, parent));
-  await worktreeChanges(() =>
-    git(top, ['-c', 'core.hooksPath=/dev/null', 'worktree', 'add', '--quiet', '--detach', folder, commit]),
-  );
   await furnishCheckout(top, folder);
   const furnished = new Set(await changedFiles(folder, commit, new Set()));
 
@@ -76,21 +69,11 @@ export async function runShift(
   const place = { workId, worker, root, manifestPath: path.join(root, manifestFile('dispatch')) };
   const prompt = promptFor(place);
   const { signal } = project;
-  const run = await agent
-    .run({ ...place, prompt, cwd: root, mapEnv: (env) => envInCopy(env, mirror), signal })
-    .catch(async (error) => {
-      await remove();
-      throw error;
-    });
+  const run = await agent.run({ ...place, prompt, cwd: root, mapEnv: (env) => envInCopy(env, mirror), signal });
   const record = path.join(journal.folder, 'attempts', `${encodeURIComponent(worker)}-${Date.now()}.json`);
   writeAtomically(record, agent.redact(JSON.stringify({ prompt, ...run }, null, 2)));
   const outcome = run.failure
     ? { fault: run.failure.message }
     : await readOutcome(folder, place, commit, furnished).catch((error) => ({ fault: messageOf(error) }));
-  return { folder, outcome, remove };
-}
-
-async function removeWorktree(top: string, folder: string, parent: string): Promise<void> {
-  await git(top, ['worktree', 'remove', '--force', folder]);
-  fs.rmSync(parent, { recursive: true, force: true });
+  return { folder, outcome, remove: () => worktrees.remove(folder) };
 }
