@@ -53,6 +53,8 @@ const CAUSES = {
   ],
   'matcher-misuse': [
     "expect('five').toBeGreaterThan(4);",
+    'expect(Promise.resolve(2)).toBe(2);',
+    'expect(Promise.resolve({ total: 2 })).toEqual({ total: 2 });',
     "await expect('text').toBeVisible();",
     'expect(undefined).toHaveLength(1);',
     `${SHOWN} await expect(page.locator('h1')).toHaveValue('x', ${QUICK});`,

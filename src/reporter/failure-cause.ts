@@ -25,6 +25,8 @@ const CAUGHT = /(?:^(?:Received|Error|Actual) message: +"|\. Input:\n+['"`](?=\w
 const CRASH = /Cannot (read|set) properties of|Cannot destructure|is not (a function|a constructor|defined|iterable)/;
 const GAVE_UP_RETRYING = /^(- |Error: )(Timeout \d+ms exceeded while waiting on the predicate|Test timeout of)/m;
 const CLOSED_PAGE = /^Locator:.*\nExpected.*\nReceived: undefined$(?!\nTimeout)/m;
+/** A forgotten `await`: no feature can make this comparison hold. */
+const COMPARED_PROMISE = /^((Expected|Received)( value)?: +|[-+] )Promise \{\}$/m;
 const MATCHER_HEADING = /^(Error: )?expect\(\w*\)\.((not|resolves|rejects)\.)*to[A-Z]\w*\(.*\)( failed| \/\/ .*)?$/m;
 const NODE_ASSERT_HEADING = /^AssertionError( \[ERR_ASSERTION\])?: /;
 const TIMEOUT = /^(Test timeout of|Tearing down .* exceeded|Fixture .* timeout of|".*" (hook|modifier) timeout of)/;
@@ -38,6 +40,7 @@ export function causeByText(text: string): Cause | undefined {
   if (TIMEOUT.test(text)) return 'timeout';
   if (/^(Error: )?worker process exited unexpectedly/.test(text)) return 'crash';
   if (CLOSED_PAGE.test(text)) return 'crash';
+  if (COMPARED_PROMISE.test(text)) return 'matcher-misuse';
   const caught = CAUGHT.exec(text)?.[1] ?? '';
   if (CRASH.test(caught)) return 'exception';
   if (/fetch failed/.test(caught)) return 'connection';

@@ -28,7 +28,7 @@ const WRONG_REASONS: Record<Exclude<Failure['cause'], 'assertion' | 'node-assert
   selector: { cause: 'a selector is invalid or matches several elements', remedy: 'Correct the selector.' },
   'matcher-misuse': {
     cause: 'a matcher was given a value that it cannot compare',
-    remedy: 'Use a matcher that fits the value, or have the stub return the right type.',
+    remedy: 'Await a promise, use a matcher that fits the value, or have the stub return the right type.',
   },
   'missing-snapshot': {
     cause: 'a snapshot is missing',
