@@ -5,6 +5,7 @@ import type { FullConfig, FullResult, Suite, TestError } from '@playwright/test/
 import { type ConfigLocation, locateConfig, requireSupported } from '../host/playwright.js';
 import { messageOf } from '../model/errors.js';
 import type { ListedLeaf, Run, Selection, UnfinishedRun } from '../model/evidence.js';
+import { COPY_CONFIG } from '../model/own-files.js';
 import type { Rules } from '../model/rules.js';
 import type { Lane } from '../model/settings.js';
 import { pathsFrom } from './config-paths.js';
@@ -69,7 +70,8 @@ export class Recording {
       machine: machineId(),
     };
     this.save(this.marker);
-    this.watch = new SourceWatch(this.config.dir);
+    // Whoever made a copy watches it, and reads git in the original.
+    this.watch = new SourceWatch(this.config.dir, !this.config.file?.startsWith(COPY_CONFIG));
     if (this.config.file) this.watch.add([this.config.file]);
   }
 

@@ -33,8 +33,11 @@ export class SourceWatch {
   // Containers often have no git. The verdict says what is then unknown.
   private readonly gitAtStart: Promise<GitAtStart | undefined>;
 
-  constructor(private readonly configDir: string) {
-    this.gitAtStart = gitState(configDir).catch(() => undefined);
+  constructor(
+    private readonly configDir: string,
+    readsGit = true,
+  ) {
+    this.gitAtStart = readsGit ? gitState(configDir).catch(() => undefined) : Promise.resolve(undefined);
   }
 
   /** Notes `files` and all that they import. A file that was noted with other content stays as it was noted. */

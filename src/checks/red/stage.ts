@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { Copy } from '../../host/copy/copy.js';
 import { ownFile } from '../../host/own-file.js';
 import type { ConfigLocation } from '../../host/playwright.js';
+import { COPY_CONFIG } from '../../model/own-files.js';
 import { toPosix } from '../../model/paths.js';
 import type { Activation } from '../../scope/scaffolds/activation.js';
 import { CONFIGURE_WITHOUT_MODE } from '../../scope/scaffolds/activation-edits.js';
@@ -97,7 +98,7 @@ export function stage(project: Project, copy: Copy, activation: Activation, spec
   }
 
   const original = { ...project.config, dir: copy.pathOf(project.config.dir) };
-  const config = { ...original, file: `leafproof-red.config${path.extname(original.file ?? 'config.mjs')}` };
+  const config = { ...original, file: `${COPY_CONFIG}${path.extname(original.file ?? 'config.mjs')}` };
   const [adapter, log] = [path.join(folder, 'adapter.cjs'), path.join(folder, 'loaded.log')];
   fs.writeFileSync(adapter, configAdapter(config.dir, folder, activation.dissolvesSerial));
   fs.writeFileSync(path.join(folder, 'output.cjs'), OUTPUT_REPORTER);
