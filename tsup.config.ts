@@ -1,17 +1,18 @@
 import { defineConfig } from 'tsup';
 
+const library = { index: 'src/index.ts', reporter: 'src/reporter.ts', driver: 'src/driver.ts' };
+/** Nobody imports these, so each needs one format: Node runs the programs, and Playwright requires a reporter. */
+const programs = { cli: 'src/cli.ts', reaper: 'src/host/reaper.ts' };
+const ownReporters = { 'listing-reporter': 'src/reporter/listing-reporter.ts' };
+
 export default defineConfig({
-  entry: {
-    index: 'src/index.ts',
-    cli: 'src/cli.ts',
-    reporter: 'src/reporter.ts',
-    driver: 'src/driver.ts',
-    reaper: 'src/host/reaper.ts',
-    'listing-reporter': 'src/reporter/listing-reporter.ts',
-  },
+  entry: library,
   format: ['esm', 'cjs'],
   target: 'node20',
-  dts: { entry: { index: 'src/index.ts', reporter: 'src/reporter.ts', driver: 'src/driver.ts' } },
+  dts: true,
+  esbuildOptions(options, { format }): void {
+    options.entryPoints = { ...library, ...(format === 'esm' ? programs : ownReporters) };
+  },
   shims: true,
   // Keeps each lazy import() in its own chunk, so the reporter and --help load neither Babel nor zod.
   splitting: true,
