@@ -28,6 +28,7 @@ const CLOSED_PAGE = /^Locator:.*\nExpected.*\nReceived: undefined$(?!\nTimeout)/
 /** A forgotten `await`: no feature can make this comparison hold. */
 const COMPARED_PROMISE = /^((Expected|Received)( value)?: +|[-+] )Promise \{\}$/m;
 const MATCHER_HEADING = /^(Error: )?expect\(\w*\)\.((not|resolves|rejects)\.)*to[A-Z]\w*\(.*\)( failed| \/\/ .*)?$/m;
+const DID_NOT_REJECT = /^(Error: )?expect\(\w*\)\.rejects\..*\n\nReceived promise resolved instead of rejected$/m;
 const NODE_ASSERT_HEADING = /^AssertionError( \[ERR_ASSERTION\])?: /;
 const TIMEOUT = /^(Test timeout of|Tearing down .* exceeded|Fixture .* timeout of|".*" (hook|modifier) timeout of)/;
 
@@ -91,6 +92,8 @@ function causeOfExpect(step: TestStep, error: TestError): Cause {
     (unsettled.duration < 0 || unsettled.error) &&
     GAVE_UP_RETRYING.test(text.split('\n', 1)[0] ?? '');
   if (GAVE_UP_RETRYING.test(text)) return wasAsserting ? 'assertion' : 'exception';
+  // Older versions of Playwright locate this one at `expect`, not at the matcher.
+  if (DID_NOT_REJECT.test(text)) return 'assertion';
   // A matcher reports where it was called. An error from anywhere else only passed through it.
   const [thrownAt, calledAt] = [error.location, step.location];
   const passedThrough =
