@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { config, IMPORT, Project } from './support/project.js';
+import { config, hasOptionalProjects, IMPORT, Project } from './support/project.js';
 
 const t = (title, body, call = 'test', fixtures = 'page') =>
   `${call}('${title}', async ({ ${fixtures} }, info) => {\n${body}\n});\n`;
@@ -142,7 +142,7 @@ describe.concurrent('diff', () => {
       ignored: PLAIN,
       grepped: PLAIN,
       dropped: PLAIN,
-      optional: PLAIN,
+      ...(hasOptionalProjects && { optional: PLAIN }),
       repeated: PLAIN,
       restUnmatched: PLAIN,
       restBroken: `${PLAIN}}`,

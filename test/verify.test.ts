@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { config, IMPORT, Project, rows } from './support/project.js';
+import { config, hasOptionalProjects, IMPORT, Project, rows } from './support/project.js';
 
 const PASSING = `${IMPORT}test('adds', () => { expect(2 + 3).toBe(5); });\n`;
 const BASE = { 'playwright.config.ts': config(), 'tests/a.spec.ts': PASSING };
@@ -194,27 +194,28 @@ describe.concurrent('gaps that a narrow check must not open', () => {
     expect(rows(await project.json(['run', 'tests/a.spec.ts']))).toEqual(['test-failed tests/db.teardown.ts']);
   });
 
-  it('owes a named optional project that a filter emptied, and not its dynamic files otherwise', async ({
-    onTestFinished,
-  }) => {
-    const projects =
-      "projects: [{ name: 'main', testMatch: 'a.spec.ts' }, { name: 'slow', default: false, testMatch: '{b,c}.spec.ts' }]";
-    const project = new Project(
-      {
-        ...BASE,
-        'playwright.config.ts': config(projects),
-        'tests/b.spec.ts': PASSING,
-        'tests/c.spec.ts': `${IMPORT}test('on ' + process.pid, () => {});`,
-      },
-      onTestFinished,
-    );
-    expect(await project.json(['run'])).toMatchObject({ outcome: 'pass' });
-    project.write({ 'leafproof.config.json': '{ "severity": { "unresolved": "off" } }' });
-    expect(rows(await project.json(['run', '--', 'a.spec', '--project=main', '--project=slow']))).toEqual([
-      'not-run tests/b.spec.ts',
-      'unresolved tests/c.spec.ts',
-    ]);
-  });
+  it.runIf(hasOptionalProjects)(
+    'owes a named optional project that a filter emptied, and not its dynamic files otherwise',
+    async ({ onTestFinished }) => {
+      const projects =
+        "projects: [{ name: 'main', testMatch: 'a.spec.ts' }, { name: 'slow', default: false, testMatch: '{b,c}.spec.ts' }]";
+      const project = new Project(
+        {
+          ...BASE,
+          'playwright.config.ts': config(projects),
+          'tests/b.spec.ts': PASSING,
+          'tests/c.spec.ts': `${IMPORT}test('on ' + process.pid, () => {});`,
+        },
+        onTestFinished,
+      );
+      expect(await project.json(['run'])).toMatchObject({ outcome: 'pass' });
+      project.write({ 'leafproof.config.json': '{ "severity": { "unresolved": "off" } }' });
+      expect(rows(await project.json(['run', '--', 'a.spec', '--project=main', '--project=slow']))).toEqual([
+        'not-run tests/b.spec.ts',
+        'unresolved tests/c.spec.ts',
+      ]);
+    },
+  );
 
   it('sees edits in a submodule and behind assume-unchanged, but not in committed output', async ({
     onTestFinished,

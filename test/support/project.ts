@@ -8,6 +8,9 @@ import { onTestFinished } from 'vitest';
 export const checkout = fileURLToPath(new URL('../..', import.meta.url));
 export const leafproofCli = path.join(checkout, 'dist/cli.js');
 const playwrightModules = process.env.LEAFPROOF_TEST_PLAYWRIGHT ?? path.join(checkout, 'node_modules');
+const { version } = JSON.parse(fs.readFileSync(path.join(playwrightModules, 'playwright/package.json'), 'utf8'));
+/** Playwright has had the project option `default: false` since 1.64. */
+export const hasOptionalProjects = version.localeCompare('1.64', 'en', { numeric: true }) >= 0;
 
 export const IMPORT = "import { test, expect } from '@playwright/test';\n";
 
