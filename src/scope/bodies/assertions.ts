@@ -1,7 +1,8 @@
 // `expect` and `node:assert`, as terms that record the assertions made through them.
 import type { Node } from '@babel/types';
 import { unwrap } from '../interpreter/language/syntax.js';
-import { Arr, Closure, isPrimitive, Obj, objectOf, Pattern, type Value } from '../interpreter/runtime/values.js';
+import { Closure } from '../interpreter/runtime/callables.js';
+import { Arr, isPrimitive, Obj, objectOf, Pattern, type Value } from '../interpreter/runtime/values.js';
 import { callFunction } from './calls.js';
 import { spell } from './spelling.js';
 import { compose, Instance, print, printConstants, Term } from './terms.js';

@@ -1,20 +1,10 @@
 import type { CallExpression, Node, OptionalCallExpression } from '@babel/types';
 import { boundNames, nameOf, unwrap } from '../interpreter/language/syntax.js';
+import { ClassValue, Closure, isCallable, Native, Registrar } from '../interpreter/runtime/callables.js';
 import { call } from '../interpreter/runtime/calls.js';
 import type { Scope } from '../interpreter/runtime/scope.js';
-import {
-  Arr,
-  ClassValue,
-  Closure,
-  isCallable,
-  isPrimitive,
-  Native,
-  type Obj,
-  Registrar,
-  Table,
-  Unknown,
-  type Value,
-} from '../interpreter/runtime/values.js';
+import { Unknown } from '../interpreter/runtime/unknown.js';
+import { Arr, isPrimitive, type Obj, Table, type Value } from '../interpreter/runtime/values.js';
 import { evaluate, evaluateList, itemsOf, keyOf } from './expressions.js';
 import { named, readMember, readVariable, writeMember } from './members.js';
 import { bind } from './patterns.js';

@@ -1,18 +1,11 @@
 import type { BinaryExpression, LogicalExpression, Node, ObjectExpression, TemplateLiteral } from '@babel/types';
 import { evaluate as interpret } from '../interpreter/language/expressions.js';
 import { nameOf, unwrap } from '../interpreter/language/syntax.js';
+import { Closure } from '../interpreter/runtime/callables.js';
 import { binary } from '../interpreter/runtime/operators.js';
 import type { Scope } from '../interpreter/runtime/scope.js';
-import {
-  Accessor,
-  Arr,
-  Closure,
-  isNullish,
-  isPrimitive,
-  Obj,
-  Unknown,
-  type Value,
-} from '../interpreter/runtime/values.js';
+import { Unknown } from '../interpreter/runtime/unknown.js';
+import { Accessor, Arr, isNullish, isPrimitive, Obj, type Value } from '../interpreter/runtime/values.js';
 import { construct, evaluateCall } from './calls.js';
 import { readMember, readVariable } from './members.js';
 import { bind } from './patterns.js';

@@ -1,4 +1,6 @@
-import { Arr, Closure, Obj, Unknown, type Value } from '../interpreter/runtime/values.js';
+import { Closure } from '../interpreter/runtime/callables.js';
+import { Unknown } from '../interpreter/runtime/unknown.js';
+import { Arr, Obj, type Value } from '../interpreter/runtime/values.js';
 import { memoize } from '../memo.js';
 import { callFunction } from './calls.js';
 import { named, readMember } from './members.js';

@@ -1,10 +1,11 @@
 import type { Node } from '@babel/types';
 import { createInterpreter } from '../interpreter/index.js';
+import type { Condition, Declaration } from '../interpreter/playwright/declaration.js';
 import { lineageOf } from '../interpreter/playwright/leaves.js';
-import type { Condition, Declaration } from '../interpreter/playwright/registry.js';
 import type { InterpreterOptions } from '../interpreter/reading.js';
+import { Closure } from '../interpreter/runtime/callables.js';
 import type { Run } from '../interpreter/runtime/run.js';
-import { Closure, type Value } from '../interpreter/runtime/values.js';
+import type { Value } from '../interpreter/runtime/values.js';
 import { memoize } from '../memo.js';
 import { hashText } from '../sources.js';
 import { callFunction } from './calls.js';

@@ -1,17 +1,10 @@
 // Reads and writes of variables and properties.
+
+import { Closure, Native, Registrar } from '../interpreter/runtime/callables.js';
 import { getProperty } from '../interpreter/runtime/properties.js';
 import type { Scope } from '../interpreter/runtime/scope.js';
-import {
-  Accessor,
-  Arr,
-  Closure,
-  isNullish,
-  Native,
-  Obj,
-  Registrar,
-  Unknown,
-  type Value,
-} from '../interpreter/runtime/values.js';
+import { Unknown } from '../interpreter/runtime/unknown.js';
+import { Accessor, Arr, isNullish, Obj, type Value } from '../interpreter/runtime/values.js';
 import { assertTerm, expectTerm } from './assertions.js';
 import { callFunction } from './calls.js';
 import { print, Term } from './terms.js';

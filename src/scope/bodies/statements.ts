@@ -1,7 +1,8 @@
 import type { ForStatement, Node, TryStatement } from '@babel/types';
 import { nameOf } from '../interpreter/language/syntax.js';
+import { Closure } from '../interpreter/runtime/callables.js';
 import type { Scope } from '../interpreter/runtime/scope.js';
-import { Closure, type Value } from '../interpreter/runtime/values.js';
+import type { Value } from '../interpreter/runtime/values.js';
 import { evaluate, itemsOf, negate } from './expressions.js';
 import type { Assertion } from './facts.js';
 import { unsettled } from './members.js';

@@ -1,15 +1,8 @@
 // Test bodies are read symbolically: what only a run determines is a term, which says how it was computed.
 import type { Node } from '@babel/types';
-import {
-  Accessor,
-  Arr,
-  ClassValue,
-  Closure,
-  Obj,
-  Pattern,
-  Unknown,
-  type Value,
-} from '../interpreter/runtime/values.js';
+import { ClassValue, Closure } from '../interpreter/runtime/callables.js';
+import { Unknown } from '../interpreter/runtime/unknown.js';
+import { Accessor, Arr, Obj, Pattern, type Value } from '../interpreter/runtime/values.js';
 import { hashText } from '../sources.js';
 
 const LONGEST_TEXT = 400;

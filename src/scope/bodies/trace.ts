@@ -2,7 +2,8 @@ import type { Node } from '@babel/types';
 import { describeFailure } from '../interpreter/load.js';
 import type { Run } from '../interpreter/runtime/run.js';
 import type { Binding } from '../interpreter/runtime/scope.js';
-import { type Obj, Unknown, type Value } from '../interpreter/runtime/values.js';
+import { Unknown } from '../interpreter/runtime/unknown.js';
+import type { Obj, Value } from '../interpreter/runtime/values.js';
 import type { Assertion, Skip } from './facts.js';
 import { both, casesOf } from './terms.js';
 

@@ -3,8 +3,8 @@ import type { LoadPlan } from './modules/loader.js';
 import { type Source, Sources } from './modules/sources.js';
 import { type Reach, Survey } from './modules/survey.js';
 import { createAssertFinder } from './node-assert.js';
+import type { Declaration } from './playwright/declaration.js';
 import { lineageOf, listLeaves } from './playwright/leaves.js';
-import type { Declaration } from './playwright/registry.js';
 import type { DeclaredLeaf, Interpreter, InterpreterOptions, LeafSwitch, LoadedSpec, SpecReading } from './reading.js';
 import type { Run } from './runtime/run.js';
 

@@ -1,11 +1,12 @@
 // Finds calls of node:assert in test bodies. Playwright records no step for them, so only the source shows them.
 import type { Node } from '@babel/types';
 import { boundNames, nameOf, unwrap, walk } from './language/syntax.js';
-
+import { ClassValue, Closure } from './runtime/callables.js';
 import { attempt } from './runtime/doubt.js';
 import { getProperty } from './runtime/properties.js';
 import type { Run } from './runtime/run.js';
-import { ClassValue, Closure, isNullish, Thrown, Unknown, type Value } from './runtime/values.js';
+import { Unknown } from './runtime/unknown.js';
+import { isNullish, Thrown, type Value } from './runtime/values.js';
 
 /** What a name or a chain of properties in a function's body stands for, without running the body. */
 function resolver(run: Run, closure: Closure, locals: Map<string, Node | undefined>): (node: Node) => Value {

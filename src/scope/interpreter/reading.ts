@@ -2,7 +2,7 @@ import type { Node } from '@babel/types';
 import type { Constants } from '../../model/lanes.js';
 import type { Resolver } from '../modules/resolver-types.js';
 import type { SourceTree } from '../source-tree.js';
-import type { Declaration } from './playwright/registry.js';
+import type { Declaration } from './playwright/declaration.js';
 import type { Run } from './runtime/run.js';
 
 /** Absolute, real path; line and column start at 1. */

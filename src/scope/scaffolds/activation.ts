@@ -3,7 +3,7 @@ import type { Leaf } from '../../model/inventory.js';
 import type { Rules } from '../../model/rules.js';
 import { createInterpreter } from '../interpreter/index.js';
 import { packageFolderOf } from '../interpreter/modules/sources.js';
-import { isParking } from '../interpreter/playwright/registry.js';
+import { isParking } from '../interpreter/playwright/declaration.js';
 import type { LeafSwitch, TracedLeaf } from '../interpreter/reading.js';
 import { memoize } from '../memo.js';
 import { createResolver } from '../modules/resolver.js';

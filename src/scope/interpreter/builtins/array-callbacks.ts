@@ -5,7 +5,8 @@ import { checkSize } from '../runtime/limits.js';
 import { binary, toText, truthOf } from '../runtime/operators.js';
 import { anyMember } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
-import { Arr, isArray, Unknown, type Value } from '../runtime/values.js';
+import { Unknown } from '../runtime/unknown.js';
+import { Arr, isArray, type Value } from '../runtime/values.js';
 
 export type ArrayMethod = (run: Run, array: Arr, args: Value[]) => Value;
 

@@ -1,21 +1,12 @@
+import { type Behaviour, Native } from '../runtime/callables.js';
 import { iteratorOver, listOf } from '../runtime/iteration.js';
 import { checkSize } from '../runtime/limits.js';
+import { markOpen } from '../runtime/mutation.js';
 import { concatenate, onHost, toText } from '../runtime/operators.js';
-import { anyMember, getProperty, markOpen } from '../runtime/properties.js';
+import { anyMember, getProperty } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
-import {
-  Arr,
-  type Behaviour,
-  isArray,
-  isPrimitive,
-  Native,
-  objectOf,
-  Proxied,
-  prototypes,
-  Table,
-  Unknown,
-  type Value,
-} from '../runtime/values.js';
+import { Unknown } from '../runtime/unknown.js';
+import { Arr, isArray, isPrimitive, objectOf, Proxied, prototypes, Table, type Value } from '../runtime/values.js';
 import { type ArrayMethod, callbackMethods, flatten, map, sorted } from './array-callbacks.js';
 import { notInterpreted, provide } from './host.js';
 

@@ -1,19 +1,13 @@
 // Map and Set.
+
+import { type Behaviour, Native } from '../runtime/callables.js';
 import { call } from '../runtime/calls.js';
 import { iteratorOver, listOf } from '../runtime/iteration.js';
-import { anyMember, getProperty, markOpen } from '../runtime/properties.js';
+import { markOpen } from '../runtime/mutation.js';
+import { anyMember, getProperty } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
-import {
-  Arr,
-  type Behaviour,
-  isNullish,
-  Native,
-  type Obj,
-  prototypes,
-  Table,
-  Unknown,
-  type Value,
-} from '../runtime/values.js';
+import { Unknown } from '../runtime/unknown.js';
+import { Arr, isNullish, type Obj, prototypes, Table, type Value } from '../runtime/values.js';
 import { eachItem } from './array-callbacks.js';
 import { notInterpreted, provide } from './host.js';
 

@@ -1,11 +1,12 @@
 import { spreadArguments } from '../language/chains.js';
+import { type Behaviour, Native } from '../runtime/callables.js';
 import { call, construct } from '../runtime/calls.js';
 import { speculateEach } from '../runtime/doubt.js';
 import { boundValues } from '../runtime/escape.js';
 import { listOf } from '../runtime/iteration.js';
 import { ownKeys } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
-import { Arr, type Behaviour, isNullish, Native, Obj, Proxied, prototypes, type Value } from '../runtime/values.js';
+import { Arr, isNullish, Obj, Proxied, prototypes, type Value } from '../runtime/values.js';
 import { notInterpreted, provide } from './host.js';
 import { reflection } from './objects.js';
 

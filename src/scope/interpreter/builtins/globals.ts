@@ -1,6 +1,8 @@
 import type { Constants } from '../../../model/lanes.js';
+import { Native } from '../runtime/callables.js';
 import { truthOf } from '../runtime/operators.js';
-import { Native, Obj, objectOf, prototypes, Unknown, type Value } from '../runtime/values.js';
+import { Unknown } from '../runtime/unknown.js';
+import { Obj, objectOf, prototypes, type Value } from '../runtime/values.js';
 import { arrayConstructor } from './arrays.js';
 import { mapConstructor, setConstructor } from './collections.js';
 import { proxyConstructor, reflect } from './functions.js';

@@ -1,23 +1,14 @@
 // The only bridge to the host's built-ins: constants are copied out, and results are copied back in.
 import vm from 'node:vm';
+import { type Behaviour, Native } from '../runtime/callables.js';
 import { mayThrow } from '../runtime/doubt.js';
 import { callUnknown } from '../runtime/escape.js';
 import { checkSize, LIMITS, LimitExceeded } from '../runtime/limits.js';
 import { onHost } from '../runtime/operators.js';
 import { getProperty, openness, ownKeys } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
-import {
-  Arr,
-  type Behaviour,
-  isArray,
-  isPrimitive,
-  Native,
-  Obj,
-  Pattern,
-  prototypes,
-  Unknown,
-  type Value,
-} from '../runtime/values.js';
+import { Unknown } from '../runtime/unknown.js';
+import { Arr, isArray, isPrimitive, Obj, Pattern, prototypes, type Value } from '../runtime/values.js';
 
 export type HostFunction = (...args: never[]) => unknown;
 

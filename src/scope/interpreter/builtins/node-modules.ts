@@ -2,8 +2,10 @@ import nodeModule, { isBuiltin } from 'node:module';
 import path from 'node:path';
 import url from 'node:url';
 import util from 'node:util';
+import { type Behaviour, Native } from '../runtime/callables.js';
 import type { Run } from '../runtime/run.js';
-import { type Behaviour, Native, Obj, Unknown, type Value } from '../runtime/values.js';
+import { Unknown } from '../runtime/unknown.js';
+import { Obj, type Value } from '../runtime/values.js';
 import { applyHost, provide, pure, pureFunctions } from './host.js';
 
 const OTHER_RUNNERS =

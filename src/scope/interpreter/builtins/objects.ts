@@ -1,30 +1,20 @@
+import { type Behaviour, isCallable, Native } from '../runtime/callables.js';
 import { call } from '../runtime/calls.js';
 import { listOf } from '../runtime/iteration.js';
+import { copyProperties, defineProperty, forget, setProperty } from '../runtime/mutation.js';
 import { toKey, truthOf } from '../runtime/operators.js';
-import {
-  copyProperties,
-  defineProperty,
-  forget,
-  getProperty,
-  hasProperty,
-  openness,
-  ownKeys,
-  setProperty,
-} from '../runtime/properties.js';
+import { getProperty, hasProperty, openness, ownKeys } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
+import { Unknown } from '../runtime/unknown.js';
 import {
   Accessor,
   Arr,
-  type Behaviour,
   isArray,
-  isCallable,
   isNullish,
-  Native,
   Obj,
   objectOf,
   Proxied,
   prototypes,
-  Unknown,
   type Value,
 } from '../runtime/values.js';
 import { eachItem } from './array-callbacks.js';

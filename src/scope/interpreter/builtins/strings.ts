@@ -1,3 +1,4 @@
+import { type Behaviour, isCallable, Native } from '../runtime/callables.js';
 import { call } from '../runtime/calls.js';
 import { callUnknown } from '../runtime/escape.js';
 import { iteratorOver, listOf } from '../runtime/iteration.js';
@@ -5,16 +6,8 @@ import { checkSize } from '../runtime/limits.js';
 import { concatenate, toText } from '../runtime/operators.js';
 import { getProperty } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
-import {
-  Arr,
-  type Behaviour,
-  isCallable,
-  Native,
-  Pattern,
-  prototypes,
-  type Unknown,
-  type Value,
-} from '../runtime/values.js';
+import type { Unknown } from '../runtime/unknown.js';
+import { Arr, Pattern, prototypes, type Value } from '../runtime/values.js';
 import { applyHost, provide, pure, pureFunctions, pureMethods } from './host.js';
 
 function replacing(name: 'replace' | 'replaceAll'): Behaviour {

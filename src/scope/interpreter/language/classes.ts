@@ -1,10 +1,13 @@
 import type { Class, ClassMethod, ClassPrivateMethod, ObjectMethod } from '@babel/types';
+import { ClassValue, Closure } from '../runtime/callables.js';
 import { call } from '../runtime/calls.js';
 import { callUnknown } from '../runtime/escape.js';
-import { defineProperty, getProperty, markOpen } from '../runtime/properties.js';
+import { defineProperty, markOpen } from '../runtime/mutation.js';
+import { getProperty } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
-import { Accessor, ClassValue, Closure, isNullish, Obj, Unknown, type Value } from '../runtime/values.js';
+import { Unknown } from '../runtime/unknown.js';
+import { Accessor, isNullish, Obj, type Value } from '../runtime/values.js';
 import { evaluate, keyOf } from './expressions.js';
 import { callClosure } from './functions.js';
 import { hoistVars } from './hoisting.js';

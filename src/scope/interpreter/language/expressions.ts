@@ -6,12 +6,15 @@ import type {
   UnaryExpression,
   UpdateExpression,
 } from '@babel/types';
+import { Closure } from '../runtime/callables.js';
 import { mayThrow, speculateEach } from '../runtime/doubt.js';
+import { copyProperties, defineProperty, deleteProperty, setProperty } from '../runtime/mutation.js';
 import { binary, concatenate, negate, nullishnessOf, onHost, toKey, truthOf, typeOf } from '../runtime/operators.js';
-import { copyProperties, defineProperty, deleteProperty, getProperty, setProperty } from '../runtime/properties.js';
+import { getProperty } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
-import { Closure, isNullish, join, type Key, Obj, oneOf, Pattern, Unknown, type Value } from '../runtime/values.js';
+import { join, oneOf, Unknown } from '../runtime/unknown.js';
+import { isNullish, type Key, Obj, Pattern, type Value } from '../runtime/values.js';
 import { evaluateChain, evaluateList, evaluateNew, evaluateTag } from './chains.js';
 import { defineMethod, evaluateClass } from './classes.js';
 import { evaluateAwait, evaluateYield } from './functions.js';

@@ -1,11 +1,13 @@
 import type { AwaitExpression, Node, YieldExpression } from '@babel/types';
+import type { Closure } from '../runtime/callables.js';
 import { type Exit, landing, mayThrow, raiseDoubt, speculate, THREW } from '../runtime/doubt.js';
 import { iteratorOver, listOf } from '../runtime/iteration.js';
 import { LIMITS, LimitExceeded } from '../runtime/limits.js';
-import { markOpen } from '../runtime/properties.js';
+import { markOpen } from '../runtime/mutation.js';
 import type { Run } from '../runtime/run.js';
 import type { Frame, Scope } from '../runtime/scope.js';
-import { Arr, type Closure, join, oneOf, Promised, Thrown, Unknown, type Value } from '../runtime/values.js';
+import { join, oneOf, Unknown } from '../runtime/unknown.js';
+import { Arr, Promised, Thrown, type Value } from '../runtime/values.js';
 import { evaluateImport } from './chains.js';
 import { evaluate } from './expressions.js';
 import { hoistVars } from './hoisting.js';

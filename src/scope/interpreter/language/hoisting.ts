@@ -1,6 +1,6 @@
 import type { Node, Statement } from '@babel/types';
+import { Closure } from '../runtime/callables.js';
 import type { Scope } from '../runtime/scope.js';
-import { Closure } from '../runtime/values.js';
 import { boundNames } from './syntax.js';
 
 /** The declaration in a statement, exported or not. */

@@ -1,10 +1,12 @@
 import type { ArrayPattern, Node, ObjectPattern } from '@babel/types';
 import { speculateEach } from '../runtime/doubt.js';
 import { listOf } from '../runtime/iteration.js';
-import { anyMember, copyProperties, getProperty, setProperty } from '../runtime/properties.js';
+import { copyProperties, setProperty } from '../runtime/mutation.js';
+import { anyMember, getProperty } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
-import { Arr, Obj, oneOf, Unknown, type Value } from '../runtime/values.js';
+import { oneOf, Unknown } from '../runtime/unknown.js';
+import { Arr, Obj, type Value } from '../runtime/values.js';
 import { evaluate, keyOf } from './expressions.js';
 import { unwrap } from './syntax.js';
 import { assignVariable, initialize, writeVariable } from './variables.js';

@@ -3,7 +3,8 @@ import { attempt, catching, type Exit, landing, raiseDoubt, speculate, THREW } f
 import { binary, truthOf } from '../runtime/operators.js';
 import type { Run } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
-import { Thrown, Unknown, type Value } from '../runtime/values.js';
+import { Unknown } from '../runtime/unknown.js';
+import { Thrown, type Value } from '../runtime/values.js';
 import { evaluateClass } from './classes.js';
 import { evaluate } from './expressions.js';
 import { hoistBlock } from './hoisting.js';

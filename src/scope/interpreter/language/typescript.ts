@@ -1,10 +1,12 @@
 // The TypeScript statements that compile to code.
 import type { Node, TSEnumDeclaration, TSModuleDeclaration } from '@babel/types';
+import { Native } from '../runtime/callables.js';
+import { setProperty } from '../runtime/mutation.js';
 import { binary } from '../runtime/operators.js';
-import { setProperty } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
-import { Accessor, Native, Obj, Unknown, type Value } from '../runtime/values.js';
+import { Unknown } from '../runtime/unknown.js';
+import { Accessor, Obj, type Value } from '../runtime/values.js';
 import { evaluate } from './expressions.js';
 import { hoistVars } from './hoisting.js';
 import { executeBlock } from './statements.js';

@@ -1,8 +1,11 @@
 import type { Identifier, Node } from '@babel/types';
-import { setProperty, weaken } from '../runtime/properties.js';
+import { Registrar } from '../runtime/callables.js';
+import { setProperty, weaken } from '../runtime/mutation.js';
+import { present } from '../runtime/present.js';
 import type { Run } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
-import { Accessor, Arr, present, Registrar, Unknown, type Value } from '../runtime/values.js';
+import { Unknown } from '../runtime/unknown.js';
+import { Accessor, Arr, type Value } from '../runtime/values.js';
 
 const RUNNER_GLOBALS = /^([xf]?(describe|it|test)|suite|context|(before|after)(All|Each)?|jest|vi|cy|Cypress)$/;
 

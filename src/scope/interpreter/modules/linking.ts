@@ -6,10 +6,12 @@ import { harmless } from '../builtins/host.js';
 import { requireFunction } from '../builtins/node-modules.js';
 import { boundNames, nameOf } from '../language/syntax.js';
 import { readVariable } from '../language/variables.js';
+import { Native } from '../runtime/callables.js';
 import { getProperty, hasProperty, openness, ownKeys } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
 import { Scope } from '../runtime/scope.js';
-import { Accessor, isNullish, Native, Obj, objectOf, Unknown, type Value } from '../runtime/values.js';
+import { Unknown } from '../runtime/unknown.js';
+import { Accessor, isNullish, Obj, objectOf, type Value } from '../runtime/values.js';
 import { isTypeOnly, type ModuleRequest, requestsOf } from './imports.js';
 import type { Source } from './sources.js';
 

@@ -1,7 +1,9 @@
 import { memoize } from '../../memo.js';
 import { harmless } from '../builtins/host.js';
-import { Native, type Obj, Registrar, type Site, type Switch, Unknown, type Value } from '../runtime/values.js';
-import { declaresTest } from './registry.js';
+import { Native, Registrar, type Switch } from '../runtime/callables.js';
+import { Unknown } from '../runtime/unknown.js';
+import type { Obj, Site, Value } from '../runtime/values.js';
+import { declaresTest } from './arguments.js';
 
 const SPECIFIER = /^(@playwright\/test|playwright\/test|@playwright\/experimental-ct-[\w-]+)$/;
 const ENTRY_FILE =

@@ -1,6 +1,7 @@
 import type { DeclaredLeaf } from '../reading.js';
+import { type Declaration, isParking } from './declaration.js';
 import { reportedPosition } from './position.js';
-import { type Declaration, isParking, type Registry } from './registry.js';
+import type { Registry } from './registry.js';
 
 /** The file, the describes and the test. */
 export function lineageOf(declaration: Declaration): Declaration[] {

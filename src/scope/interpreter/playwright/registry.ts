@@ -1,84 +1,16 @@
-import type { Node } from '@babel/types';
-import { unwrap } from '../language/syntax.js';
 import type { UnresolvedSite } from '../reading.js';
+import { isCallable, Registrar, type Switch } from '../runtime/callables.js';
 import { call } from '../runtime/calls.js';
 import { LIMITS, LimitExceeded } from '../runtime/limits.js';
 import { truthOf } from '../runtime/operators.js';
-import { getProperty } from '../runtime/properties.js';
-import { explain, type Run } from '../runtime/run.js';
-import {
-  Arr,
-  isCallable,
-  isNullish,
-  Obj,
-  Registrar,
-  type Site,
-  type Switch,
-  Unknown,
-  type Value,
-} from '../runtime/values.js';
+import type { Run } from '../runtime/run.js';
+import { explain, Unknown } from '../runtime/unknown.js';
+import { Obj, type Site, type Value } from '../runtime/values.js';
+import { declaresTest, hasLiteralTitle, hasTestLikeCallee, obstacleTo, tagsOf } from './arguments.js';
+import { type Condition, type Declaration, isParking, type Obstacle } from './declaration.js';
 import { startOf } from './position.js';
 
-/** A test, a describe, or the file itself. */
-export interface Declaration {
-  parent?: Declaration;
-  site: Site;
-  title: string;
-  /** From the `tag` option. */
-  tags: string[];
-  /** Such as `skip` and `only`, whether declared with it or applied to a suite later. */
-  modifiers: string[];
-  switches: Switch[];
-  computed: boolean;
-  body?: Value;
-  fixtures: readonly Value[];
-  hooks: { name: string; body: Value }[];
-  /** Modifiers that apply only if something holds that the source does not determine. */
-  conditions: Condition[];
-  /** Why the tests in this describe cannot be listed. */
-  obstacle?: Obstacle;
-}
-
-export interface Condition {
-  word: string;
-  /** The call whose first argument is the condition. */
-  site?: Site;
-  /** What decides whether the modifier is reached at all. */
-  doubt?: Unknown;
-}
-
 type Declarer = Pick<Registrar, 'declares' | 'modifiers' | 'switches' | 'fixtures'>;
-
-interface Obstacle {
-  site: Site;
-  reason: string;
-  cause?: Unknown;
-}
-
-export const isParking = (word: string): word is 'skip' | 'fixme' => word === 'skip' || word === 'fixme';
-
-function firstArgument({ node }: Site): Node | undefined {
-  const [first] = 'arguments' in node ? node.arguments : [];
-  return first && unwrap(first);
-}
-
-function hasLiteralTitle(site: Site): boolean {
-  const title = firstArgument(site);
-  return title?.type === 'StringLiteral' || (title?.type === 'TemplateLiteral' && title.expressions.length === 0);
-}
-
-/** Helpers pass a string and a function to many things, such as the routes of a mock server. */
-function hasTestLikeCallee({ node, source }: Site): boolean {
-  const callee = 'callee' in node ? source.text.slice(node.callee.start ?? 0, node.callee.end ?? 0) : '';
-  return /test|describe|setup|\b(it|base)\b/i.test(callee);
-}
-
-/** Whether `test.skip`, `test.fixme` or `test.fail` with these arguments declares a test. */
-export function declaresTest([title, ...rest]: Value[], site: Site): boolean {
-  const body = rest.at(-1);
-  if (!(body instanceof Unknown)) return isCallable(body) && (typeof title === 'string' || title instanceof Unknown);
-  return typeof title === 'string' || firstArgument(site)?.type === 'TemplateLiteral' || body.options.some(isCallable);
-}
 
 /** What one load of a spec registers, and what it could not tell. */
 export class Registry {
@@ -192,7 +124,7 @@ export class Registry {
     const isAnonymous = kind === 'describe' && args.length === 1;
     const [title, second, third] = isAnonymous ? ['', ...args] : args;
     const [details, body] = isCallable(second) || args.length < 3 ? [undefined, second] : [second, third];
-    const tags = this.tagsOf(details);
+    const tags = tagsOf(run, details);
     const declaration: Declaration = {
       parent: this.suite,
       site,
@@ -205,7 +137,7 @@ export class Registry {
       fixtures,
       hooks: [],
       conditions,
-      obstacle: this.suite.obstacle ?? this.obstacleTo(site, title, tags),
+      obstacle: this.suite.obstacle ?? obstacleTo(run, site, title, tags),
     };
     if (kind === 'describe') this.enter(declaration);
     else if (declaration.obstacle) {
@@ -215,30 +147,6 @@ export class Registry {
       this.tests.length = 0;
       throw new LimitExceeded(`it registers more than ${LIMITS.leaves} tests`);
     }
-  }
-
-  private obstacleTo(site: Site, title: Value, tags: string[] | Unknown): Obstacle | undefined {
-    const dependent = (what: string, cause: Unknown): Obstacle => ({
-      site,
-      reason: `${what} depends on ${explain(cause)}`,
-      cause,
-    });
-    const { doubt } = this.run;
-    if (doubt) return dependent('whether and how often this is registered', doubt);
-    if (title instanceof Unknown) return dependent('the title', title);
-    if (typeof title !== 'string') return { site, reason: 'the title is not a string' };
-    if (tags instanceof Unknown) return dependent('a tag', tags);
-    const isTooLong = tags.reduce((sum, tag) => sum + tag.length, title.length) > LIMITS.titleLength;
-    return isTooLong ? { site, reason: `the title and tags exceed ${LIMITS.titleLength} characters` } : undefined;
-  }
-
-  private tagsOf(details: Value): string[] | Unknown {
-    const tag = isNullish(details) ? undefined : getProperty(this.run, details, 'tag');
-    if (tag === undefined || (tag instanceof Unknown && tag.exhaustive && tag.options.every(isNullish))) return [];
-    const { items, open } = tag instanceof Arr ? tag : new Arr([tag]);
-    const tags = items.filter((item) => typeof item === 'string');
-    if (!open && tags.length === items.length) return tags;
-    return open ?? items.find((item) => item instanceof Unknown) ?? this.run.unknown('a value that is not a string');
   }
 
   private enter(suite: Declaration): void {

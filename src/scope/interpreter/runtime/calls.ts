@@ -1,23 +1,12 @@
 import { instantiate } from '../language/classes.js';
 import { callClosure } from '../language/functions.js';
+import { ClassValue, Closure, isCallable, Native } from './callables.js';
 import { speculateEach } from './doubt.js';
 import { callUnknown } from './escape.js';
 import { getProperty } from './properties.js';
 import type { Run } from './run.js';
-import {
-  Arr,
-  ClassValue,
-  Closure,
-  isCallable,
-  isNullish,
-  type Key,
-  Native,
-  Obj,
-  oneOf,
-  Proxied,
-  Unknown,
-  type Value,
-} from './values.js';
+import { oneOf, Unknown } from './unknown.js';
+import { Arr, isNullish, type Key, Obj, Proxied, type Value } from './values.js';
 
 /** Tries each thing that an unknown value may be. */
 function tryOptions(run: Run, unknown: Unknown, args: Value[], tries: (() => Value)[], self?: Value): Value {

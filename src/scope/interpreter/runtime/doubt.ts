@@ -1,7 +1,10 @@
 // Code under an unknown condition is run anyway, under a doubt. There a registration is unresolved, and a change to
 // anything older than the doubt leaves it unknown. A branch that leaves early keeps a doubt on the code that it skips.
+
+import { present } from './present.js';
 import type { Run } from './run.js';
-import { present, Thrown, type Unknown, type Value } from './values.js';
+import type { Unknown } from './unknown.js';
+import { Thrown, type Value } from './values.js';
 
 export interface Exit {
   type: 'return' | 'break' | 'continue' | 'throw' | 'await';

@@ -1,20 +1,11 @@
+import { ClassValue, Closure, isCallable, Native, Registrar } from './callables.js';
 import { call, construct } from './calls.js';
 import { mayThrow, speculateRepeatedly } from './doubt.js';
-import { contents, forget } from './properties.js';
-import { explain, type Run } from './run.js';
-import {
-  ClassValue,
-  Closure,
-  isCallable,
-  Native,
-  Obj,
-  Pattern,
-  Promised,
-  Proxied,
-  Registrar,
-  Unknown,
-  type Value,
-} from './values.js';
+import { forget } from './mutation.js';
+import { contents } from './properties.js';
+import type { Run } from './run.js';
+import { explain, Unknown } from './unknown.js';
+import { Obj, Pattern, Promised, Proxied, type Value } from './values.js';
 
 /** More than any callback declares, so that none of its parameters is taken to be undefined. */
 const UNKNOWN_ARGUMENTS = 8;

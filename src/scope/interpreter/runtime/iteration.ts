@@ -1,8 +1,11 @@
+import { isCallable } from './callables.js';
 import { call } from './calls.js';
 import { callUnknown } from './escape.js';
-import { getProperty, markOpen } from './properties.js';
+import { markOpen } from './mutation.js';
+import { getProperty } from './properties.js';
 import type { Run } from './run.js';
-import { Arr, isCallable, Obj, prototypes, Table, Unknown, type Value } from './values.js';
+import { Unknown } from './unknown.js';
+import { Arr, Obj, prototypes, Table, type Value } from './values.js';
 
 /** What iterating over a value gives. For an array that is the array itself, so a loop sees changes to it. */
 export function listOf(run: Run, value: Value): Arr {

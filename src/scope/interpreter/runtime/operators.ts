@@ -1,8 +1,10 @@
+import { isCallable } from './callables.js';
 import { call } from './calls.js';
 import { checkSize } from './limits.js';
 import { getProperty, hasProperty } from './properties.js';
 import type { Run } from './run.js';
-import { isCallable, isNullish, isPrimitive, type Key, Obj, type Primitive, Unknown, type Value } from './values.js';
+import { Unknown } from './unknown.js';
+import { isNullish, isPrimitive, type Key, Obj, type Primitive, type Value } from './values.js';
 
 /** The answer to a question about a value, if it is the same for everything that the value may be. */
 function decide<T>(value: Value, question: (known: Value) => T): T | Unknown {

@@ -1,9 +1,10 @@
-import path from 'node:path';
 import type { Loader } from '../modules/loader.js';
 import type { Registry } from '../playwright/registry.js';
 import type { Doubt } from './doubt.js';
 import { LIMITS, LimitExceeded } from './limits.js';
-import { type Era, type Obj, objectOf, present, type Site, Thrown, Unknown } from './values.js';
+import { type Era, present } from './present.js';
+import { Unknown } from './unknown.js';
+import { type Obj, objectOf, type Site, Thrown } from './values.js';
 
 /** The state of one simulated load of one file. Nothing in it outlives the reading. */
 export class Run {
@@ -66,9 +67,4 @@ export class Run {
     const doubt = this.doubts.at(-1);
     return doubt && born.order < doubt.order ? doubt.cause : undefined;
   }
-}
-
-/** An unknown's reason and where it arose, for a message. */
-export function explain({ reason, site }: Unknown): string {
-  return site ? `${reason} (${path.basename(site.source.file)}:${site.node.loc?.start.line})` : reason;
 }

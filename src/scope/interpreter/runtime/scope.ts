@@ -1,5 +1,7 @@
 import type { Source } from '../modules/sources.js';
-import { type Arr, type ClassValue, type Era, type Obj, present, type Value } from './values.js';
+import type { ClassValue } from './callables.js';
+import { type Era, present } from './present.js';
+import type { Arr, Obj, Value } from './values.js';
 
 export class Binding {
   born: Era = present.era;
