@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { CallExpression, Node, OptionalCallExpression } from '@babel/types';
 import type { Position } from '../model/evidence.js';
 import { boundNames, nameOf, unwrap, walk } from './interpreter/language/syntax.js';
-import { parseSource } from './interpreter/parse.js';
+import { parseWithinLimits } from './interpreter/parse.js';
 import { activated } from './scaffolds/textual-activation.js';
 import { diskTree } from './source-tree.js';
 
@@ -27,6 +27,7 @@ export interface SiteFinder {
 }
 
 const ASSERT_MODULE = /^(node:)?assert(\/strict)?$/;
+const MOST_ALIASES = 50;
 const HOOK = /^(before|after)(Each|All)$/;
 
 /** The names along a chain such as `expect.soft(x).not.toBe`. A required module stands as its specifier. */
@@ -34,11 +35,17 @@ function chainOf(wrapped: Node): string[] {
   const node = unwrap(wrapped);
   if (node.type === 'Identifier') return [node.name];
   if (node.type === 'AwaitExpression') return chainOf(node.argument);
-  if ('object' in node && 'property' in node) return [...chainOf(node.object), nameOf(node.property)];
+  if ('object' in node && 'property' in node) return followedBy(chainOf(node.object), nameOf(node.property));
   if (!isCall(node)) return [''];
   const [first] = node.arguments;
   const loads = node.callee.type === 'Import' || nameOf(node.callee) === 'require';
-  return loads && first ? [nameOf(first)] : [...chainOf(node.callee), '()'];
+  return loads && first ? [nameOf(first)] : followedBy(chainOf(node.callee), '()');
+}
+
+/** Without a copy, which would make a long chain slow. */
+function followedBy(chain: string[], name: string): string[] {
+  chain.push(name);
+  return chain;
 }
 
 function isCall(node: Node): node is Call {
@@ -69,7 +76,7 @@ function kindOf(call: Call, aliases: Map<string, string[]>): Kind | undefined {
   const names = chainOf(call.callee);
   const followed = new Set<string>();
   for (let [first = ''] = names; aliases.has(first) && !followed.has(first); [first = ''] = names) {
-    followed.add(first);
+    if (followed.add(first).size > MOST_ALIASES) return undefined;
     names.unshift(...(aliases.get(first) ?? []));
   }
   if (names.some((name) => ASSERT_MODULE.test(name))) return names.includes('()') ? undefined : 'node-assert';
@@ -101,11 +108,11 @@ function hookArguments(call: Call): Node[] {
 
 function sitesIn(file: string, text: string): Sites {
   const nodes: Node[] = [];
-  try {
-    walk(parseSource(file, text).program, (node) => nodes.push(node) > 0);
-  } catch {
-    // A file that does not parse shows no assertion.
-  }
+  const ast = parseWithinLimits(file, text);
+  if (ast) walk(ast.program, (node) => nodes.push(node) > 0);
+  const declarations = new Map(
+    nodes.toReversed().flatMap((node) => ('id' in node && node.id ? [[nameOf(node.id), node] as const] : [])),
+  );
   const aliases = aliasesIn(nodes);
   const sites: Sites = { assertions: new Map(), hooks: [], hasImportedHook: false };
   for (const node of nodes) {
@@ -121,10 +128,7 @@ function sitesIn(file: string, text: string): Sites {
     const kind = kindOf(node, aliases);
     if (kind) for (const point of pointsOf(node)) sites.assertions.set(point, kind);
     for (const argument of hookArguments(node).map(unwrap)) {
-      const declared =
-        argument.type === 'Identifier'
-          ? nodes.find((each) => 'id' in each && each.id && nameOf(each.id) === argument.name)
-          : argument;
+      const declared = argument.type === 'Identifier' ? declarations.get(argument.name) : argument;
       if (declared?.loc) sites.hooks.push(declared.loc);
       if (!declared || /Member|Call/.test(declared.type))
         sites.hasImportedHook ||= HOOK.test(chainOf(node.callee).at(-1) ?? '');

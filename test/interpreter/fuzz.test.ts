@@ -1,14 +1,7 @@
-import vm from 'node:vm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { grammar, reallyRegistered, sweep } from './generation.js';
 import { read } from './support.js';
-
-const fill = (templates, parts) =>
-  fc
-    .tuple(fc.constantFrom(...templates), fc.tuple(...Object.values(parts).flatMap((part) => [part, part, part])))
-    .map(([template, values]) =>
-      template.replace(/#([ES])(\d)/g, (_, kind, n) => values[Object.keys(parts).indexOf(kind) * 3 + Number(n)]),
-    );
 
 const ATOMS = ['U', 'U', 'a', 'b', 'list', 'row', 'map', 'row.n', 'list.length', "'x'", "''", '0', '1', 'null', 'f'];
 const METHODS = 'map filter find some flatMap forEach reduce sort findIndex every'.split(' ');
@@ -47,43 +40,16 @@ const STATEMENTS = [
   "test.describe('d' + count++, () => { #S0 });",
 ];
 
-const { S: statements } = fc.letrec((tie) => {
-  const parts = { E: tie('E'), S: tie('S') };
-  const depth = { maxDepth: 4, depthIdentifier: 'program' };
-  const simple = fill(['test(`t ${#E0}`, f);', '#E0;'], { E: fc.constantFrom(...ATOMS) });
-  return {
-    E: fc.oneof(depth, fc.constantFrom(...ATOMS), fill(EXPRESSIONS, parts)),
-    S: fc.oneof(depth, simple, { weight: 3, arbitrary: fill(STATEMENTS, parts) }),
-  };
+const { S: statements } = grammar({
+  E: { leaves: ATOMS, templates: EXPRESSIONS },
+  S: { leaves: ['test(`t ${#E0}`, f);', '#E0;'], templates: STATEMENTS, weight: 3 },
 });
 
 const programOf = (body) => `let a = 1, b = '', count = 0, list = ['p', 'q'], row = { n: 1 }, map = new Map([[1, 2]]);
   (() => { ${body} })();
   test('a ' + a, f); test('b ' + b, f); test('list ' + list, f); test('row ' + JSON.stringify(row), f); test('map ' + map.size, f);`;
 
-/** The titles that Node registers, or undefined if loading throws. */
-function reallyRegistered(program, U) {
-  const titles = [];
-  let prefix = '';
-  const test = (title) => void titles.push(prefix + title);
-  test.describe = (title, body) => {
-    const outer = prefix;
-    prefix += `${title}>`;
-    try {
-      body();
-    } finally {
-      prefix = outer;
-    }
-  };
-  try {
-    vm.runInNewContext(`'use strict'; const f = () => {}; ${program}`, { test, U }, { timeout: 1000 });
-    return titles;
-  } catch {
-    return undefined;
-  }
-}
-
-test('a listed leaf is registered in every environment, and a silent reading is complete', { timeout: 120_000 }, () => {
+test('a listed leaf is registered in every environment, and a silent reading is complete', () => {
   let compared = 0;
   const property = fc.property(fc.array(statements, { minLength: 1, maxLength: 3 }), (body) => {
     const program = programOf(body.join(' '));
@@ -98,6 +64,6 @@ test('a listed leaf is registered in every environment, and a silent reading is 
       else expect(real).toEqual(expect.arrayContaining(listed));
     }
   });
-  fc.assert(property, { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 400) });
+  fc.assert(property, sweep(400));
   expect(compared).toBeGreaterThan(600);
 });

@@ -16,15 +16,15 @@ function memoryTree(files) {
   };
 }
 
+/** What the analysers are given, for these in-memory files. */
+export function projectOf(files) {
+  const tree = memoryTree(files);
+  return { tree, resolver: createResolver(tree, {}), playwrightVersion: '1.66.1' };
+}
+
 /** Gives a function that reads a spec of these in-memory files. */
 export function readerOf(files, options = {}) {
-  const tree = memoryTree(files);
-  const interpreter = createInterpreter({
-    tree,
-    resolver: createResolver(tree, {}),
-    playwrightVersion: '1.66.1',
-    ...options,
-  });
+  const interpreter = createInterpreter({ ...projectOf(files), ...options });
   return (file = 'a.spec.ts') => interpreter.readSpec(path.join(ROOT, file));
 }
 

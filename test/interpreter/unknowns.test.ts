@@ -43,6 +43,14 @@ test.each([
   ["import { it } from './missing'; it('a', f); test('b', f)", 'b ?'],
   ["import { suite } from './missing'; suite()", '?'],
   ["import './missing'", '?'],
+  [
+    "const kit = {}; if (U) Object.defineProperty(kit, 'test', { get: () => test }); test.use({}); kit.test('a', f)",
+    '?',
+  ],
+  ["JSON.parse('1', () => test('a', f))", '?'],
+  ['const r = [1, 2]; for (const [i, x] of r.entries()) { test(`${x}`, f); r[i + 1] &&= 3; }', '1 ?'],
+  ["let n = 'a'; const g = (function* () { yield n; })(); n = 'b'; for (const x of g) test(x, f)", '?'],
+  ['try { null.x; } catch (error) { test(error.message, f); }', '?'],
   ["test('a', f); test('a', f)", 'a ?'],
   ["test('a', f); null.x; test('b', f)", 'a ?'],
   ["test(f.constructor('return 1')(), f); test(''.constructor.name, f); test([].__proto__.x.y, f)", '? ? ?'],
@@ -87,18 +95,4 @@ test('takes given environment variables as constants', () => {
 
 test('reports a syntax error', () => {
   expect(read("test('a', (").unresolved).toMatchObject([{ at: { line: 2, column: 12 }, syntaxError: true }]);
-});
-
-test.each([
-  ['for (;;) {}', 'steps'],
-  ['(function g() { g(); })()', 'nest'],
-  ["let s = 'x'; for (;;) s += s", 'string'],
-  ["'x'.repeat(2 ** 28)", 'string'],
-  ['Array.from({ length: 2 ** 31 })', 'array'],
-  ['for (let i = 0; ; i++) test(`${i}`, f)', 'tests'],
-  ["/(a+)+$/.test('a'.repeat(50) + '!')", 'regular expression'],
-  ['const a = []; a.push(a); `${a}`', 'nests too deeply'],
-  [`${'['.repeat(20_000)}${']'.repeat(20_000)}`, 'stack'],
-])('stops at a limit (%#)', (source, cause) => {
-  expect(read(source).unresolved.at(-1).reason).toContain(cause);
 });

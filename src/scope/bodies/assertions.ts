@@ -4,7 +4,7 @@ import { unwrap } from '../interpreter/language/syntax.js';
 import { Closure } from '../interpreter/runtime/callables.js';
 import { Arr, isPrimitive, Obj, objectOf, Pattern, type Value } from '../interpreter/runtime/values.js';
 import { callFunction } from './calls.js';
-import { spell } from './spelling.js';
+import { spellOnce } from './spelling.js';
 import { compose, Instance, print, printConstants, Term } from './terms.js';
 import type { Trace } from './trace.js';
 
@@ -17,6 +17,8 @@ interface Claim {
 }
 
 const LONGEST_LABEL = 100;
+/** What is recorded is kept, so it costs more than a step. */
+const ASSERTION_FUEL = 20;
 const PATIENCE = new Set<unknown>(['timeout', 'intervals']);
 const ASYMMETRIC = /expect\.(not\.)?(any|anything|closeTo|\w+Containing|\w+Matching|arrayOf)\(/;
 
@@ -30,9 +32,10 @@ function withoutPatience(value: Value): Value[] {
 function record(trace: Trace, claim: Claim, matcher: string, args: Value[], nodes: Node[]): Term {
   const values = /^assert|^to(Be|(Strict)?Equal|MatchObject)$/.test(matcher) ? args : args.flatMap(withoutPatience);
   const expected = values.map(print).join(', ');
-  const hasPattern = values
-    .flatMap((value) => (value instanceof Arr ? value.items : [value]))
-    .some((value) => value instanceof Pattern);
+  const hasPattern = values.some((value) =>
+    (value instanceof Arr ? value.items : [value]).some((item) => item instanceof Pattern),
+  );
+  trace.burn(ASSERTION_FUEL + ((expected.length + claim.subject.length) >> 6));
   trace.assertions.push({
     subject: claim.subject,
     label: claim.label,
@@ -46,11 +49,8 @@ function record(trace: Trace, claim: Claim, matcher: string, args: Value[], node
     followsReturn: trace.stack.some(({ mayHaveLeft }) => mayHaveLeft),
     isTrivial: claim.isLiteral,
     written: {
-      subject: claim.subjectNode ? spell(claim.subjectNode) : '',
-      expected: nodes
-        .slice(0, values.length)
-        .map((node) => spell(node))
-        .join(),
+      subject: claim.subjectNode ? spellOnce(claim.subjectNode) : '',
+      expected: nodes.slice(0, values.length).map(spellOnce).join(),
     },
   });
   return new Term('an assertion');
@@ -67,7 +67,7 @@ function claimAbout(trace: Trace, value: Value, subjectNode: Node | undefined, s
       ? subject
       : source
           .slice(subjectNode.start ?? 0, subjectNode.end ?? 0)
-          .replace(/\s*\n\s*(\.?)/g, (_, dot: string) => dot || ' ');
+          .replace(/(?<!\s)\s*\n\s*(\.?)/g, (_, dot: string) => dot || ' ');
   const isLiteral =
     isPrimitive(value) && /Literal$|^UnaryExpression$/.test(subjectNode ? unwrap(subjectNode).type : '');
   return { subject, label, subjectNode, negated: false, isLiteral };

@@ -22,9 +22,10 @@ const TIMER = /^(globalThis\.)?set(Timeout|Interval|Immediate)$/;
 const MUTATING = /^(push|pop|shift|unshift|splice|sort|reverse|fill|add|set|delete|clear)$/;
 
 export function callFunction(trace: Trace, closure: Closure, args: Value[], self?: Value, isBody = false): Value {
+  trace.burn();
   const { node } = closure;
   const opaque = (): Term => new Term(`${closure.name}(${args.map(print).join(', ')})`);
-  if (trace.fuel < 0 || trace.stack.length > DEEPEST_CALL) trace.isPartial = true;
+  if (trace.fuelLeft < 0 || trace.stack.length > DEEPEST_CALL) trace.isPartial = true;
   // A wrapper may well be entered again by the callback that it was given.
   const entries = trace.stack.filter((each) => each.node === node).length;
   if (trace.isPartial || entries > (args.some(isCallable) ? 3 : 0)) return opaque();
@@ -47,7 +48,7 @@ export function callFunction(trace: Trace, closure: Closure, args: Value[], self
 
 function initialize(trace: Trace, type: Value, instance: Value, args: Value[]): void {
   if (type instanceof Closure) callFunction(trace, type, args, instance);
-  if (!(type instanceof ClassValue) || !type.definition || trace.fuel < 0) return;
+  if (!(type instanceof ClassValue) || !type.definition || trace.fuelLeft < 0) return;
   if (!type.init) initialize(trace, type.parent, instance, args);
   else callFunction(trace, type.init, args, instance);
   // After the constructor, so that fields see what `super` and parameter properties set; what it assigned stands.

@@ -1,16 +1,18 @@
 import type { BinaryExpression, LogicalExpression, Node, ObjectExpression, TemplateLiteral } from '@babel/types';
-import { evaluate as interpret } from '../interpreter/language/expressions.js';
+import { constantOf, isConstant } from '../interpreter/language/constants.js';
 import { nameOf, unwrap } from '../interpreter/language/syntax.js';
 import { Closure } from '../interpreter/runtime/callables.js';
-import { binary } from '../interpreter/runtime/operators.js';
+import { binary, concatenate } from '../interpreter/runtime/operators.js';
 import type { Scope } from '../interpreter/runtime/scope.js';
 import { Unknown } from '../interpreter/runtime/unknown.js';
 import { Accessor, Arr, isNullish, isPrimitive, Obj, type Value } from '../interpreter/runtime/values.js';
 import { construct, evaluateCall } from './calls.js';
 import { readMember, readVariable } from './members.js';
 import { bind } from './patterns.js';
-import { both, casesOf, compose, print, Term, truth } from './terms.js';
+import { both, casesOf, compose, either, print, Term, truth } from './terms.js';
 import type { Trace } from './trace.js';
+
+const LONGEST_LIST = 10_000;
 
 export function keyOf(trace: Trace, key: Node, isComputed: boolean | undefined, scope: Scope): Value {
   const value = isComputed ? evaluate(trace, key, scope) : nameOf(key);
@@ -20,6 +22,7 @@ export function keyOf(trace: Trace, key: Node, isComputed: boolean | undefined, 
 /** Undefined if only a run can tell. */
 export function itemsOf(trace: Trace, list: Value): Value[] | undefined {
   if (!(list instanceof Arr) || list.open || trace.altered.has(list)) return undefined;
+  trace.run.spend(list.items.length >> 3);
   return list.items.map((item) => (item instanceof Unknown && !(item instanceof Term) ? new Term('?') : item));
 }
 
@@ -27,8 +30,10 @@ export function evaluateList(trace: Trace, nodes: (Node | null)[], scope: Scope)
   const list = new Arr();
   for (const node of nodes) {
     const value = evaluate(trace, node?.type === 'SpreadElement' ? node.argument : node, scope);
-    const items = node?.type === 'SpreadElement' ? itemsOf(trace, value) : [value];
+    const fits = value instanceof Arr && list.items.length + value.items.length <= LONGEST_LIST;
+    const items = node?.type !== 'SpreadElement' ? [value] : fits ? itemsOf(trace, value) : undefined;
     if (!items) list.open = new Unknown('a spread');
+    trace.burn((items?.length ?? 0) >> 3);
     list.items.push(...(items ?? [value]));
   }
   return list;
@@ -39,7 +44,8 @@ function evaluateObject(trace: Trace, node: ObjectExpression, scope: Scope): Obj
   for (const property of node.properties) {
     if (property.type === 'SpreadElement') {
       const source = evaluate(trace, property.argument, scope);
-      if (source instanceof Obj) for (const [key, value] of source.props) object.props.set(key, value);
+      if (source instanceof Obj) trace.burn(source.props.size >> 3);
+      if (source instanceof Obj) for (const [key, value] of source.props) object.put(key, value);
       if (source instanceof Unknown || (source instanceof Obj && source.open)) object.open = new Unknown('a spread');
       continue;
     }
@@ -47,7 +53,7 @@ function evaluateObject(trace: Trace, node: ObjectExpression, scope: Scope): Obj
     const value =
       property.type === 'ObjectMethod' ? new Closure(property, scope) : evaluate(trace, property.value, scope);
     const isGetter = property.type === 'ObjectMethod' && property.kind === 'get';
-    object.props.set(typeof key === 'string' ? key : print(key), isGetter ? new Accessor(value) : value);
+    object.put(typeof key === 'string' ? key : print(key), isGetter ? new Accessor(value) : value);
   }
   return object;
 }
@@ -56,7 +62,9 @@ function evaluateTemplate(trace: Trace, { quasis, expressions }: TemplateLiteral
   const values = expressions.map((part) => evaluate(trace, part, scope));
   const fill = (texts: string[]): string =>
     quasis.map(({ value }, index) => value.cooked + (texts[index] ?? '')).join('');
-  if (values.every(isPrimitive)) return fill(values.map(String));
+  const text = values.every(isPrimitive) ? trace.ask((run) => concatenate(run, values)) : undefined;
+  if (typeof text === 'string') return fill(values.map(String));
+  if (text) return new Term('a long text');
   return compose(
     values,
     (texts) =>
@@ -92,7 +100,7 @@ function evaluateLogical(
   }
   const right = trace.guarded(operator === '&&' ? left : negate(left), () => evaluate(trace, second, scope));
   if (operator === '&&' && truth(right) === false) return right;
-  const cases = operator === '&&' ? both(casesOf(left), casesOf(right)) : [...casesOf(left), ...casesOf(right)];
+  const cases = operator === '&&' ? both(casesOf(left), casesOf(right)) : either(casesOf(left), casesOf(right));
   return new Term(`${print(left)} ${operator} ${print(right)}`, { cases });
 }
 
@@ -101,16 +109,9 @@ export function evaluate(trace: Trace, wrapped: Node | null | undefined, scope: 
   if (!wrapped) return undefined;
   const node = unwrap(wrapped);
   const inner = (part: Node | null | undefined): Value => evaluate(trace, part, scope);
-  trace.fuel--;
+  trace.burn();
+  if (isConstant(node)) return trace.ask((run) => constantOf(run, node));
   switch (node.type) {
-    case 'StringLiteral':
-    case 'NumericLiteral':
-    case 'BooleanLiteral':
-      return node.value;
-    case 'NullLiteral':
-    case 'BigIntLiteral':
-    case 'RegExpLiteral':
-      return trace.ask((run) => interpret(run, node, scope));
     case 'Identifier':
       return readVariable(trace, node.name, scope);
     case 'ThisExpression':

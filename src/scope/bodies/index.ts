@@ -1,10 +1,12 @@
 import type { Node } from '@babel/types';
 import { createInterpreter } from '../interpreter/index.js';
+import { describeFailure } from '../interpreter/load.js';
 import type { Condition, Declaration } from '../interpreter/playwright/declaration.js';
 import { lineageOf } from '../interpreter/playwright/leaves.js';
-import type { InterpreterOptions } from '../interpreter/reading.js';
+import { Rationing } from '../interpreter/rationing.js';
+import type { InterpreterOptions, LoadedSpec } from '../interpreter/reading.js';
+import { Budget } from '../interpreter/runtime/budget.js';
 import { Closure } from '../interpreter/runtime/callables.js';
-import type { Run } from '../interpreter/runtime/run.js';
 import type { Value } from '../interpreter/runtime/values.js';
 import { memoize } from '../memo.js';
 import { hashText } from '../sources.js';
@@ -14,9 +16,12 @@ import type { BodyFacts } from './facts.js';
 import { setUpFixtures, testInfo } from './fixtures.js';
 import { named } from './members.js';
 import { bind } from './patterns.js';
-import { spell } from './spelling.js';
+import { spell, spellOnce } from './spelling.js';
 import { Term } from './terms.js';
 import { Trace } from './trace.js';
+
+/** In steps of a trace. docs/limits.md lists them. */
+const FUEL = { test: 500_000, spec: 10_000_000, least: 2000 };
 
 function applyCondition(trace: Trace, { word, site, doubt }: Condition, fixtures: Value): void {
   const [node] = site && 'arguments' in site.node ? site.node.arguments : [];
@@ -25,18 +30,12 @@ function applyCondition(trace: Trace, { word, site, doubt }: Condition, fixtures
   trace.guarded(doubt ? new Term(doubt.reason) : true, () => trace.skip(word, condition));
 }
 
-const codeHashes = new WeakMap<Node, string>();
-
-/** Many tests reach the same helpers. Which of a helper's skips are reached may differ from test to test. */
+/** Which of a helper's skips are reached may differ from test to test. */
 function hashCode(node: Node, skipCalls: Set<Node>): string {
-  if (skipCalls.size > 0) return hashText(spell(node, skipCalls));
-  const hash = codeHashes.get(node) ?? hashText(spell(node));
-  codeHashes.set(node, hash);
-  return hash;
+  return skipCalls.size > 0 ? hashText(spell(node, skipCalls)) : spellOnce(node);
 }
 
-function factsOf(run: Run, test: Declaration): BodyFacts {
-  const trace = new Trace(run);
+function follow(trace: Trace, test: Declaration): BodyFacts {
   const lineage = lineageOf(test);
   const fixtures = setUpFixtures(trace, test.fixtures);
   const runHooks = (name: string): void => {
@@ -72,17 +71,47 @@ function factsOf(run: Run, test: Declaration): BodyFacts {
   };
 }
 
+/** Of a test that could not be followed to its end, only the code is known. */
+function unfollowed({ body }: Declaration): BodyFacts {
+  const fingerprint = body instanceof Closure ? spellOnce(body.node) : '';
+  const nothing = { assertions: [], muted: [], assertionsAround: [], steps: [], skips: [] };
+  return { ...nothing, fingerprint, fingerprintAround: '', isPartial: true };
+}
+
+/** The tests of a spec draw on one supply of fuel, so that many long ones cannot add up without bound. */
+function factsByTitle({ run, tests }: LoadedSpec, rationing: Rationing): Map<string, BodyFacts> {
+  let supply = FUEL.spec;
+  const factsOf = (test: Declaration, key: string): BodyFacts => {
+    const fuel = Math.min(FUEL.test, FUEL.least + Math.max(0, supply));
+    const trace = new Trace(run, fuel);
+    run.budget = new Budget(rationing.allowance);
+    try {
+      return follow(trace, test);
+    } catch (error) {
+      describeFailure(error);
+      rationing.noteOverrun(key, []);
+      return unfollowed(test);
+    } finally {
+      supply -= Math.max(0, fuel - trace.fuelLeft - FUEL.least);
+    }
+  };
+  return new Map(
+    [...tests].map(([test, { titlePath }]) => {
+      const key = JSON.stringify(titlePath);
+      return [key, factsOf(test, key)];
+    }),
+  );
+}
+
 /** Gives the facts about a test, by its spec's absolute path and its title path. It runs no project code. */
 export function createBodyReader(
   options: InterpreterOptions,
 ): (spec: string, titlePath: string[]) => BodyFacts | undefined {
   const interpreter = createInterpreter(options);
+  const rationing = new Rationing();
   const readSpec = memoize((spec) => {
     const loaded = interpreter.loadSpec(options.tree.realPath(spec));
-    return (
-      loaded &&
-      new Map([...loaded.tests].map(([test, leaf]) => [JSON.stringify(leaf.titlePath), factsOf(loaded.run, test)]))
-    );
+    return loaded && factsByTitle(loaded, rationing);
   });
   return (spec, titlePath) => readSpec(spec)?.get(JSON.stringify(titlePath));
 }

@@ -1,7 +1,7 @@
 // Tests that cannot be listed have no facts, so their file is read by its syntax alone.
 import type { Node } from '@babel/types';
 import { nameOf, unwrap, walk } from '../interpreter/language/syntax.js';
-import { parseSource } from '../interpreter/parse.js';
+import { parseWithinLimits } from '../interpreter/parse.js';
 import type { Outline } from './facts.js';
 import { spell } from './spelling.js';
 
@@ -23,13 +23,15 @@ function pathOf(wrapped: Node): string {
   return node.type === 'CallExpression' ? `${pathOf(node.callee)}()` : nameOf(node);
 }
 
-/** `listed` are the places of the file's leaves. Undefined if it does not parse. */
+/** `listed` are the places of the file's leaves. Undefined if it cannot be parsed. */
 export function outlineOf(file: string, text: string, listed: { line: number; column: number }[]): Outline | undefined {
   const outline: Outline = { strings: new Set(), tests: [], assertions: [] };
+  const columnsOnLine = new Map<number, Set<number>>();
+  for (const { line, column } of listed) columnsOnLine.set(line, (columnsOnLine.get(line) ?? new Set()).add(column));
   const isListed = ({ loc }: Node): boolean =>
-    listed.some(
-      ({ line, column }) =>
-        line === loc?.end.line && column <= loc.end.column + 1 && (line > loc.start.line || column > loc.start.column),
+    !!loc &&
+    [...(columnsOnLine.get(loc.end.line) ?? [])].some(
+      (column) => column <= loc.end.column + 1 && (loc.end.line > loc.start.line || column > loc.start.column),
     );
 
   function enter(node: Node, context: Context): Context | undefined {
@@ -63,12 +65,8 @@ export function outlineOf(file: string, text: string, listed: { line: number; co
     });
   }
 
-  let program: Node;
-  try {
-    program = parseSource(file, text).program;
-  } catch {
-    return undefined;
-  }
+  const program = parseWithinLimits(file, text)?.program;
+  if (!program) return undefined;
   walk(program, (node) => {
     if (node.type === 'StringLiteral') outline.strings.add(node.value);
     if (node.type === 'TemplateElement') outline.strings.add(node.value.cooked ?? '');

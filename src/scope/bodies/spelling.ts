@@ -1,5 +1,6 @@
 import type { Node } from '@babel/types';
 import { nameOf, unwrap, walk } from '../interpreter/language/syntax.js';
+import { hashText } from '../sources.js';
 
 function tokenOf(node: Node): string {
   if (node.type === 'TemplateLiteral' && node.expressions.length === 0)
@@ -37,4 +38,13 @@ export function spell(root: Node, omitted?: ReadonlySet<Node>): string {
     return node.type !== 'TemplateLiteral' || node.expressions.length > 0;
   });
   return tokens.join('\n');
+}
+
+const spellings = new WeakMap<Node, string>();
+
+/** A hash of the spelling, for code that many tests or passes of a loop reach. */
+export function spellOnce(node: Node): string {
+  const hash = spellings.get(node) ?? hashText(spell(node));
+  spellings.set(node, hash);
+  return hash;
 }

@@ -25,11 +25,13 @@ export function handleFailure(trace: Trace, mark: number, calls: number, run: ()
     .find((each) => (each.isThrow ? each.guards === trace.guards.length + 1 : each.calls === calls));
   const claimOf = ({ subject, negated, matcher, expected }: Assertion): string =>
     [subject, negated, matcher, expected].join();
-  const repeats = trace.assertions
-    .slice(end)
-    .filter(({ guard }) => guard.endsWith(CAUGHT))
-    .map(claimOf);
-  const isRetry = trace.assertions.slice(mark, end).every((each) => repeats.includes(claimOf(each)));
+  const repeats = new Set(
+    trace.assertions
+      .slice(end)
+      .filter(({ guard }) => guard.endsWith(CAUGHT))
+      .map(claimOf),
+  );
+  const isRetry = trace.assertions.slice(mark, end).every((each) => repeats.has(claimOf(each)));
   if (!exit?.isThrow && !isRetry) trace.mute(mark, end);
 }
 
@@ -56,7 +58,7 @@ function loop(trace: Trace, target: Node | null, items: Value[] | Term, body: No
     bind(trace, target?.type === 'VariableDeclaration' ? (target.declarations[0]?.id ?? null) : target, item, inner);
     const exit = execute(trace, body, inner);
     if (exit === 'return' && !(items instanceof Term)) return exit;
-    if (exit === 'break' || trace.fuel < 0) break;
+    if (exit === 'break' || trace.fuelLeft < 0) break;
   }
   return undefined;
 }
@@ -92,6 +94,7 @@ function executeAll(trace: Trace, body: Node[], scope: Scope): Exit {
 }
 
 export function execute(trace: Trace, node: Node | null | undefined, scope: Scope): Exit {
+  trace.burn();
   switch (node?.type) {
     case 'BlockStatement':
       return executeAll(trace, node.body, scope.child());

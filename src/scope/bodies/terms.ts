@@ -6,10 +6,14 @@ import { Accessor, Arr, Obj, Pattern, type Value } from '../interpreter/runtime/
 import { hashText } from '../sources.js';
 
 const LONGEST_TEXT = 400;
+const LONGEST_STRING = 2000;
 const DEEPEST_PRINT = 6;
+const MOST_PRINTED = 50_000;
 
 function shorten(text: string): string {
-  return text.length > LONGEST_TEXT ? `${text.slice(0, 150)}…${hashText(text).slice(0, 6)}…${text.slice(-150)}` : text;
+  if (text.length <= LONGEST_TEXT) return text;
+  // Slices would keep the whole text alive; joining copies them.
+  return [text.slice(0, 150), hashText(text).slice(0, 6), text.slice(-150)].join('…');
 }
 
 interface Traits {
@@ -44,31 +48,37 @@ export class Instance extends Obj {
   }
 }
 
-function render(value: Value | Accessor, unknown: (value: Unknown) => string, outer: Obj[]): string {
-  if (value instanceof Unknown) return unknown(value);
-  if (value instanceof Accessor || value instanceof Closure) return '() => …';
-  if (!(value instanceof Obj)) return typeof value === 'string' ? JSON.stringify(value) : String(value);
-  if (value instanceof Pattern) return String(value.regexp);
-  if (value instanceof Instance || value instanceof ClassValue) return value.name;
-  if (outer.length > DEEPEST_PRINT || outer.includes(value)) return '…';
-  const inner = (part: Value | Accessor): string => render(part, unknown, [...outer, value]);
-  if (value instanceof Arr) return shorten(`[${value.items.map(inner).join(', ')}]`);
-  const fields = [...value.props].filter(([key]) => !value.hidden?.has(key));
-  return shorten(
-    `{ ${fields
-      .map(([key, part]) => `${String(key)}: ${inner(part)}`)
-      .sort()
-      .join(', ')} }`,
-  );
+/** Spells values out. A table may hold one object many times, and many tests may name one table, so it remembers. */
+function createPrinter(unknown: (value: Unknown) => string): (value: Value) => string {
+  const textsByDepth = new WeakMap<Obj, string[]>();
+
+  function renderObject(object: Obj, depth: number): string {
+    const inner = (part: Value | Accessor): string => render(part, depth + 1);
+    if (object instanceof Arr) return `[${object.items.slice(0, MOST_PRINTED).map(inner).join(', ')}]`;
+    const fields = [...object.props].filter(([key]) => !object.hidden?.has(key)).slice(0, MOST_PRINTED);
+    const texts = fields.map(([key, part]) => `${shorten(String(key))}: ${inner(part)}`);
+    return `{ ${texts.sort().join(', ')} }`;
+  }
+
+  function render(value: Value | Accessor, depth: number): string {
+    if (value instanceof Unknown) return unknown(value);
+    if (value instanceof Accessor || value instanceof Closure) return '() => …';
+    if (typeof value === 'string') return JSON.stringify(value.length > LONGEST_STRING ? shorten(value) : value);
+    if (!(value instanceof Obj)) return String(value);
+    if (value instanceof Pattern) return String(value.regexp);
+    if (value instanceof Instance || value instanceof ClassValue) return value.name;
+    if (depth > DEEPEST_PRINT) return '…';
+    const texts = textsByDepth.get(value) ?? [];
+    textsByDepth.set(value, texts);
+    texts[depth] ??= shorten(renderObject(value, depth));
+    return texts[depth];
+  }
+
+  return (value) => render(value, 0);
 }
 
-export function print(value: Value): string {
-  return render(value, (unknown) => (unknown instanceof Term ? unknown.reason : '?'), []);
-}
-
-export function printConstants(value: Value): string {
-  return render(value, (unknown) => (unknown instanceof Term && unknown.traits.constants) || '?', []);
-}
+export const print = createPrinter((unknown) => (unknown instanceof Term ? unknown.reason : '?'));
+export const printConstants = createPrinter((unknown) => (unknown instanceof Term && unknown.traits.constants) || '?');
 
 /** Undefined if only a run can tell. */
 export function truth(value: Value): boolean | undefined {
@@ -83,6 +93,10 @@ export function casesOf(condition: Value): string[][] {
 
 const MOST_CASES = 32;
 
+export function either(left: string[][], right: string[][]): string[][] {
+  return [...left, ...right].slice(0, MOST_CASES);
+}
+
 export function both(left: string[][], right: string[][]): string[][] {
-  return left.flatMap((first) => right.map((second) => [...first, ...second])).slice(0, MOST_CASES);
+  return left.flatMap((first) => right.map((second) => [...new Set([...first, ...second])])).slice(0, MOST_CASES);
 }

@@ -1,5 +1,6 @@
 import type { Node } from '@babel/types';
 import { describeFailure } from '../interpreter/load.js';
+import { LimitExceeded } from '../interpreter/runtime/limits.js';
 import type { Run } from '../interpreter/runtime/run.js';
 import type { Binding } from '../interpreter/runtime/scope.js';
 import { Unknown } from '../interpreter/runtime/unknown.js';
@@ -41,10 +42,25 @@ export class Trace {
   /** Collections whose contents the test changed. */
   readonly altered = new Set<Value>();
   lastCall = '';
-  fuel = 300_000;
   isPartial = false;
 
-  constructor(readonly run: Run) {}
+  private burnt = 0;
+
+  constructor(
+    readonly run: Run,
+    private readonly fuel: number,
+  ) {}
+
+  get fuelLeft(): number {
+    return this.fuel - this.burnt;
+  }
+
+  /** Once the fuel is gone, loops and calls are no longer followed. If that is not enough, the trace ends. */
+  burn(fuel = 1): void {
+    this.burnt += fuel;
+    if (this.burnt > 2 * this.fuel) throw new LimitExceeded('a test is too long to follow');
+    this.run.spend();
+  }
 
   get progress(): number {
     return this.assertions.length + this.steps.length;
@@ -56,7 +72,9 @@ export class Trace {
   }
 
   skip(word: string, condition: Value): void {
-    for (const when of this.cases(condition)) this.skips.push({ word, when });
+    const cases = this.cases(condition);
+    this.burn(cases.flat().length);
+    for (const when of cases) this.skips.push({ word, when });
   }
 
   exit(isThrow: boolean): void {
@@ -65,7 +83,7 @@ export class Trace {
 
   /** The assertions from `start` to `end` cannot fail the test. */
   mute(start: number, end = this.assertions.length): void {
-    this.muted.push(...this.assertions.splice(start, end - start));
+    for (const assertion of this.assertions.splice(start, end - start)) this.muted.push(assertion);
   }
 
   guarded<T>(condition: Value, action: () => T): T {

@@ -1,11 +1,13 @@
 import { describeFailure, load } from './load.js';
 import type { LoadPlan } from './modules/loader.js';
 import { type Source, Sources } from './modules/sources.js';
-import { type Reach, Survey } from './modules/survey.js';
+import { Survey, type Trial } from './modules/survey.js';
 import { createAssertFinder } from './node-assert.js';
 import type { Declaration } from './playwright/declaration.js';
 import { lineageOf, listLeaves } from './playwright/leaves.js';
+import { Rationing } from './rationing.js';
 import type { DeclaredLeaf, Interpreter, InterpreterOptions, LeafSwitch, LoadedSpec, SpecReading } from './reading.js';
+import { Budget } from './runtime/budget.js';
 import type { Run } from './runtime/run.js';
 
 /** How many times a spec is read again, each time with the npm packages that the last reading turned out to need. */
@@ -18,6 +20,7 @@ interface Attempt extends LoadedSpec {
 function markAssertUsers(run: Run, leaves: Map<Declaration, DeclaredLeaf>): void {
   const callsAssert = createAssertFinder(run);
   run.loader.finish();
+  run.budget = new Budget(run.budget.allowance);
   try {
     for (const [{ body }, leaf] of leaves) if (callsAssert(body)) leaf.usesNodeAssert = true;
   } catch (error) {
@@ -44,11 +47,13 @@ export function createInterpreter(options: InterpreterOptions): Interpreter {
   const [major = 1, minor = 0] = options.playwrightVersion.split('.').map(Number);
   const isBefore165 = major === 1 && minor < 65;
   const sources = new Sources(options);
+  const rationing = new Rationing();
 
-  const survey = new Survey(sources, (source): Reach => {
-    const { registry, loader, changedSharedState } = load(source, { sources, packages: new Set() }, options.env).run;
+  const survey = new Survey(sources, (source): Trial => {
+    const { run, isCutShort } = load(source, { sources, rationing, packages: new Set() }, options.env);
+    const { registry, loader, changedSharedState } = run;
     const registers = registry.tests.length + registry.unresolved.size + registry.file.modifiers.length > 0;
-    return { files: [...loader.filesRead], hasEffects: registers || changedSharedState };
+    return { files: [...loader.filesRead], hasEffects: registers || changedSharedState, isCutShort };
   });
 
   const switches = new WeakMap<DeclaredLeaf, LeafSwitch[]>();
@@ -68,12 +73,13 @@ export function createInterpreter(options: InterpreterOptions): Interpreter {
 
   function read(source: Source, traces = false): Attempt {
     const packages = new Set<string>();
-    let best = readOnce(source, { sources, survey, packages, traces });
+    const plan = { sources, survey, rationing, packages, traces };
+    let best = readOnce(source, plan);
     let wanted = best.run.registry.wantedPackages;
     const filesRead = new Set(best.reading.filesRead);
     for (let round = 0; round < MOST_REREADS && [...wanted].some((folder) => !packages.has(folder)); round++) {
       for (const folder of wanted) packages.add(folder);
-      const next = readOnce(source, { sources, survey, packages, traces });
+      const next = readOnce(source, plan);
       for (const file of next.reading.filesRead) filesRead.add(file);
       if (isBetter(next.reading, best.reading)) best = next;
       wanted = next.run.registry.wantedPackages;

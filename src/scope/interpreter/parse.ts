@@ -1,5 +1,7 @@
 import { type ParserPlugin, parse } from '@babel/parser';
 import type { File } from '@babel/types';
+import { walk } from './language/syntax.js';
+import { LIMITS } from './runtime/limits.js';
 
 function pluginsFor(file: string): ParserPlugin[] {
   const plugins: ParserPlugin[] = [
@@ -33,4 +35,23 @@ export function parseSource(file: string, text: string): File {
   const error = ast.errors?.find(({ reasonCode }) => !TOLERATED.test(reasonCode));
   if (error) throw error;
   return ast;
+}
+
+/**
+ * For analysers that recurse over a whole file. Undefined if it does not parse, or is too long or too deep for them.
+ */
+export function parseWithinLimits(file: string, text: string): File | undefined {
+  if (text.length > LIMITS.scriptLength) return undefined;
+  let ast: File;
+  try {
+    ast = parseSource(file, text);
+  } catch {
+    return undefined;
+  }
+  let deepest = 0;
+  walk(ast.program, (_, depth) => {
+    deepest = Math.max(deepest, depth);
+    return true;
+  });
+  return deepest > LIMITS.syntaxDepth ? undefined : ast;
 }

@@ -67,7 +67,7 @@ export interface InterpreterOptions {
 }
 
 export interface Interpreter {
-  /** Never throws for anything in the project's source, and gives the same reading whatever was read before. */
+  /** Never throws for anything in the project's source. What was read before matters only to a spec that passes a limit. */
   readSpec(file: string): SpecReading;
   /** The same leaves, each with the places that make it skipped, focused or serial. */
   traceSpec(file: string): TracedLeaf[];

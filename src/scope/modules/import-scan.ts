@@ -3,7 +3,8 @@ export interface ScannedImport {
   via: 'import' | 'require';
 }
 
-const GAP = String.raw`(?:\s|/\*(?:[^*]|\*(?!/))*\*/|//.*[\r\n])*`;
+// Bounded, or each keyword inside a long run of comments would scan the rest of the run.
+const GAP = String.raw`\s*(?:(?:/\*(?:[^*]|\*(?!/)){0,1000}\*/|//.{0,1000}[\r\n])\s*){0,20}`;
 const CALL = String.raw`(?:\?\.|<[^<>()\n]*>)?\(${GAP}`;
 const LITERAL = String.raw`(?:'([^'\n]+)'|"([^"\n]+)"|\x60([^\x60\n]+)\x60)`;
 // Only the keyword is consumed, so that a false match in a string or comment cannot swallow a real import.

@@ -1,5 +1,5 @@
 import { isBuiltin } from 'node:module';
-import { parseSource } from '../interpreter/parse.js';
+import { parseWithinLimits } from '../interpreter/parse.js';
 import { isPlaywrightSpecifier } from '../interpreter/playwright/api.js';
 import { memoize } from '../memo.js';
 import { scanImports } from '../modules/import-scan.js';
@@ -27,7 +27,7 @@ export function createIsolationCheck(tree: SourceTree, resolver: ProjectResolver
     // Imported JSON is an object that any test can change.
     if (!SCRIPT.test(file) || /\b(require|import)\(\s*[^\s'"]/.test(text)) return stateful;
     for (const { specifier, via } of scanImports(
-      text.replace(/\b(import|export) type [^;'"]*?from\s*['"].*?['"]/g, ''),
+      text.replace(/\b(import|export) type [^;'"]{0,2000}?from\s*['"][^'"\n]*['"]/g, ''),
       resolver.isEsm(file),
     )) {
       if (isPlaywrightSpecifier(specifier) || STATELESS_BUILT_IN.test(specifier)) continue;
@@ -36,9 +36,11 @@ export function createIsolationCheck(tree: SourceTree, resolver: ProjectResolver
       // A package, or a built-in such as http, may keep state that cannot be seen from here.
       else if (isBuiltin(specifier) || resolver.resolve(specifier, file, via)) return stateful;
     }
+    const ast = parseWithinLimits(file, text);
     try {
-      return { holdsState: holdsState(parseSource(file, text)), imports };
+      return ast ? { holdsState: holdsState(ast), imports } : stateful;
     } catch {
+      // Babel refuses to traverse some files that it parses, such as one that declares a name twice.
       return stateful;
     }
   });

@@ -3,6 +3,8 @@ import type { Position } from '../../model/evidence.js';
 
 type Point = Omit<Position, 'file'>;
 
+const LONGEST_NAME = 200;
+
 export function activated(text: string): string {
   return text.replace(/\.(skip|fixme)(?=\s*\()/g, '');
 }
@@ -19,6 +21,6 @@ export function activatedPoints(text: string, { line, column }: Point): Point[] 
   if (!/^(skip|fixme)\b/.test(text.slice(offset))) return [endOf(before)];
   const callee = before.trimEnd().slice(0, -1).trimEnd();
   const end = endOf(callee);
-  const name = /[\w$]*$/.exec(callee.slice(1 - end.column))?.[0] ?? '';
+  const name = /[\w$]*$/.exec(callee.slice(1 - end.column).slice(-LONGEST_NAME))?.[0] ?? '';
   return [end, { ...end, column: end.column - name.length }];
 }

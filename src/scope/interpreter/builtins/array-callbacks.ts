@@ -1,21 +1,32 @@
 // The array methods that take a function.
+
+import { isCallable } from '../runtime/callables.js';
 import { call } from '../runtime/calls.js';
 import { speculate, speculateRepeatedly } from '../runtime/doubt.js';
+import { CHANGED_WHILE_ITERATED, openIfStale } from '../runtime/iteration.js';
 import { checkSize } from '../runtime/limits.js';
 import { binary, toText, truthOf } from '../runtime/operators.js';
+import { allocate } from '../runtime/present.js';
 import { anyMember } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
 import { Unknown } from '../runtime/unknown.js';
-import { Arr, isArray, type Value } from '../runtime/values.js';
+import { Arr, isArray, Proxied, type Value } from '../runtime/values.js';
 
 export type ArrayMethod = (run: Run, array: Arr, args: Value[]) => Value;
+
+interface Order {
+  backwards?: boolean;
+  skipsHoles?: boolean;
+}
+
+const SKIPPING_HOLES: Order = { skipsHoles: true };
 
 /** Visits each item until `visit` gives true. Gives the cause if it is unknown which items are visited. */
 export function eachItem(
   run: Run,
   array: Arr,
   visit: (item: Value, index: Value) => boolean | Unknown | undefined,
-  backwards = false,
+  { backwards = false, skipsHoles = false }: Order = {},
 ): Unknown | undefined {
   const { length } = array.items;
   let cause = array.open;
@@ -24,8 +35,9 @@ export function eachItem(
     for (let step = 0; step < length && !cause; step++) {
       run.spend();
       const index = backwards ? length - 1 - step : step;
-      const stops = index in array.items && visit(array.items[index], index);
+      const stops = (!skipsHoles || index in array.items) && visit(array.items[index], index);
       if (stops === true) return undefined;
+      openIfStale(run, array);
       cause = stops || array.open;
     }
     const doubt = cause;
@@ -36,42 +48,67 @@ export function eachItem(
   }
 }
 
+/** Even an empty array refuses these. */
+export function checkCallback(run: Run, callback: Value): void {
+  if (!isCallable(callback) && !(callback instanceof Unknown)) throw run.error('a callback is not a function');
+}
+
 function callbackOf(run: Run, array: Arr, [callback, self]: Value[]): (item: Value, index: Value) => Value {
+  checkCallback(run, callback);
   return (item, index) => call(run, callback, [item, index, array], self);
 }
 
-export function flatten(run: Run, array: Arr, depth: number): Arr {
-  const flat = new Arr([], array.open);
-  array.items.forEach((item) => {
-    const inner = depth > 0 && isArray(item) ? flatten(run, item, depth - 1) : undefined;
-    if (depth > 0 && item instanceof Unknown) flat.open ??= item.derived();
-    flat.open ??= inner?.open;
-    run.spend(inner?.items.length ?? 1);
-    for (const member of inner?.items ?? [item]) flat.items.push(member);
-    checkSize(flat.items.length, 'arrayLength');
-  });
-  return flat;
+export function flatten(run: Run, array: Arr, depth: number, keepsHoles = false): Arr {
+  const items: Value[] = [];
+  let { open } = array;
+  const add = (list: Value[], levels: number): void => {
+    run.spend(1 + (list.length >> 2));
+    for (let index = 0; index < list.length; index++) {
+      const held = list[index];
+      const item = levels > 0 && held instanceof Proxied ? run.unknown('a proxy').derived([held]) : held;
+      if (levels > 0 && isArray(item)) {
+        open ??= item.open;
+        add(item.items, levels - 1);
+      } else if (index in list) items.push(item);
+      else if (keepsHoles) items.length++;
+      if (levels > 0 && item instanceof Unknown) open ??= item.derived();
+      checkSize(items.length, 'arrayLength');
+    }
+  };
+  add(array.items, Math.trunc(depth));
+  return new Arr(items, open);
 }
 
 export function map(run: Run, array: Arr, args: Value[]): Arr {
   const callback = callbackOf(run, array, args);
   const items: Value[] = new Array(array.items.length);
-  const open = eachItem(run, array, (item, index) => {
-    items[typeof index === 'number' ? index : items.length] = callback(item, index);
-    return false;
-  });
+  const open = eachItem(
+    run,
+    array,
+    (item, index) => {
+      items[typeof index === 'number' ? index : items.length] = callback(item, index);
+      return false;
+    },
+    SKIPPING_HOLES,
+  );
   return new Arr(items, open);
 }
 
 const filter: ArrayMethod = (run, array, args) => {
   const callback = callbackOf(run, array, args);
   const kept = new Arr();
-  const open = eachItem(run, array, (item, index) => {
-    const truth = truthOf(callback(item, index));
-    if (truth instanceof Unknown) kept.open ??= truth;
-    if (truth) kept.items.push(item);
-    return false;
-  });
+  const open = eachItem(
+    run,
+    array,
+    (item, index) => {
+      const truth = truthOf(callback(item, index));
+      if (truth instanceof Unknown) kept.open ??= truth;
+      if (truth) kept.items.push(item);
+      return false;
+    },
+    SKIPPING_HOLES,
+  );
+  allocate('item', kept.items.length + 16);
   kept.open ??= open;
   return kept;
 };
@@ -80,7 +117,7 @@ const filter: ArrayMethod = (run, array, args) => {
 function search(
   found: (item: Value, index: Value) => Value,
   missing: Value,
-  { wanted = true, backwards = false } = {},
+  { wanted = true, ...order }: { wanted?: boolean } & Order = {},
 ): ArrayMethod {
   return (run, array, args) => {
     const callback = callbackOf(run, array, args);
@@ -90,13 +127,14 @@ function search(
       if (truth === wanted) answer = found(item, index);
       return truth instanceof Unknown ? truth : truth === wanted;
     };
-    const open = eachItem(run, array, visit, backwards);
+    const open = eachItem(run, array, visit, order);
     return open ? anyMember(run, array, open) : answer;
   };
 }
 
 function reduce(backwards: boolean): ArrayMethod {
   return (run, array, [callback, ...initial]) => {
+    checkCallback(run, callback);
     let started = initial.length > 0 || array.open !== undefined;
     let total = initial[0];
     const visit = (item: Value, index: Value): undefined => {
@@ -105,13 +143,14 @@ function reduce(backwards: boolean): ArrayMethod {
       total = index instanceof Unknown ? index.derived([before, after]) : after;
       started = true;
     };
-    const open = eachItem(run, array, visit, backwards);
+    const open = eachItem(run, array, visit, { backwards, skipsHoles: true });
     if (!started) throw run.error('reduce of an empty array with no initial value');
     return open ? open.derived([total]) : total;
   };
 }
 
 export function sorted(run: Run, array: Arr, [comparator]: Value[]): Arr {
+  if (comparator !== undefined) checkCallback(run, comparator);
   let open = array.open;
   const compare = (a: Value, b: Value): number => {
     run.spend();
@@ -124,7 +163,9 @@ export function sorted(run: Run, array: Arr, [comparator]: Value[]): Arr {
     if (order instanceof Unknown) open = order;
     return open ? 0 : Number(order);
   };
+  const { revision } = array;
   const items = array.items.toSorted(compare);
+  if (array.revision !== revision) open ??= run.unknown(CHANGED_WHILE_ITERATED);
   const cause = open;
   if (cause && comparator !== undefined) {
     const item = anyMember(run, array, cause);
@@ -136,7 +177,7 @@ export function sorted(run: Run, array: Arr, [comparator]: Value[]): Arr {
 export const callbackMethods: Record<string, ArrayMethod> = {
   forEach(run, array, args) {
     const callback = callbackOf(run, array, args);
-    eachItem(run, array, (item, index) => void callback(item, index));
+    eachItem(run, array, (item, index) => void callback(item, index), SKIPPING_HOLES);
     return undefined;
   },
   map,
@@ -146,8 +187,8 @@ export const callbackMethods: Record<string, ArrayMethod> = {
   findLast: search((item) => item, undefined, { backwards: true }),
   findIndex: search((_, index) => index, -1),
   findLastIndex: search((_, index) => index, -1, { backwards: true }),
-  some: search(() => true, false),
-  every: search(() => false, true, { wanted: false }),
+  some: search(() => true, false, SKIPPING_HOLES),
+  every: search(() => false, true, { wanted: false, skipsHoles: true }),
   reduce: reduce(false),
   reduceRight: reduce(true),
 };

@@ -1,20 +1,26 @@
 import { type Behaviour, Native } from '../runtime/callables.js';
-import { iteratorOver, listOf } from '../runtime/iteration.js';
+import { call } from '../runtime/calls.js';
+import { mayThrow } from '../runtime/doubt.js';
+import { skipBuiltIn } from '../runtime/escape.js';
+import { CHANGED_WHILE_ITERATED, iteratorOver, listOf, openIfStale } from '../runtime/iteration.js';
 import { checkSize } from '../runtime/limits.js';
 import { markOpen } from '../runtime/mutation.js';
 import { concatenate, onHost, toText } from '../runtime/operators.js';
+import { allocate } from '../runtime/present.js';
 import { anyMember, getProperty } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
 import { Unknown } from '../runtime/unknown.js';
-import { Arr, isArray, isPrimitive, objectOf, Proxied, prototypes, Table, type Value } from '../runtime/values.js';
-import { type ArrayMethod, callbackMethods, flatten, map, sorted } from './array-callbacks.js';
+import { Arr, isArray, isPrimitive, Obj, objectOf, Proxied, prototypes, Table, type Value } from '../runtime/values.js';
+import { type ArrayMethod, callbackMethods, checkCallback, flatten, map, sorted } from './array-callbacks.js';
 import { notInterpreted, provide } from './host.js';
 
 /** Why these arguments cannot be used as numbers, if they cannot. */
 function obstacleIn(run: Run, positions: Value[]): Unknown | undefined {
-  const obstacle = positions.find((position) => !isPrimitive(position));
+  const obstacle = positions.find((position) => !isPrimitive(position) || typeof position === 'bigint');
   if (obstacle === undefined) return undefined;
-  return obstacle instanceof Unknown ? obstacle.derived() : run.unknown('an object used as a number');
+  const cause = obstacle instanceof Unknown ? obstacle.derived() : run.unknown('a position that is not a number');
+  skipBuiltIn(run, positions, cause);
+  return cause;
 }
 
 interface Rearrangement {
@@ -28,10 +34,12 @@ interface Rearrangement {
 function rearrange(name: string, { positions = [0, 0], changes, gives }: Rearrangement): ArrayMethod {
   return (run, array, args) => {
     if (changes && array.frozen) throw run.error('cannot change a frozen array');
-    const doubt = changes && run.changing(array.born);
-    const cause = array.open ?? doubt ?? obstacleIn(run, args.slice(...positions));
-    run.spend(name === 'push' || name === 'pop' || name === 'at' ? args.length : array.items.length >> 3);
+    const doubt = changes && run.changing(array);
+    const cause = obstacleIn(run, args.slice(...positions)) ?? array.open ?? doubt;
+    run.spend(name === 'push' || name === 'pop' || name === 'at' ? args.length : array.items.length >> 6);
+    if (changes) allocate('item', 2 * args.length);
     if (cause) {
+      if (name === 'with') mayThrow(run, cause);
       const added = args.filter((arg) => !isPrimitive(arg));
       if (changes) {
         markOpen(run, array, cause);
@@ -49,7 +57,8 @@ function rearrange(name: string, { positions = [0, 0], changes, gives }: Rearran
 function lookUp(name: 'includes' | 'indexOf' | 'lastIndexOf'): ArrayMethod {
   return (run, array, args) => {
     run.spend(array.items.length >> 3);
-    const cause = array.open ?? [...args, ...array.items].find((value) => value instanceof Unknown);
+    const isUnknown = (value: Value): value is Unknown => value instanceof Unknown;
+    const cause = array.open ?? args.find(isUnknown) ?? array.items.find(isUnknown);
     return (
       cause?.derived() ??
       obstacleIn(run, args.slice(1)) ??
@@ -84,23 +93,28 @@ const arrayMethods: Record<string, ArrayMethod> = {
   lastIndexOf: lookUp('lastIndexOf'),
   join: joinItems,
   toString: (run: Run, array: Arr) => joinItems(run, array, []),
-  concat: (run, array, args) => flatten(run, new Arr([array, ...args]), 1),
+  concat: (run, array, args) => flatten(run, new Arr([array, ...args]), 1, true),
   flat: (run, array, [depth = 1]) => obstacleIn(run, [depth]) ?? flatten(run, array, Number(depth)),
   toSorted: sorted,
   sort(run, array, args) {
+    if (array.frozen) throw run.error('cannot change a frozen array');
     const result = sorted(run, array, args);
-    const cause = run.changing(array.born) ?? result.open;
+    const cause = run.changing(array) ?? result.open;
     if (cause) markOpen(run, array, cause);
-    else array.items = result.items;
+    // Holes sort last, and stay holes.
+    else
+      array.items = Object.assign(
+        new Array(result.items.length),
+        result.items.slice(0, array.items.filter(() => true).length),
+      );
     return array;
   },
-  keys: (_, { items, open }) => iteratorOver([...items.keys()], open),
-  values: (_, { items, open }) => iteratorOver([...items], open),
-  entries: (_, { items, open }) =>
-    iteratorOver(
-      Array.from(items, (item, index) => new Arr([open ?? index, item])),
-      open,
-    ),
+  keys: (_, array) => iteratorOver([...array.items.keys()], array.open, array),
+  values: (_, array) => iteratorOver([...array.items], array.open, array),
+  entries(_, array) {
+    const pairs = Array.from(array.items, (item, index) => new Arr([array.open ?? index, item]));
+    return iteratorOver(pairs, array.open, array);
+  },
 };
 
 function onArrays(methods: Record<string, ArrayMethod>): Record<string, Behaviour> {
@@ -117,9 +131,8 @@ function onArrays(methods: Record<string, ArrayMethod>): Record<string, Behaviou
 function ofLength(run: Run, length: Value): Arr {
   if (length instanceof Unknown) return new Arr([], length.derived());
   const size = Math.max(0, Math.trunc(isPrimitive(length) ? onHost(run, () => Number(length)) : 0) || 0);
-  checkSize(size, 'arrayLength');
-  run.spend(size >> 3);
-  return new Arr(new Array(size));
+  const refusal = run.unlessTooLarge(() => checkSize(size, 'arrayLength'));
+  return refusal ? new Arr([], refusal) : new Arr(new Array(size));
 }
 
 const from: Behaviour = (run, [source, ...mapping]) => {
@@ -130,7 +143,13 @@ const from: Behaviour = (run, [source, ...mapping]) => {
   run.spend(list.items.length);
   const items = Array.from(list.items, (item, index) => (isArrayLike ? getProperty(run, source, `${index}`) : item));
   const copy = new Arr(items, list.open);
-  return mapping[0] === undefined ? copy : map(run, copy, mapping);
+  if (mapping[0] === undefined) return copy;
+  checkCallback(run, mapping[0]);
+  const callback = new Native((_, [item, index]) => call(run, mapping[0], [item, index], mapping[1]));
+  const { revision } = source instanceof Obj ? source : list;
+  const mapped = map(run, copy, [callback]);
+  if (source instanceof Obj && source.revision !== revision) mapped.open ??= run.unknown(CHANGED_WHILE_ITERATED);
+  return mapped;
 };
 
 const checkArray: Behaviour = (run, [value]) => {
@@ -142,6 +161,8 @@ export const arrayConstructor = provide(
   new Native((run, args) => {
     const [first] = args;
     const isLength = args.length === 1 && (typeof first === 'number' || first instanceof Unknown);
+    if (args.length === 1 && typeof first === 'number' && first >>> 0 !== first)
+      throw run.error('invalid array length');
     return isLength ? ofLength(run, first) : new Arr([...args]);
   }),
   { prototype: prototypes.array, from, of: (_, args) => new Arr([...args]), isArray: checkArray },
@@ -166,10 +187,11 @@ provide(
     ),
     toArray: helper((_, list) => new Arr([...list.items], list.open)),
     next(run, iterator) {
+      openIfStale(run, iterator);
       const done = iterator.items.length === 0;
       const value = rearrange('shift', { changes: true, gives: 'item' })(run, iterator, []);
       return objectOf({ value, done: iterator.open ?? done });
     },
   }),
-  { take() {}, drop() {}, return() {} },
+  { take() {}, drop() {}, return() {}, [Symbol.iterator]() {} },
 );

@@ -2,8 +2,9 @@
 
 import { type Behaviour, Native } from '../runtime/callables.js';
 import { call } from '../runtime/calls.js';
-import { iteratorOver, listOf } from '../runtime/iteration.js';
+import { iteratorOver, listOf, pairOf } from '../runtime/iteration.js';
 import { markOpen } from '../runtime/mutation.js';
+import { allocate } from '../runtime/present.js';
 import { anyMember, getProperty } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
 import { Unknown } from '../runtime/unknown.js';
@@ -19,21 +20,22 @@ const obstacle = (table: Table, key: Value): Unknown | undefined =>
 
 /** Whether a change certainly applies to this key. If not, the table's entries are no longer known. */
 function changesCertainly(run: Run, table: Table, key?: Value): boolean {
-  const cause = run.changing(table.born) ?? obstacle(table, key);
+  const cause = run.changing(table) ?? obstacle(table, key);
   if (cause) markOpen(run, table, cause);
   return !cause;
 }
 
 function put(run: Run, table: Table, key: Value, value: Value): Table {
+  allocate('entry');
   const isCertain = changesCertainly(run, table, key);
   table.entries.set(key, isCertain ? value : table.open?.derived([table.entries.get(key), value]));
   return table;
 }
 
 function view(pick: (entry: [Value, Value]) => Value): TableMethod {
-  return (run, { entries, open }) => {
-    run.spend(entries.size);
-    return iteratorOver([...entries].map(pick), open);
+  return (run, table) => {
+    run.spend(table.entries.size);
+    return iteratorOver([...table.entries].map(pick), table.open, table);
   };
 }
 
@@ -45,14 +47,17 @@ const common: Record<string, TableMethod> = {
   values: view(([, value]) => value),
   entries: view((entry) => new Arr(entry)),
   forEach(run, table, [callback, self]) {
-    const pairs = new Arr(
+    run.spend(table.entries.size);
+    const pairs = iteratorOver(
       [...table.entries].map((entry) => new Arr(entry)),
       table.open,
+      table,
     );
-    eachItem(run, pairs, (pair) => {
-      call(run, callback, [getProperty(run, pair, '1'), getProperty(run, pair, '0'), table], self);
-      return table.entries.size !== pairs.items.length && run.unknown('a collection that changes during the loop');
-    });
+    eachItem(
+      run,
+      pairs,
+      (pair) => void call(run, callback, [getProperty(run, pair, '1'), getProperty(run, pair, '0'), table], self),
+    );
     return undefined;
   },
 };
@@ -86,7 +91,7 @@ export const mapConstructor = collection(
       return cause ? anyMember(run, table, cause) : table.entries.get(key);
     },
   },
-  (run, table, entry) => put(run, table, getProperty(run, entry, '0'), getProperty(run, entry, '1')),
+  (run, table, entry) => put(run, table, ...pairOf(run, entry)),
 );
 
 export const setConstructor = collection(

@@ -1,17 +1,22 @@
 import { spreadArguments } from '../language/chains.js';
 import { type Behaviour, Native } from '../runtime/callables.js';
 import { call, construct } from '../runtime/calls.js';
-import { speculateEach } from '../runtime/doubt.js';
+import { mayThrow, speculateEach } from '../runtime/doubt.js';
 import { boundValues } from '../runtime/escape.js';
 import { listOf } from '../runtime/iteration.js';
+import { allocate } from '../runtime/present.js';
 import { ownKeys } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
-import { Arr, isNullish, Obj, Proxied, prototypes, type Value } from '../runtime/values.js';
+import { Unknown } from '../runtime/unknown.js';
+import { Arr, isArray, isNullish, Obj, Proxied, prototypes, type Value } from '../runtime/values.js';
 import { notInterpreted, provide } from './host.js';
 import { reflection } from './objects.js';
 
 function apply(run: Run, callee: Value, self: Value, given: Value): Value {
-  const list = isNullish(given) ? new Arr() : listOf(run, given);
+  const isList = isArray(given) || given instanceof Unknown;
+  const list = isList ? listOf(run, given) : new Arr();
+  if (!isList && !isNullish(given)) list.open = run.unknown('arguments that are not an array');
+  if (list.open) mayThrow(run, list.open);
   const perform = (): Value => call(run, callee, spreadArguments(run, list), self);
   return list.open ? list.open.derived(speculateEach(run, list.open, [perform])) : perform();
 }
@@ -24,6 +29,7 @@ const methods: Record<string, Behaviour> = {
       (run, args) => call(run, callee, [...first, ...args], self),
       (run, args) => construct(run, callee, [...first, ...args]),
     );
+    allocate('item', 2 * first.length + 32);
     boundValues.set(bound, [callee, self, ...first]);
     return bound;
   },

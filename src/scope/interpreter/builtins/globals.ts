@@ -1,6 +1,6 @@
 import type { Constants } from '../../../model/lanes.js';
 import { Native } from '../runtime/callables.js';
-import { truthOf } from '../runtime/operators.js';
+import { toText, truthOf } from '../runtime/operators.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Obj, objectOf, prototypes, type Value } from '../runtime/values.js';
 import { arrayConstructor } from './arrays.js';
@@ -18,7 +18,8 @@ function constants(host: object): Record<string, Value> {
 
 const errorConstructor = provide(
   new Native((run, [message]) => {
-    const error = objectOf({ message: message ?? '' });
+    const error = new Obj();
+    error.defineHidden('message', message === undefined ? '' : toText(run, message));
     error.open = run.unknown('an error');
     return error;
   }),
@@ -101,8 +102,8 @@ export function createProcess(constantEnv: Constants = {}): Obj {
 /** A global object for one reading, which the program may change. */
 export function createGlobals(process: Obj): Obj {
   const globals = objectOf({ process });
-  for (const [name, value] of shared.props) globals.props.set(name, value);
-  for (const name of ['globalThis', 'global']) globals.props.set(name, globals);
+  for (const [name, value] of shared.props) globals.put(name, value);
+  for (const name of ['globalThis', 'global']) globals.put(name, globals);
   globals.open = new Unknown('a global variable');
   return globals;
 }

@@ -1,9 +1,17 @@
 import { type Behaviour, isCallable, Native } from '../runtime/callables.js';
 import { call } from '../runtime/calls.js';
-import { listOf } from '../runtime/iteration.js';
-import { copyProperties, defineProperty, forget, setProperty } from '../runtime/mutation.js';
+import { listOf, pairOf } from '../runtime/iteration.js';
+import { copyProperties, defineProperty, markOpen, refuse, setProperty, setPrototype } from '../runtime/mutation.js';
 import { toKey, truthOf } from '../runtime/operators.js';
-import { getProperty, hasProperty, openness, ownKeys } from '../runtime/properties.js';
+import {
+  charactersOf,
+  getProperty,
+  hasProperty,
+  isIndex,
+  openness,
+  ownKeys,
+  prototypeOf,
+} from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
 import { Unknown } from '../runtime/unknown.js';
 import {
@@ -11,6 +19,7 @@ import {
   Arr,
   isArray,
   isNullish,
+  isPrimitive,
   Obj,
   objectOf,
   Proxied,
@@ -28,11 +37,12 @@ function listing(pick: (run: Run, object: Obj, key: string) => Value, withHidden
       const items = value.options.flatMap((option) => (option instanceof Obj ? list(run, option).items : []));
       return new Arr(items, value.derived());
     }
-    const object = typeof value === 'string' ? new Arr(value.split('')) : value;
+    const object = typeof value === 'string' ? charactersOf(run, value) : value;
     if (!(object instanceof Obj)) return new Arr();
     const keys = ownKeys(object, withHidden);
     const open = openness(object);
     run.spend(keys.length);
+    run.noteRead(object);
     return new Arr([...keys.map((key) => pick(run, object, key)), ...(open?.options ?? [])], open?.derived());
   };
   return (run, [value]) => list(run, value);
@@ -40,19 +50,24 @@ function listing(pick: (run: Run, object: Obj, key: string) => Value, withHidden
 
 const define: Behaviour = (run, [object, name, descriptor]) => {
   const key = toKey(run, name);
-  const [value, get, set, enumerable] = ['value', 'get', 'set', 'enumerable'].map((field) =>
+  if (isPrimitive(object) || isPrimitive(descriptor)) throw run.error('a property is defined with a primitive');
+  const [value, get, set, enumerable, writable] = ['value', 'get', 'set', 'enumerable', 'writable'].map((field) =>
     getProperty(run, descriptor, field),
   );
   if (!(object instanceof Obj)) return notInterpreted('defineProperty')(run, [object, value, get], undefined);
-  if (object.frozen) return object;
+  if (object.frozen) return refuse(run) ?? object;
   const isNew = !(key instanceof Unknown) && !object.props.has(key);
   if (get !== undefined || set !== undefined) defineProperty(run, object, key, new Accessor(get, set));
   else if (isNew || hasProperty(descriptor, 'value', true)) defineProperty(run, object, key, value);
   if (key instanceof Unknown) return object;
+  // Compiled modules begin with this key, and then set their exports.
+  if (key !== '__esModule' && get === undefined && writable !== true) restrict(run, [object], undefined);
   const shown = truthOf(enumerable);
   if (shown instanceof Unknown) object.open ??= shown;
   else if (shown) object.hidden?.delete(key);
-  else if (isNew || enumerable === false) object.defineHidden(key, object.props.get(key));
+  else if (isArray(object) && isIndex(key)) markOpen(run, object, run.unknown('a hidden item'));
+  else if (isNew || hasProperty(descriptor, 'enumerable', true) === true)
+    object.defineHidden(key, object.props.get(key));
   return object;
 };
 
@@ -66,8 +81,9 @@ const defineAll: Behaviour = (run, [object, descriptors]) => {
 const describe: Behaviour = (run, [object, name]) => {
   const key = toKey(run, name);
   if (object instanceof Proxied) return describe(run, [object.target, key], undefined);
-  const has = hasProperty(object, key, false);
-  if (has !== true || !(object instanceof Obj) || key instanceof Unknown) return has || undefined;
+  const has = hasOwn(run, [object, key], undefined);
+  if (has !== true || key instanceof Unknown) return has || undefined;
+  if (!(object instanceof Obj && object.props.has(key))) return run.unknown('the descriptor of a built-in property');
   const slot = object.props.get(key);
   const fields =
     slot instanceof Accessor
@@ -76,19 +92,29 @@ const describe: Behaviour = (run, [object, name]) => {
   return objectOf({ ...fields, enumerable: !object.hidden?.has(key), configurable: !object.frozen });
 };
 
-const getPrototypeOf: Behaviour = (run, [object]) => getProperty(run, object, '__proto__') ?? null;
+const getPrototypeOf: Behaviour = (run, [object]) =>
+  object instanceof Obj ? prototypeOf(object) : getProperty(run, object, '__proto__');
 
-const setPrototypeOf: Behaviour = (run, [object, proto]) => {
-  if (!(object instanceof Obj) || object.frozen) return object;
-  const doubt = run.changing(object.born) ?? (proto instanceof Unknown ? proto : undefined);
-  for (let above = proto instanceof Obj ? proto : null; above; above = above.proto)
-    if (above === object) throw run.error('cyclic prototype');
-  if (doubt) forget(run, object, doubt);
-  else object.proto = proto instanceof Obj ? proto : null;
+function checkPrototype(run: Run, proto: Value): void {
+  if (isPrimitive(proto) && proto !== null) throw run.error('a prototype must be an object or null');
+}
+
+const restrict: Behaviour = (_, [object]) => {
+  if (object instanceof Obj && !object.frozen) object.isRestricted = true;
   return object;
 };
 
-const hasOwn: Behaviour = (run, [object, key]) => hasProperty(object, toKey(run, key), false);
+const setPrototypeOf: Behaviour = (run, [object, proto]) => {
+  checkPrototype(run, proto);
+  if (object instanceof Obj) setPrototype(run, object, proto);
+  else refuse(run);
+  return object;
+};
+
+const hasOwn: Behaviour = (run, [object, key]) => {
+  if (isNullish(object)) throw run.error(`cannot look for a key in ${object}`);
+  return hasProperty(object, toKey(run, key), false);
+};
 
 const assign: Behaviour = (run, [target, ...sources]) => {
   if (!(target instanceof Obj)) return notInterpreted('Object.assign')(run, [target, ...sources], undefined);
@@ -99,7 +125,8 @@ const assign: Behaviour = (run, [target, ...sources]) => {
 const fromEntries: Behaviour = (run, [entries]) => {
   const object = new Obj();
   eachItem(run, listOf(run, entries), (entry) => {
-    defineProperty(run, object, toKey(run, getProperty(run, entry, '0')), getProperty(run, entry, '1'));
+    const [key, value] = pairOf(run, entry);
+    defineProperty(run, object, toKey(run, key), value);
     return false;
   });
   return object;
@@ -124,7 +151,8 @@ const statics: Record<string, Behaviour | Value> = {
   values: listing(getProperty),
   entries: listing((run, object, key) => new Arr([key, getProperty(run, object, key)])),
   getOwnPropertyNames: listing((_, __, key) => key, true),
-  getOwnPropertySymbols: () => new Arr(),
+  getOwnPropertySymbols: (_, [object]) =>
+    new Arr(object instanceof Obj ? [...object.props.keys()].filter((key) => typeof key === 'symbol') : []),
   getOwnPropertyDescriptor: describe,
   getOwnPropertyDescriptors(run, [object]) {
     const pairs = listing((_, from, key) => new Arr([key, describe(run, [from, key], undefined)]), true);
@@ -139,21 +167,38 @@ const statics: Record<string, Behaviour | Value> = {
   fromEntries,
   groupBy,
   create(run, [proto, descriptors]) {
+    checkPrototype(run, proto);
     const object = new Obj(proto instanceof Obj ? proto : null);
     if (proto instanceof Unknown) object.open = proto.derived();
     return descriptors === undefined ? object : defineAll(run, [object, descriptors], undefined);
   },
   freeze(run, [object]) {
-    if (object instanceof Obj && !object.frozen && !run.changing(object.born)) object.frozen = true;
+    if (object instanceof Obj && !object.frozen && !run.changing(object)) object.frozen = true;
     return object;
   },
-  isFrozen: (_, [object]) => (object instanceof Unknown ? object.derived() : !(object instanceof Obj) || object.frozen),
-  seal: (_, [object]) => object,
-  preventExtensions: (_, [object]) => object,
+  isFrozen(run, [object]) {
+    if (!(object instanceof Obj)) return object instanceof Unknown ? object.derived() : true;
+    return object.frozen || (object.open ?? (object.isRestricted && run.unknown('whether an object is frozen')));
+  },
+  seal: restrict,
+  preventExtensions: restrict,
   is: (_, [a, b]) => [a, b].find((side) => side instanceof Unknown)?.derived() ?? Object.is(a, b),
 };
 
-export const objectConstructor = provide(new Native((_, [value]) => value ?? new Obj()), statics, Object);
+export const objectConstructor = provide(
+  new Native((run, [value]) =>
+    isNullish(value) ? new Obj() : isPrimitive(value) ? run.unknown('a boxed value') : value,
+  ),
+  statics,
+  Object,
+);
+
+/** Whether nothing in its chain of prototypes gives it a type of its own. */
+function isOrdinary(object: Obj | null): boolean {
+  if (!object) return true;
+  const hasTag = object === prototypes.map || object === prototypes.set || object.props.has(Symbol.toStringTag);
+  return object.constructor === Obj && !hasTag && isOrdinary(object.proto);
+}
 
 const methods: Record<string, Behaviour> = {
   hasOwnProperty: (run: Run, [key]: Value[], self: Value) => hasOwn(run, [self, key], undefined),
@@ -167,13 +212,13 @@ const methods: Record<string, Behaviour> = {
     if (isArray(self)) return '[object Array]';
     if (!(self instanceof Obj)) return Object.prototype.toString.call(self);
     if (isCallable(self)) return '[object Function]';
-    return self.open?.derived() ?? (self.constructor === Obj ? '[object Object]' : run.unknown("an object's type"));
+    return self.open?.derived() ?? (isOrdinary(self) ? '[object Object]' : run.unknown("an object's type"));
   },
 };
 
 provide(prototypes.object, { ...methods, constructor: objectConstructor }, Object.prototype);
 
-export const reflection: Record<string, Behaviour> = {
+const reflecting: Record<string, Behaviour> = {
   get: (run, [object, key, ...receiver]) => getProperty(run, object, toKey(run, key), ...receiver.slice(0, 1)),
   set(run, [object, key, value]) {
     setProperty(run, object, toKey(run, key), value);
@@ -184,3 +229,13 @@ export const reflection: Record<string, Behaviour> = {
   getOwnPropertyDescriptor: describe,
   getPrototypeOf,
 };
+
+export const reflection = Object.fromEntries(
+  Object.entries(reflecting).map(([name, method]): [string, Behaviour] => [
+    name,
+    (run, args, self) => {
+      if (isPrimitive(args[0])) throw run.error(`\`Reflect.${name}\` needs an object`);
+      return method(run, args, self);
+    },
+  ]),
+);

@@ -3,29 +3,57 @@ import { call } from '../runtime/calls.js';
 import { callUnknown } from '../runtime/escape.js';
 import { iteratorOver, listOf } from '../runtime/iteration.js';
 import { checkSize } from '../runtime/limits.js';
+import { markOpen } from '../runtime/mutation.js';
 import { concatenate, toText } from '../runtime/operators.js';
 import { getProperty } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
-import type { Unknown } from '../runtime/unknown.js';
+import { Unknown } from '../runtime/unknown.js';
 import { Arr, Pattern, prototypes, type Value } from '../runtime/values.js';
 import { applyHost, provide, pure, pureFunctions, pureMethods } from './host.js';
 
+/** Collects matches, of which an empty pattern finds one for each character. */
+function matchCollector(): { found: unknown[]; add(match: unknown[]): string } {
+  const found: unknown[] = [];
+  let size = 0;
+  return {
+    found,
+    add(match) {
+      size += match.length + 4;
+      checkSize(size, 'arrayLength');
+      found.push(match);
+      return '';
+    },
+  };
+}
+
+/** The length of all that was matched or captured. */
+function matchedLength({ items }: Arr): number {
+  const pieces = items.flatMap((match) => (match as Arr).items);
+  return pieces.reduce<number>((sum, piece) => sum + (typeof piece === 'string' ? piece.length : 0), 0);
+}
+
 function replacing(name: 'replace' | 'replaceAll'): Behaviour {
   return (run, [pattern, replacement], self) => {
+    const lastIndex = pattern instanceof Pattern ? pattern.regexp.lastIndex : 0;
     const matches = applyHost(
       run,
       (text: string, search: string) => {
-        const found: unknown[][] = [];
+        const { found, add } = matchCollector();
         // The whole text is an argument too; it is left out here so that it is not charged for once a match.
-        text[name](search, (...match) => `${found.push(match.with(match.findIndex(Number.isInteger) + 1, ''))}`);
+        text[name](search, (...match) => add(match.with(match.findIndex(Number.isInteger) + 1, '')));
         return found;
       },
       [self, pattern],
     );
     if (!(matches instanceof Arr)) return callUnknown(run, matches as Unknown, [replacement]);
+    // The search is made twice, and a sticky pattern starts where the last one ended.
+    if (pattern instanceof Pattern) pattern.regexp.lastIndex = lastIndex;
     if (!isCallable(replacement)) {
-      const widest = (text: string, template: string): number =>
-        text.length + matches.items.length * String(template).length * (/\$[`']/.test(template) ? text.length : 1);
+      const widest = (text: string, template: string): number => {
+        const [references, edges] = [/\$[&\d<]/g, /\$[`']/g].map((kind) => String(template).match(kind)?.length ?? 0);
+        const each = String(template).length + (edges ?? 0) * text.length;
+        return text.length + matches.items.length * each + (references ?? 0) * matchedLength(matches);
+      };
       const replace = (text: string, search: string, template: string): string => {
         checkSize(widest(text, template), 'stringLength');
         return text[name](search, template);
@@ -61,7 +89,11 @@ function matching(operation: (text: string, pattern: RegExp) => unknown, flags =
   };
 }
 
-const matchAll = matching((text, pattern) => [...text.matchAll(pattern)], 'g');
+const matchAll = matching((text, pattern) => {
+  const { found, add } = matchCollector();
+  for (const match of text.matchAll(pattern)) add(match);
+  return found;
+}, 'g');
 
 provide(
   prototypes.string,
@@ -98,7 +130,26 @@ provide(
   Number.prototype,
 );
 
-provide(prototypes.regexp, pureMethods(RegExp.prototype, 'test exec toString'), RegExp.prototype);
+/** A global or sticky pattern goes on from its last match, so a match that is not certain leaves it unknown. */
+function advancing(name: 'test' | 'exec'): Behaviour {
+  return (run, [text], self) => {
+    const result = applyHost(
+      run,
+      (pattern: RegExp, input: string) => Reflect.apply(RegExp.prototype[name], pattern, [input]),
+      [self, text],
+    );
+    if (!(self instanceof Pattern && /[gy]/.test(self.regexp.flags))) return result;
+    const cause = run.changing(self) ?? (result instanceof Unknown ? result : undefined);
+    if (cause) markOpen(run, self, cause);
+    return result;
+  };
+}
+
+provide(
+  prototypes.regexp,
+  { ...pureMethods(RegExp.prototype, 'toString'), test: advancing('test'), exec: advancing('exec') },
+  RegExp.prototype,
+);
 
 export const stringConstructor = provide(
   new Native((run, args) => (args.length > 0 ? toText(run, args[0]) : '')),

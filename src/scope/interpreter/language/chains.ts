@@ -13,11 +13,11 @@ import { callUnknown } from '../runtime/escape.js';
 import { listOf } from '../runtime/iteration.js';
 import { checkSize } from '../runtime/limits.js';
 import { nullishnessOf } from '../runtime/operators.js';
-import { anyMember, getProperty } from '../runtime/properties.js';
+import { anyItem, getProperty } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
 import { oneOf, Unknown } from '../runtime/unknown.js';
-import { Arr, isNullish, type Key, Obj, Promised, type Value } from '../runtime/values.js';
+import { Arr, isNullish, type Key, type List, Obj, Promised, type Value } from '../runtime/values.js';
 import { callSuper } from './classes.js';
 import { evaluate, keyOf } from './expressions.js';
 import { unwrap } from './syntax.js';
@@ -33,13 +33,13 @@ interface Reference {
 }
 
 /** The elements of an array literal or an argument list. */
-export function evaluateList(run: Run, nodes: (Node | null)[], scope: Scope): Arr {
-  const list = new Arr();
+export function evaluateList(run: Run, nodes: (Node | null)[], scope: Scope): List {
+  const list: List = { items: [] };
   for (const node of nodes) {
     if (!node) list.items.length++;
     else if (node.type === 'SpreadElement') {
       const spread = listOf(run, evaluate(run, node.argument, scope));
-      run.spend(spread.items.length);
+      run.spend(spread.items.length >> 2);
       checkSize(list.items.length + spread.items.length, 'arrayLength');
       for (const item of spread.items) list.items.push(item);
       list.open ??= spread.open;
@@ -49,8 +49,8 @@ export function evaluateList(run: Run, nodes: (Node | null)[], scope: Scope): Ar
 }
 
 /** Stands in for the arguments of a list whose length is unknown. */
-export function spreadArguments(run: Run, list: Arr): Value[] {
-  return list.open ? Array(SPREAD_WIDTH).fill(anyMember(run, list, list.open)) : [...list.items];
+export function spreadArguments(run: Run, list: List): Value[] {
+  return list.open ? Array(SPREAD_WIDTH).fill(anyItem(run, list, list.open)) : [...list.items];
 }
 
 function reference(run: Run, target: Node, scope: Scope): Reference {
@@ -59,7 +59,7 @@ function reference(run: Run, target: Node, scope: Scope): Reference {
   if (node.type !== 'MemberExpression' && node.type !== 'OptionalMemberExpression')
     return { value: evaluate(run, node, scope) };
   const isSuper = node.object.type === 'Super';
-  const self = isSuper ? scope.frame.self : reference(run, node.object, scope).value;
+  const self = isSuper ? scope.frame.self : linkOf(run, node, node.object, scope).value;
   if (self === SHORTED || (node.optional && isNullish(self))) return { value: SHORTED };
   const readKey = (): Key | Unknown => keyOf(run, node.property, node.computed, scope);
   const absent = node.type === 'OptionalMemberExpression' && node.computed && nullishnessOf(self);
@@ -72,7 +72,13 @@ function reference(run: Run, target: Node, scope: Scope): Reference {
   return { value: run.registry.traces ? traced(value, self, site) : value, self, key };
 }
 
-function invoke(run: Run, node: Node, { value, self, key }: Reference, list: Arr, scope: Scope): Value {
+/** What a member read or a call goes on from. Parentheses end an optional chain, and its short circuit with it. */
+function linkOf(run: Run, node: Node, previous: Node, scope: Scope): Reference {
+  const link = reference(run, previous, scope);
+  return link.value === SHORTED && !node.type.startsWith('Optional') ? { value: undefined } : link;
+}
+
+function invoke(run: Run, node: Node, { value, self, key }: Reference, list: List, scope: Scope): Value {
   run.site = { node, source: scope.source, scope };
   const args = list.open ? spreadArguments(run, list) : list.items;
   const perform = (): Value => (key === undefined ? call(run, value, args) : callMethod(run, self, key, value, args));
@@ -100,7 +106,7 @@ function evaluateCallLink(run: Run, node: CallExpression | OptionalCallExpressio
   }
   if (node.callee.type === 'Import')
     return new Promised(evaluateImport(run, node, scope, false), run.unknown('when a dynamic import settles'));
-  const callee = reference(run, node.callee, scope);
+  const callee = linkOf(run, node, node.callee, scope);
   if (callee.value === SHORTED || (node.optional && isNullish(callee.value))) return SHORTED;
   const perform = (): Value => invoke(run, node, callee, evaluateList(run, node.arguments, scope), scope);
   const absent = node.type === 'OptionalCallExpression' && nullishnessOf(callee.value);
@@ -117,7 +123,7 @@ export function evaluateNew(run: Run, node: NewExpression, scope: Scope): Value 
   const callee = evaluate(run, node.callee, scope);
   const list = evaluateList(run, node.arguments, scope);
   run.site = { node, source: scope.source };
-  return list.open ? callUnknown(run, list.open, [callee, list]) : construct(run, callee, list.items);
+  return list.open ? callUnknown(run, list.open, [callee, ...list.items]) : construct(run, callee, list.items);
 }
 
 export function evaluateTag(run: Run, node: TaggedTemplateExpression, scope: Scope): Value {
@@ -125,5 +131,5 @@ export function evaluateTag(run: Run, node: TaggedTemplateExpression, scope: Sco
   const { quasis, expressions } = node.quasi;
   const strings = new Arr(quasis.map(({ value }) => value.cooked));
   strings.defineHidden('raw', new Arr(quasis.map(({ value }) => value.raw)));
-  return invoke(run, node, tag, new Arr([strings, ...evaluateList(run, expressions, scope).items]), scope);
+  return invoke(run, node, tag, { items: [strings, ...evaluateList(run, expressions, scope).items] }, scope);
 }

@@ -1,8 +1,9 @@
 import type { Class, ClassMethod, ClassPrivateMethod, ObjectMethod } from '@babel/types';
-import { ClassValue, Closure } from '../runtime/callables.js';
+import { ClassValue, Closure, Native } from '../runtime/callables.js';
 import { call } from '../runtime/calls.js';
 import { callUnknown } from '../runtime/escape.js';
 import { defineProperty, markOpen } from '../runtime/mutation.js';
+import { allocate } from '../runtime/present.js';
 import { getProperty } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
@@ -37,6 +38,12 @@ export function defineMethod(
   else holder.defineHidden(key, slot);
 }
 
+/** A class and its base may each have a private field of one name, which are not told apart. */
+function definePrivate(run: Run, self: Obj, name: string, value: Value): void {
+  const clash = run.unknown(`two private fields named \`${name}\``);
+  self.defineHidden(name, self.props.has(name) ? new Accessor(new Native(() => clash)) : value);
+}
+
 function inherit(run: Run, type: ClassValue, prototype: Obj, parent: Value): void {
   type.parent = parent;
   if (parent instanceof ClassValue || parent instanceof Closure) {
@@ -55,6 +62,8 @@ export function evaluateClass(run: Run, node: Class, outer: Scope, name = ''): V
   const type = new ClassValue(node.id?.name ?? name);
   const prototype = getProperty(run, type, 'prototype') as Obj;
   const scope = outer.child();
+  scope.keep();
+  allocate('map', node.body.body.length);
   type.definition = { node, scope };
   if (node.id) scope.declare(node.id.name, type);
   if (node.superClass) inherit(run, type, prototype, evaluate(run, node.superClass, scope));
@@ -73,10 +82,11 @@ export function evaluateClass(run: Run, node: Class, outer: Scope, name = ''): V
       });
     else if ('value' in member && !('declare' in member && member.declare)) {
       const key = keyOf(run, member.key, 'computed' in member && member.computed, scope);
+      const name = typeof key === 'string' ? key : '';
       (member.static ? statics : type.fields).push((self) => {
         const inner = scope.child({ self, home: member.static ? type : prototype });
-        const value = decorated(run, member, member.value ? evaluate(run, member.value, inner) : undefined);
-        if (member.key.type === 'PrivateName') self.defineHidden(key as string, value);
+        const value = decorated(run, member, member.value ? evaluate(run, member.value, inner, name) : undefined);
+        if (member.key.type === 'PrivateName') definePrivate(run, self, name, value);
         else if (member.value || key instanceof Unknown || !self.props.has(key)) defineProperty(run, self, key, value);
       });
     }

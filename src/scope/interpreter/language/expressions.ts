@@ -8,18 +8,19 @@ import type {
 } from '@babel/types';
 import { Closure } from '../runtime/callables.js';
 import { mayThrow, speculateEach } from '../runtime/doubt.js';
-import { copyProperties, defineProperty, deleteProperty, setProperty } from '../runtime/mutation.js';
-import { binary, concatenate, negate, nullishnessOf, onHost, toKey, truthOf, typeOf } from '../runtime/operators.js';
+import { copyProperties, defineProperty, deleteProperty, setProperty, setPrototype } from '../runtime/mutation.js';
+import { binary, concatenate, negate, nullishnessOf, toKey, toText, truthOf, typeOf } from '../runtime/operators.js';
 import { getProperty } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
 import { join, oneOf, Unknown } from '../runtime/unknown.js';
-import { isNullish, type Key, Obj, Pattern, type Value } from '../runtime/values.js';
+import { Arr, isNullish, type Key, Obj, type Value } from '../runtime/values.js';
 import { evaluateChain, evaluateList, evaluateNew, evaluateTag } from './chains.js';
 import { defineMethod, evaluateClass } from './classes.js';
+import { constantOf, isConstant } from './constants.js';
 import { evaluateAwait, evaluateYield } from './functions.js';
 import { bind } from './patterns.js';
-import { nameOf, unwrap } from './syntax.js';
+import { nameGivenBy, nameOf, unwrap } from './syntax.js';
 import { readVariable } from './variables.js';
 
 export function keyOf(run: Run, node: Node, computed: boolean | undefined, scope: Scope): Key | Unknown {
@@ -35,9 +36,9 @@ function evaluateObject(run: Run, node: ObjectExpression, scope: Scope): Obj {
     else {
       const key = keyOf(run, field.key, field.computed, scope);
       const value = evaluate(run, field.value, scope, typeof key === 'string' ? key : '');
-      if (key === '__proto__' && !field.computed) object.proto = value instanceof Obj ? value : null;
+      if (key === '__proto__' && !field.computed && !field.shorthand) setPrototype(run, object, value);
       else if (key instanceof Unknown) defineProperty(run, object, key, value);
-      else object.props.set(key, value);
+      else object.put(key, value);
     }
   }
   return object;
@@ -70,7 +71,7 @@ function evaluateUnary(run: Run, { operator, argument }: UnaryExpression, scope:
   const value = evaluate(run, argument, scope);
   if (operator === '!') return negate(value);
   if (operator === 'typeof') return typeOf(value);
-  if (operator === '~') return binary(run, '^', value, -1);
+  if (operator === '~') return binary(run, '^', value, typeof value === 'bigint' ? -1n : -1);
   if (operator === '-') return typeof value === 'bigint' ? -value : binary(run, '*', value, -1);
   return operator === '+' ? binary(run, '*', value, 1) : undefined;
 }
@@ -93,7 +94,7 @@ function place(run: Run, target: Node, scope: Scope): { read(): Value; write(val
 
 function evaluateAssignment(run: Run, node: AssignmentExpression, scope: Scope): Value {
   const { read, write } = place(run, node.left, scope);
-  const right = (): Value => evaluate(run, node.right, scope);
+  const right = (): Value => evaluate(run, node.right, scope, nameGivenBy(node.left));
   const operator = node.operator.slice(0, -1);
   if (operator === '') return write(right());
   if (['&&', '||', '??'].includes(operator)) return logical(run, operator, read(), () => write(right()));
@@ -119,31 +120,27 @@ export function evaluate(run: Run, node: Node, scope: Scope, name?: string): Val
 }
 
 function compute(run: Run, node: Node, scope: Scope, name?: string): Value {
+  if (isConstant(node)) return constantOf(run, node);
   switch (node.type) {
-    case 'StringLiteral':
-    case 'NumericLiteral':
-    case 'BooleanLiteral':
-      return node.value;
-    case 'NullLiteral':
-      return null;
-    case 'BigIntLiteral':
-      return BigInt(node.value);
-    case 'RegExpLiteral':
-      return new Pattern(onHost(run, () => new RegExp(node.pattern, node.flags)));
     case 'TemplateLiteral':
       return concatenate(
         run,
         node.quasis.flatMap(({ value }, index) => {
           const expression = node.expressions[index];
-          return [value.cooked, expression ? evaluate(run, expression, scope) : ''];
+          const part = expression ? evaluate(run, expression, scope) : '';
+          // The next expression may change this one's object.
+          return [value.cooked, part instanceof Obj ? toText(run, part) : part];
         }),
       );
     case 'Identifier':
       return readVariable(run, node.name, node, scope);
     case 'ThisExpression':
       return scope.frame.self;
-    case 'ArrayExpression':
-      return evaluateList(run, node.elements, scope);
+    case 'ArrayExpression': {
+      const { items, open } = evaluateList(run, node.elements, scope);
+      // A copy has no spare room.
+      return new Arr(items.slice(), open);
+    }
     case 'ObjectExpression':
       return evaluateObject(run, node, scope);
     case 'ArrowFunctionExpression':

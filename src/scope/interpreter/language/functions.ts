@@ -1,21 +1,23 @@
 import type { AwaitExpression, Node, YieldExpression } from '@babel/types';
 import type { Closure } from '../runtime/callables.js';
-import { type Exit, landing, mayThrow, raiseDoubt, speculate, THREW } from '../runtime/doubt.js';
-import { iteratorOver, listOf } from '../runtime/iteration.js';
+import { attempt, type Exit, landing, mayThrow, raiseDoubt, speculate, THREW } from '../runtime/doubt.js';
+import { iteratorOver, listOf, restOn } from '../runtime/iteration.js';
 import { LIMITS, LimitExceeded } from '../runtime/limits.js';
 import { markOpen } from '../runtime/mutation.js';
-import type { Run } from '../runtime/run.js';
+import { allocate } from '../runtime/present.js';
+import type { Changeable, Run } from '../runtime/run.js';
 import type { Frame, Scope } from '../runtime/scope.js';
 import { join, oneOf, Unknown } from '../runtime/unknown.js';
-import { Arr, Promised, Thrown, type Value } from '../runtime/values.js';
+import { type Arr, Promised, Thrown, type Value } from '../runtime/values.js';
 import { evaluateImport } from './chains.js';
 import { evaluate } from './expressions.js';
 import { hoistVars } from './hoisting.js';
 import { bindList } from './patterns.js';
 import { executeBlock } from './statements.js';
+import { boundNames } from './syntax.js';
 
-/** A generator runs to its end at once, so an endless one is cut off here. */
-const MOST_YIELDS = 2000;
+/** A call takes several times as long as a plain step. */
+const CALL_STEPS = 3;
 
 const leavesFunction = ({ type }: Exit): boolean => type === 'return' || type === 'await';
 
@@ -26,7 +28,10 @@ function runBody(run: Run, closure: Closure, args: Value[], frame: Frame, prelud
   const { result, settled } = landing(run, leavesFunction, () => {
     if (params.length > 0) {
       const declared = params[0]?.type === 'Identifier' && params[0].name === 'this' ? params.slice(1) : params;
-      bindList(run, declared, new Arr(args), scope, 'let');
+      // A default value sees the later parameters, not the outer variables of their names.
+      if (declared.some((param) => param.type !== 'Identifier'))
+        for (const name of declared.flatMap(boundNames)) scope.declare(name, undefined).ready = false;
+      bindList(run, declared, { items: args }, scope, 'let');
     }
     prelude?.(scope);
     if (body.type !== 'BlockStatement') return evaluate(run, body, scope);
@@ -39,21 +44,33 @@ function runBody(run: Run, closure: Closure, args: Value[], frame: Frame, prelud
   return cause ? join(cause, values) : values[0];
 }
 
+/** A generator runs to its end at once, so its items hold only while what it read stays as it was. */
 function runGenerator(run: Run, closure: Closure, args: Value[], frame: Frame): Value {
   const cause = run.unknown('when a generator is resumed');
+  const { reads: outer } = run;
+  const reads = new Set<Changeable>();
+  const { clock } = run;
+  run.reads = reads;
   let yielded: Arr | undefined;
   const finished = speculate(run, cause, () => {
     yielded = iteratorOver([]);
     return runBody(run, closure, args, { ...frame, yielded });
   });
+  run.reads = outer;
+  const older = [...reads].filter(({ born }) => born.order <= clock);
+  for (const source of older) run.noteRead(source);
   if (yielded && finished === THREW) yielded.open ??= cause;
-  return yielded;
+  return yielded && restOn(yielded, older);
 }
 
 function runAsync(run: Run, closure: Closure, args: Value[], frame: Frame): Value {
   const cause = run.unknown('when a promise settles');
-  // An exception is left to propagate: awaited or not, a rejection that nothing handles fails the load too.
-  return new Promised(runBody(run, closure, args, frame), cause);
+  const result = attempt(() => runBody(run, closure, args, frame));
+  if (!(result instanceof Thrown)) return new Promised(result, cause);
+  // Awaited or not, a rejection that nothing handles fails the load too. But only an `await` brings it to a `catch`.
+  if (run.catchMark === undefined) throw result;
+  mayThrow(run, cause);
+  return new Promised(cause, cause);
 }
 
 export function callClosure(
@@ -70,6 +87,7 @@ export function callClosure(
   const reentries = entered && order > entered.order ? entered.reentries + 1 : (entered?.reentries ?? 0);
   if (doubt && reentries > 1) return doubt.derived();
   if (run.callDepth >= LIMITS.callDepth) throw new LimitExceeded(`calls nest more than ${LIMITS.callDepth} deep`);
+  run.spend(CALL_STEPS);
   run.callDepth++;
   closure.entered = { order, reentries };
   try {
@@ -108,12 +126,15 @@ export function evaluateYield(run: Run, node: YieldExpression, scope: Scope): Va
   const value = node.argument ? evaluate(run, node.argument, scope) : undefined;
   const { yielded } = scope.frame;
   if (yielded) {
-    const list = node.delegate ? listOf(run, value) : new Arr([value]);
-    const doubt = run.changing(yielded.born) ?? list.open;
+    const list = node.delegate ? listOf(run, value) : { items: [value], open: undefined };
+    const doubt = run.changing(yielded) ?? list.open;
     if (doubt) markOpen(run, yielded, doubt);
-    yielded.items = yielded.items.concat(list.items);
-    if (yielded.items.length > MOST_YIELDS) {
-      markOpen(run, yielded, run.unknown('a very long generator'));
+    const items = list.items.slice(0, LIMITS.yields + 1);
+    run.spend(items.length);
+    allocate('item', items.length);
+    yielded.items.push(...items);
+    if (yielded.items.length > LIMITS.yields) {
+      markOpen(run, yielded, run.unknown(`a generator of more than ${LIMITS.yields} items`));
       throw new Thrown(undefined, run.site);
     }
   }

@@ -1,16 +1,19 @@
 import type { DoWhileStatement, ForStatement, ForXStatement, Loop, WhileStatement } from '@babel/types';
 import { type Exit, raiseDoubt, speculateRepeatedly } from '../runtime/doubt.js';
-import { listOf } from '../runtime/iteration.js';
+import { listOf, openIfStale } from '../runtime/iteration.js';
 import { truthOf } from '../runtime/operators.js';
-import { anyMember, openness, ownKeys } from '../runtime/properties.js';
+import { anyMember, charactersOf, hasProperty, openness, ownKeys } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
 import { Unknown } from '../runtime/unknown.js';
-import { Arr, Obj, Table, type Value } from '../runtime/values.js';
+import { Arr, Obj, type Value } from '../runtime/values.js';
 import { evaluate } from './expressions.js';
 import { suspend } from './functions.js';
-import { bind } from './patterns.js';
+import { bind, modeOf } from './patterns.js';
 import { breakable, type Completion, execute, jumpTarget } from './statements.js';
+
+/** A pass takes several times as long as a plain step. */
+const PASS_STEPS = 6;
 
 type Body = (scope: Scope) => Completion;
 
@@ -22,35 +25,41 @@ function repeatUnknown(run: Run, cause: Unknown, pass: () => Completion): undefi
   });
 }
 
-function enumerate(value: Value): Arr {
+function enumerate(run: Run, value: Value): Arr {
   if (value instanceof Unknown) return new Arr([], value.derived());
-  if (typeof value === 'string') return new Arr(Object.keys(value));
-  const keys = new Arr();
-  for (let holder = value instanceof Obj ? value : null; holder; holder = holder.proto) {
-    keys.items = [...new Set([...keys.items, ...ownKeys(holder)])];
-    keys.open ??= openness(holder);
+  const object = typeof value === 'string' ? charactersOf(run, value) : value;
+  const keys = new Set<string>();
+  let open: Unknown | undefined;
+  for (let holder = object instanceof Obj ? object : null; holder; holder = holder.proto) {
+    const own = ownKeys(holder);
+    run.spend(1 + own.length);
+    for (const key of own) keys.add(key);
+    open ??= openness(holder);
   }
-  return keys;
+  return new Arr([...keys], open);
 }
 
 function executeForEach(run: Run, node: ForXStatement, outer: Scope, body: Body): Completion {
   const subject = evaluate(run, node.right, outer);
-  const list = node.type === 'ForInStatement' ? enumerate(subject) : listOf(run, subject);
+  const list = node.type === 'ForInStatement' ? enumerate(run, subject) : listOf(run, subject);
   if (node.type === 'ForOfStatement' && node.await) suspend(run, node, outer);
   const pass = (item: Value): Completion => {
     const scope = outer.child();
     const { left } = node;
     if (left.type !== 'VariableDeclaration') bind(run, left, item, scope, 'assign');
-    else for (const { id } of left.declarations) bind(run, id, item, scope, left.kind === 'var' ? 'var' : 'let');
+    else for (const { id } of left.declarations) bind(run, id, item, scope, modeOf(left.kind));
     return body(scope);
   };
-  const size = subject instanceof Table ? subject.entries.size : 0;
   for (let index = 0; ; index++) {
-    const changed = subject instanceof Table && subject.entries.size !== size;
-    const open = list.open ?? (changed ? run.unknown('a collection that changes during the loop') : undefined);
+    openIfStale(run, list);
+    const { open } = list;
     if (open) return repeatUnknown(run, open, () => pass(anyMember(run, list, open)));
     if (index >= list.items.length) return undefined;
-    const exit = pass(list.items[index]);
+    const item = list.items[index];
+    // A key that an earlier pass deleted is not visited.
+    const isThere = node.type !== 'ForInStatement' || hasProperty(subject, item as string, true);
+    if (isThere instanceof Unknown) return repeatUnknown(run, isThere, () => pass(anyMember(run, list, isThere)));
+    const exit = isThere ? pass(item) : undefined;
     if (exit) return exit;
   }
 }
@@ -93,7 +102,10 @@ function executeWhile(
 
 export function executeLoop(run: Run, node: Loop, outer: Scope, labels: string[]): Completion {
   const continues = ({ type, label }: Exit): boolean => type === 'continue' && (!label || labels.includes(label));
-  const body: Body = (scope) => jumpTarget(run, continues, () => execute(run, node.body, scope));
+  const body: Body = (scope) => {
+    run.spend(PASS_STEPS);
+    return jumpTarget(run, continues, () => execute(run, node.body, scope));
+  };
   run.loopDepth++;
   try {
     return breakable(run, undefined, () =>

@@ -2,25 +2,28 @@ import type { ArrayPattern, Node, ObjectPattern } from '@babel/types';
 import { speculateEach } from '../runtime/doubt.js';
 import { listOf } from '../runtime/iteration.js';
 import { copyProperties, setProperty } from '../runtime/mutation.js';
-import { anyMember, getProperty } from '../runtime/properties.js';
+import { anyItem, getProperty } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
 import { oneOf, Unknown } from '../runtime/unknown.js';
-import { Arr, Obj, type Value } from '../runtime/values.js';
+import { Arr, isNullish, type List, Obj, type Value } from '../runtime/values.js';
 import { evaluate, keyOf } from './expressions.js';
-import { unwrap } from './syntax.js';
+import { nameGivenBy, unwrap } from './syntax.js';
 import { assignVariable, initialize, writeVariable } from './variables.js';
 
-/** `let` covers every declaration that makes a new variable; `var` writes to a hoisted one. */
-export type BindingMode = 'let' | 'var' | 'assign';
+/** `let` and `const` make a new variable; `var` writes to a hoisted one. */
+export type BindingMode = 'let' | 'const' | 'var' | 'assign';
+
+export const modeOf = (kind: string): BindingMode => (kind === 'var' || kind === 'let' ? kind : 'const');
 
 function bindObject(run: Run, node: ObjectPattern, value: Value, scope: Scope, mode: BindingMode): void {
+  if (isNullish(value)) throw run.error(`cannot destructure ${value}`);
   const taken = [];
   for (const property of node.properties) {
     if (property.type === 'RestElement') {
       const rest = new Obj();
       copyProperties(run, rest, value);
-      for (const key of taken) if (!(key instanceof Unknown)) rest.props.delete(key);
+      for (const key of taken) if (!(key instanceof Unknown)) rest.remove(key);
       const unknownKey = taken.find((key) => key instanceof Unknown);
       bind(run, property.argument, unknownKey?.derived([rest]) ?? rest, scope, mode);
     } else {
@@ -35,14 +38,14 @@ function bindObject(run: Run, node: ObjectPattern, value: Value, scope: Scope, m
 export function bindList(
   run: Run,
   targets: ArrayPattern['elements'] | Node[],
-  list: Arr,
+  list: List,
   scope: Scope,
   mode: BindingMode,
 ): void {
   targets.forEach((target, index) => {
     if (target?.type === 'RestElement')
-      bind(run, target.argument, new Arr(list.items.slice(list.open ? 0 : index), list.open), scope, mode);
-    else if (target) bind(run, target, list.open ? anyMember(run, list, list.open) : list.items[index], scope, mode);
+      bind(run, target.argument, new Arr([...list.items.slice(list.open ? 0 : index)], list.open), scope, mode);
+    else if (target) bind(run, target, list.open ? anyItem(run, list, list.open) : list.items[index], scope, mode);
   });
 }
 
@@ -50,7 +53,7 @@ export function bind(run: Run, target: Node, value: Value, scope: Scope, mode: B
   const node = unwrap(target);
   switch (node.type) {
     case 'Identifier':
-      if (mode === 'let') initialize(node.name, value, scope);
+      if (mode === 'let' || mode === 'const') initialize(node.name, value, scope).isConstant = mode === 'const';
       else if (mode === 'var') writeVariable(run, node.name, value, scope);
       else assignVariable(run, node, value, scope);
       break;
@@ -58,7 +61,7 @@ export function bind(run: Run, target: Node, value: Value, scope: Scope, mode: B
       setProperty(run, evaluate(run, node.object, scope), keyOf(run, node.property, node.computed, scope), value);
       break;
     case 'AssignmentPattern': {
-      const fallback = (): Value => evaluate(run, node.right, scope);
+      const fallback = (): Value => evaluate(run, node.right, scope, nameGivenBy(node.left));
       const mayBeUndefined = value instanceof Unknown && (!value.exhaustive || value.options.includes(undefined));
       const given = mayBeUndefined ? oneOf(value, [value, ...speculateEach(run, value, [fallback])]) : value;
       bind(run, node.left, given === undefined ? fallback() : given, scope, mode);

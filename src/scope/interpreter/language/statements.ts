@@ -9,7 +9,8 @@ import { evaluateClass } from './classes.js';
 import { evaluate } from './expressions.js';
 import { hoistBlock } from './hoisting.js';
 import { executeLoop } from './loops.js';
-import { bind } from './patterns.js';
+import { bind, modeOf } from './patterns.js';
+import { nameGivenBy } from './syntax.js';
 import { executeTypeScript } from './typescript.js';
 import { initialize } from './variables.js';
 
@@ -25,7 +26,7 @@ export function executeAll(run: Run, body: Statement[], scope: Scope): Completio
 }
 
 export function executeBlock(run: Run, body: Statement[], scope: Scope): Completion {
-  hoistBlock(body, scope);
+  hoistBlock(run, body, scope);
   return executeAll(run, body, scope);
 }
 
@@ -55,10 +56,11 @@ export function jumpTarget(run: Run, landsHere: (exit: Exit) => boolean, action:
 
 function executeSwitch(run: Run, { discriminant, cases }: SwitchStatement, outer: Scope): Completion {
   const value = evaluate(run, discriminant, outer);
+  const statementsFrom = (index: number): Statement[] => cases.slice(index).flatMap(({ consequent }) => consequent);
   const from = (index: number) => (): Completion => {
     const scope = outer.child();
-    const body = index < 0 ? [] : cases.slice(index).flatMap(({ consequent }) => consequent);
-    return breakable(run, undefined, () => executeBlock(run, body, scope));
+    hoistBlock(run, statementsFrom(0), scope);
+    return breakable(run, undefined, () => executeAll(run, index < 0 ? [] : statementsFrom(index), scope));
   };
   const candidates: number[] = [];
   let cause: Unknown | undefined;
@@ -98,8 +100,8 @@ function declareVariables(run: Run, { declarations, kind, declare }: VariableDec
   if (declare) return;
   for (const { id, init } of declarations) {
     if (!init && kind === 'var') continue;
-    const value = init ? evaluate(run, init, scope, id.type === 'Identifier' ? id.name : '') : undefined;
-    bind(run, id, value, scope, kind === 'var' ? 'var' : 'let');
+    const value = init ? evaluate(run, init, scope, nameGivenBy(id)) : undefined;
+    bind(run, id, value, scope, modeOf(kind));
   }
 }
 

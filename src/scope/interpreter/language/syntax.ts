@@ -20,6 +20,11 @@ export function nameOf(node: Node): string {
   return node.type === 'Identifier' ? node.name : String((node as { value?: unknown }).value);
 }
 
+/** What an anonymous function is called when it is assigned to this target. */
+export function nameGivenBy(target: Node): string {
+  return target.type === 'Identifier' ? target.name : '';
+}
+
 /** The variables that a pattern or declaration introduces. */
 export function boundNames(node: Node | null | undefined): string[] {
   switch (node?.type) {
@@ -52,15 +57,22 @@ const TYPE_FIELDS = new Set(['typeAnnotation', 'typeParameters', 'typeArguments'
 const SKIPPED_FIELDS = new Set([...TYPE_FIELDS, 'superTypeParameters', 'loc', 'extra']);
 
 /** Visits the nodes that survive compilation, except names of properties. Returning false skips a node's children. */
-export function walk(root: Node, visit: (node: Node) => boolean | undefined): void {
+export function walk(root: Node, visit: (node: Node, depth: number) => boolean | undefined): void {
   const pending = [root];
+  const depths = [0];
   for (let node = pending.pop(); node; node = pending.pop()) {
-    if (/^TS(InterfaceDeclaration|TypeAliasDeclaration|Declare)/.test(node.type) || visit(node) === false) continue;
+    const depth = depths.pop() ?? 0;
+    if (/^TS(InterfaceDeclaration|TypeAliasDeclaration|Declare)/.test(node.type) || visit(node, depth) === false)
+      continue;
     const isComputed = 'computed' in node && node.computed;
     for (const [field, value] of Object.entries(node)) {
       if (typeof value !== 'object' || SKIPPED_FIELDS.has(field)) continue;
       if ((field === 'key' || field === 'property') && !isComputed) continue;
-      for (const child of Array.isArray(value) ? value : [value]) if (child?.type) pending.push(child);
+      for (const child of Array.isArray(value) ? value : [value]) {
+        if (!child?.type) continue;
+        pending.push(child);
+        depths.push(depth + 1);
+      }
     }
   }
 }

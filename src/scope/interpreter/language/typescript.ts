@@ -28,8 +28,8 @@ function declareEnum(run: Run, node: TSEnumDeclaration, outer: Scope): void {
   for (const { id, initializer } of node.members) {
     value = initializer ? evaluate(run, initializer, scope) : binary(run, '+', value, 1);
     scope.declare(nameOf(id), value);
-    object.props.set(nameOf(id), value);
-    if (typeof value === 'number') object.props.set(String(value), nameOf(id));
+    object.put(nameOf(id), value);
+    if (typeof value === 'number') object.put(String(value), nameOf(id));
     if (value instanceof Unknown) object.open = value.derived();
   }
 }
@@ -39,13 +39,13 @@ function declareNamespace(run: Run, { id, body }: TSModuleDeclaration, outer: Sc
   const scope = outer.child();
   if (!body) return object;
   if (body.type === 'TSModuleDeclaration') {
-    object.props.set(nameOf(body.id), declareNamespace(run, body, scope));
+    object.put(nameOf(body.id), declareNamespace(run, body, scope));
     return object;
   }
   const exported = body.body.flatMap((node) => (node.type === 'ExportNamedDeclaration' ? [node.declaration] : []));
   for (const name of exported.flatMap(boundNames)) {
     const write = new Native((_, [value]) => void writeVariable(run, name, value, scope));
-    object.props.set(name, new Accessor(new Native(() => scope.find(name)?.value), write));
+    object.put(name, new Accessor(new Native(() => scope.find(name)?.value), write));
   }
   hoistVars(body.body, scope);
   executeBlock(run, body.body, scope);

@@ -1,9 +1,9 @@
 import type { Identifier, Node } from '@babel/types';
 import { Registrar } from '../runtime/callables.js';
-import { setProperty, weaken } from '../runtime/mutation.js';
+import { refuse, setProperty, weaken } from '../runtime/mutation.js';
 import { present } from '../runtime/present.js';
 import type { Run } from '../runtime/run.js';
-import type { Scope } from '../runtime/scope.js';
+import type { Binding, Scope } from '../runtime/scope.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Accessor, Arr, type Value } from '../runtime/values.js';
 
@@ -12,6 +12,7 @@ const RUNNER_GLOBALS = /^([xf]?(describe|it|test)|suite|context|(before|after)(A
 export function readVariable(run: Run, name: string, node: Node, scope: Scope): Value {
   const binding = scope.find(name);
   if (binding?.imported) return binding.imported();
+  if (binding) run.noteRead(binding);
   if (binding?.ready) return binding.value;
   const site = { node, source: scope.source };
   if (binding) return new Unknown(`\`${name}\` before its declaration`, site);
@@ -22,11 +23,12 @@ export function readVariable(run: Run, name: string, node: Node, scope: Scope): 
 }
 
 /** Gives a `let`, `const`, class or parameter its first value. */
-export function initialize(name: string, value: Value, scope: Scope): void {
+export function initialize(name: string, value: Value, scope: Scope): Binding {
   const binding = scope.bindings.get(name) ?? scope.declare(name, value);
   binding.value = value;
   binding.ready = true;
   binding.born = present.era;
+  return binding;
 }
 
 export function writeVariable(run: Run, name: string, value: Value, scope: Scope): void {
@@ -35,7 +37,9 @@ export function writeVariable(run: Run, name: string, value: Value, scope: Scope
     setProperty(run, run.globals, name, value);
     return;
   }
-  const doubt = run.changing(binding.born);
+  if (!binding.ready) refuse(run);
+  if (binding.isConstant) throw run.error(`it assigns to the constant \`${name}\``);
+  const doubt = run.changing(binding);
   binding.value = doubt ? weaken(run, doubt, binding.born, binding.value, value) : value;
 }
 

@@ -41,7 +41,7 @@ function exportAll(run: Run, target: Obj, from: Value): void {
   target.open ??= openness(from);
   for (const key of ownKeys(from))
     if (key !== 'default' && !target.props.has(key))
-      target.props.set(
+      target.put(
         key,
         getter(() => getProperty(run, from, key)),
       );
@@ -101,7 +101,7 @@ export function link(run: Run, source: Source, module: Obj, exports: Obj): Scope
 
   if (program.body.some(({ type }) => type.startsWith('Export'))) {
     const named = program.body.flatMap((node) => exportsOf(run, node, scope));
-    for (const [name, read] of named.sort(([a], [b]) => (a < b ? -1 : 1))) exports.props.set(name, getter(read));
+    for (const [name, read] of named.sort(([a], [b]) => (a < b ? -1 : 1))) exports.put(name, getter(read));
     exports.defineHidden('__esModule', true);
     exports.isNamespace = true;
   }

@@ -1,9 +1,10 @@
 import path from 'node:path';
-import { fromHost } from '../builtins/host.js';
+import { fromHost } from '../builtins/host-values.js';
 import { builtinModule } from '../builtins/node-modules.js';
 import { hoistBlock, hoistVars } from '../language/hoisting.js';
 import { executeAll } from '../language/statements.js';
 import { createPlaywrightModule, isPlaywrightEntry, isPlaywrightSpecifier } from '../playwright/api.js';
+import type { Rationing } from '../rationing.js';
 import { landing, mayThrow, speculateEach } from '../runtime/doubt.js';
 import { present } from '../runtime/present.js';
 import { getProperty } from '../runtime/properties.js';
@@ -20,6 +21,7 @@ export interface LoadPlan {
   sources: Sources;
   /** Without it, no import is loaded before its value is needed. */
   survey?: Survey;
+  rationing: Rationing;
   /** Loads every local import up front, as Node does. */
   eager?: boolean;
   /** Notes where each modifier is picked. `test.skip` is then a new function at each read. */
@@ -30,6 +32,9 @@ export interface LoadPlan {
 
 /** A postponed module would now see changes made since the moment when it really loads. */
 export class LoadedTooLate extends Error {}
+
+/** What it costs to look everywhere for a module. */
+const SEARCH_STEPS = 1000;
 
 const USES_PLAYWRIGHT = /^(@playwright\/(test|experimental-ct-.*)|playwright)$/;
 
@@ -46,6 +51,10 @@ export class Loader {
     readonly process: Obj,
     private plan: LoadPlan,
   ) {}
+
+  get hasLoadedPlaywright(): boolean {
+    return this.playwright !== undefined;
+  }
 
   /** The file has loaded. Test bodies run after every import, so a module that they need is never too late. */
   finish(): void {
@@ -67,7 +76,7 @@ export class Loader {
       const scope = link(run, source, module, exports);
       const { body } = source.program;
       hoistVars(body, scope);
-      hoistBlock(body, scope);
+      hoistBlock(run, body, scope);
       this.loadImportsWithEffects(source);
       linkStars(run, source, exports);
       landing(
@@ -152,7 +161,10 @@ export class Loader {
       this.playwright ??= createPlaywrightModule();
       return this.playwright;
     }
-    if (!file) return this.unreadable(specifier, 'it cannot be found');
+    if (!file) {
+      run.spend(SEARCH_STEPS + specifier.length);
+      return this.unreadable(specifier, 'it cannot be found');
+    }
     const loaded = this.modules.get(file);
     if (loaded) return getProperty(run, loaded, 'exports');
     const folder = packageFolderOf(file);
@@ -173,7 +185,7 @@ export class Loader {
     if ('problem' in json) return this.unreadable(specifier, json.problem);
     const { era } = present;
     present.era = { order: 0, file };
-    const exports = fromHost(this.run, json.data);
+    const exports = fromHost(this.run, json.data, false);
     this.modules.set(file, objectOf({ exports }));
     present.era = era;
     return exports;

@@ -3,7 +3,7 @@ import type { Program } from '@babel/types';
 import { memoize } from '../../memo.js';
 import { parseSource } from '../parse.js';
 import type { InterpreterOptions } from '../reading.js';
-import { LIMITS } from '../runtime/limits.js';
+import { isStackOverflow, LIMITS } from '../runtime/limits.js';
 
 export interface Source {
   file: string;
@@ -42,16 +42,14 @@ export class Sources {
     return this.options.resolver.resolve(specifier, importer, via);
   }
 
-  private readText(file: string): string | Unreadable {
+  private readText(file: string, limit: number): string | Unreadable {
     const text = this.options.tree.readText(file);
     if (text === undefined) return { problem: 'the file does not exist' };
-    return text.length > LIMITS.fileLength
-      ? { problem: `the file is longer than ${LIMITS.fileLength} characters` }
-      : text;
+    return text.length > limit ? { problem: `the file is longer than ${limit} characters` } : text;
   }
 
   parse(file: string): Source | Unreadable {
-    const text = this.readText(file);
+    const text = this.readText(file, LIMITS.scriptLength);
     if (typeof text !== 'string') return text;
     if (MENTIONS_ASSERT.test(text)) this.assertUsers.add(file);
     let program: Program;
@@ -59,6 +57,7 @@ export class Sources {
       program = parseSource(file, text).program;
     } catch (error) {
       const { message, loc } = error as Error & { loc?: { line: number; column: number } };
+      if (isStackOverflow(error)) return { problem: 'the file nests too deeply to be parsed' };
       const problem = message.replace(/ \(\d+:\d+\)$/, '');
       return { problem, syntaxErrorAt: loc && { line: loc.line, column: loc.column + 1 } };
     }
@@ -75,13 +74,13 @@ export class Sources {
 
   private hasSourceMap(file: string, text: string): boolean {
     const start = text.lastIndexOf('\n//# sourceMappingURL=');
-    const target = start < 0 ? undefined : /=(\S+)\s*$/.exec(text.slice(start))?.[1];
+    const target = start < 0 ? undefined : /^[^=]*=(\S+)\s*$/.exec(text.slice(start))?.[1];
     if (!target) return false;
     return target.startsWith('data:') || this.options.tree.kind(path.join(path.dirname(file), target)) === 'file';
   }
 
   private parseJson(file: string): { data: unknown } | Unreadable {
-    const text = this.readText(file);
+    const text = this.readText(file, LIMITS.jsonLength);
     if (typeof text !== 'string') return text;
     try {
       return { data: JSON.parse(text.replace(/^\uFEFF/, '')) };

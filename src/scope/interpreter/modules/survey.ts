@@ -1,6 +1,13 @@
 import { memoize } from '../../memo.js';
+import { isPlaywrightSpecifier } from '../playwright/api.js';
 import { requestsOf } from './imports.js';
 import { isScript, packageFolderOf, type Source, type Sources } from './sources.js';
+
+/** What a module does when it loads with none of its imports. */
+export interface Trial extends Reach {
+  /** It passed a limit, so it may do more. */
+  isCutShort: boolean;
+}
 
 export interface Reach {
   /** The module and every local one that it imports, however indirectly. */
@@ -19,28 +26,31 @@ export class Survey {
 
   constructor(
     private readonly sources: Sources,
-    private readonly tryAlone: (source: Source) => Reach,
+    private readonly tryAlone: (source: Source) => Trial,
   ) {}
 
-  private examine(file: string): Reach & { imports: string[] } {
+  private examine(file: string): Trial & { imports: string[]; namesPlaywright: boolean } {
     const source = this.sources.module(file);
-    if ('problem' in source) return { files: [file], hasEffects: false, imports: [] };
-    const imports = requestsOf(source)
-      .map((request) => this.sources.resolve(request.source.value, file, 'import'))
+    if ('problem' in source)
+      return { files: [file], hasEffects: false, isCutShort: false, imports: [], namesPlaywright: false };
+    const specifiers = requestsOf(source).map((request) => request.source.value);
+    const imports = specifiers
+      .map((specifier) => this.sources.resolve(specifier, file, 'import'))
       .filter((found): found is string => found !== undefined && isScript(found) && !packageFolderOf(found));
-    return { ...this.tryAlone(source), imports };
+    return { ...this.tryAlone(source), imports, namesPlaywright: specifiers.some(isPlaywrightSpecifier) };
   }
 
   private gather(root: string): Reach {
     const reached = new Set([root]);
     const files = new Set<string>();
-    let hasEffects = false;
     for (const file of reached) {
       const module = this.examined(file);
-      hasEffects ||= module.hasEffects;
       for (const read of module.files) files.add(read);
       for (const imported of module.imports) reached.add(imported);
     }
-    return { files: [...files], hasEffects };
+    const modules = [...reached].map(this.examined);
+    const mayRegisterLater =
+      modules.some(({ isCutShort }) => isCutShort) && modules.some(({ namesPlaywright }) => namesPlaywright);
+    return { files: [...files], hasEffects: mayRegisterLater || modules.some(({ hasEffects }) => hasEffects) };
   }
 }

@@ -1,6 +1,7 @@
 import { memoize } from '../../memo.js';
 import { harmless } from '../builtins/host.js';
 import { Native, Registrar, type Switch } from '../runtime/callables.js';
+import { allocate } from '../runtime/present.js';
 import { Unknown } from '../runtime/unknown.js';
 import type { Obj, Site, Value } from '../runtime/values.js';
 import { declaresTest } from './arguments.js';
@@ -48,7 +49,7 @@ function createRegistrar(
     fixtures,
   );
   for (const word of CHAINS[[declares, ...modifiers].join('.')] ?? [])
-    registrar.props.set(word, createRegistrar(declares, fixtures, [...modifiers, word]));
+    registrar.put(word, createRegistrar(declares, fixtures, [...modifiers, word]));
   return registrar;
 }
 
@@ -64,6 +65,7 @@ export function traced(value: Value, holder: Value, site: Site): Value {
 const inert = memoize((name): Value => {
   const result = harmless(`Playwright's \`${name}\``);
   const native = new Native(({ registry }, args) => {
+    allocate('entry');
     if (HOOKS.includes(name)) registry.suite.hooks.push({ name, body: args.at(-1) });
     return result;
   });
@@ -78,11 +80,11 @@ configure.frozen = true;
 function createTest(fixtures: readonly Value[] = []): Registrar {
   const test = createRegistrar('test', fixtures);
   const describe = createRegistrar('describe', fixtures);
-  describe.props.set('configure', configure);
-  test.props.set('describe', describe);
-  test.props.set('extend', new Native((_, [added]) => createTest([...fixtures, added])));
-  test.props.set('expect', harmless("Playwright's `expect`"));
-  for (const name of [...INERT, ...HOOKS]) test.props.set(name, inert(name));
+  describe.put('configure', configure);
+  test.put('describe', describe);
+  test.put('extend', new Native((_, [added]) => createTest([...fixtures, added])));
+  test.put('expect', harmless("Playwright's `expect`"));
+  for (const name of [...INERT, ...HOOKS]) test.put(name, inert(name));
   return test;
 }
 
@@ -91,10 +93,10 @@ const fixturesOf = (test: Value): readonly Value[] => (test instanceof Registrar
 /** Playwright's module is `test` itself, with the other exports as its properties. */
 export function createPlaywrightModule(): Obj {
   const test = createTest();
-  for (const name of ['test', 'default', '_baseTest']) test.props.set(name, test);
-  test.props.set('mergeTests', new Native((_, tests) => createTest([...new Set(tests.flatMap(fixturesOf))])));
-  for (const name of OTHER_EXPORTS) test.props.set(name, new Unknown(`Playwright's \`${name}\``));
-  test.props.set('mergeExpects', inert('mergeExpects'));
+  for (const name of ['test', 'default', '_baseTest']) test.put(name, test);
+  test.put('mergeTests', new Native((_, tests) => createTest([...new Set(tests.flatMap(fixturesOf))])));
+  for (const name of OTHER_EXPORTS) test.put(name, new Unknown(`Playwright's \`${name}\``));
+  test.put('mergeExpects', inert('mergeExpects'));
   test.defineHidden('__esModule', true);
   return test;
 }

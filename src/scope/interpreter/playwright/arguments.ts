@@ -32,25 +32,26 @@ export function declaresTest([title, ...rest]: Value[], site: Site): boolean {
   return typeof title === 'string' || firstArgument(site)?.type === 'TemplateLiteral' || body.options.some(isCallable);
 }
 
-export function obstacleTo(run: Run, site: Site, title: Value, tags: string[] | Unknown): Obstacle | undefined {
+export function obstacleTo(run: Run, title: Value, tags: string[] | Unknown, pathLength: number): Obstacle | undefined {
+  const { site, doubt } = run;
   const dependent = (what: string, cause: Unknown): Obstacle => ({
     site,
     reason: `${what} depends on ${explain(cause)}`,
     cause,
   });
-  const { doubt } = run;
   if (doubt) return dependent('whether and how often this is registered', doubt);
   if (title instanceof Unknown) return dependent('the title', title);
   if (typeof title !== 'string') return { site, reason: 'the title is not a string' };
   if (tags instanceof Unknown) return dependent('a tag', tags);
-  const isTooLong = tags.reduce((sum, tag) => sum + tag.length, title.length) > LIMITS.titleLength;
-  return isTooLong ? { site, reason: `the title and tags exceed ${LIMITS.titleLength} characters` } : undefined;
+  const isTooLong = pathLength > LIMITS.titleLength;
+  return isTooLong ? { site, reason: `the titles and tags exceed ${LIMITS.titleLength} characters` } : undefined;
 }
 
 export function tagsOf(run: Run, details: Value): string[] | Unknown {
   const tag = isNullish(details) ? undefined : getProperty(run, details, 'tag');
   if (tag === undefined || (tag instanceof Unknown && tag.exhaustive && tag.options.every(isNullish))) return [];
   const { items, open } = tag instanceof Arr ? tag : new Arr([tag]);
+  run.spend(items.length);
   const tags = items.filter((item) => typeof item === 'string');
   if (!open && tags.length === items.length) return tags;
   return open ?? items.find((item) => item instanceof Unknown) ?? run.unknown('a value that is not a string');

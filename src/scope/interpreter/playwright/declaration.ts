@@ -7,6 +7,8 @@ export interface Declaration {
   parent?: Declaration;
   site: Site;
   title: string;
+  /** The length of its title and tags, and those of its describes. */
+  pathLength: number;
   /** From the `tag` option. */
   tags: string[];
   /** Such as `skip` and `only`, whether declared with it or applied to a suite later. */

@@ -3,6 +3,7 @@ import { isCallable, Registrar, type Switch } from '../runtime/callables.js';
 import { call } from '../runtime/calls.js';
 import { LIMITS, LimitExceeded } from '../runtime/limits.js';
 import { truthOf } from '../runtime/operators.js';
+import { allocate } from '../runtime/present.js';
 import type { Run } from '../runtime/run.js';
 import { explain, Unknown } from '../runtime/unknown.js';
 import { Obj, type Site, type Value } from '../runtime/values.js';
@@ -11,6 +12,10 @@ import { type Condition, type Declaration, isParking, type Obstacle } from './de
 import { startOf } from './position.js';
 
 type Declarer = Pick<Registrar, 'declares' | 'modifiers' | 'switches' | 'fixtures'>;
+
+const mayRegisterThrough = (callee: Unknown): string => `this may register tests, through ${explain(callee)}`;
+
+const MOST_KEPT_AT_A_LIMIT = 1000;
 
 /** What one load of a spec registers, and what it could not tell. */
 export class Registry {
@@ -22,7 +27,7 @@ export class Registry {
   readonly file: Declaration;
   /** The describe whose body is running, or the file. */
   suite: Declaration;
-  private readonly importedCalls: Obstacle[] = [];
+  private readonly suspectCalls: Obstacle[] = [];
 
   constructor(
     private readonly run: Run,
@@ -31,6 +36,7 @@ export class Registry {
     this.file = {
       site: run.site,
       title: '',
+      pathLength: 0,
       tags: [],
       modifiers: [],
       switches: [],
@@ -56,19 +62,36 @@ export class Registry {
   /** Notes a call into an import that was not read. */
   noteImportedCall(callee: Unknown, looksLikeRegistration: boolean): void {
     const { site } = this.run;
-    const reason = `this may register tests, through ${explain(callee)}`;
     const isInSpec = site.source === this.run.loader.entry;
     if (looksLikeRegistration && callee.origin?.kind === 'package') this.want(callee);
-    else if (looksLikeRegistration && (isInSpec || hasTestLikeCallee(site))) this.flag(site, reason);
-    if (isInSpec) this.importedCalls.push({ site, reason, cause: callee });
+    else if (looksLikeRegistration && (isInSpec || hasTestLikeCallee(site)))
+      this.flag(site, mayRegisterThrough(callee));
+    if (isInSpec) this.suspect(callee);
+  }
+
+  /** Notes a call that looks like a test, of something unknown. That may be a `test` which was lost track of. */
+  noteLookalike(callee: Unknown): void {
+    const { site, loader } = this.run;
+    if (site.source !== loader.entry || !loader.hasLoadedPlaywright || !hasTestLikeCallee(site)) return;
+    this.suspect(callee);
+  }
+
+  private suspect(callee: Unknown): void {
+    allocate('declaration');
+    this.suspectCalls.push({ site: this.run.site, reason: mayRegisterThrough(callee), cause: callee });
   }
 
   /** A spec that lists nothing must not do so silently, if code that was not read could have filled it. */
   flagIfEmpty(): void {
-    const [first] = this.importedCalls;
+    const [first] = this.suspectCalls;
     if (!first || this.tests.length > 0 || this.unresolved.size > 0 || this.usesAnotherRunner) return;
     this.flag(first.site, first.reason);
-    for (const { cause } of this.importedCalls) this.want(cause);
+    for (const { cause } of this.suspectCalls) this.want(cause);
+  }
+
+  /** A load that passed a limit keeps the tests that came before, unless a runaway loop seems to have made them. */
+  dropIfRunaway(): void {
+    if (this.tests.length > MOST_KEPT_AT_A_LIMIT) this.tests.length = 0;
   }
 
   /** `(condition ? test : test.skip)(…)` declares the same test whatever the condition. */
@@ -99,17 +122,19 @@ export class Registry {
     const applies = args.length === 0 || (!isCallable(args[0]) && truthOf(args[0]) === true);
     const mayBeCallback = args[0] instanceof Unknown && args[0].options.some(isCallable);
     const { site, doubt } = this.run;
+    allocate('declaration');
     if (!applies || mayBeCallback || doubt) {
       if (applies || truthOf(args[0]) !== false) this.suite.conditions.push({ word: modifier, site, doubt });
       return;
     }
-    this.suite.modifiers.push(modifier);
+    if (!this.suite.modifiers.includes(modifier)) this.suite.modifiers.push(modifier);
     this.suite.switches.push({ word: modifier, site });
   }
 
   /** `describe.configure`, of which only a mode that may be serial matters. */
   configure(options: Value): undefined {
     const mode = options instanceof Obj ? (options.open ?? options.props.get('mode')) : options;
+    allocate('object');
     if (mode !== undefined && mode !== 'default' && mode !== 'parallel')
       this.suite.switches.push({ word: 'serial', site: this.run.site });
   }
@@ -125,10 +150,13 @@ export class Registry {
     const [title, second, third] = isAnonymous ? ['', ...args] : args;
     const [details, body] = isCallable(second) || args.length < 3 ? [undefined, second] : [second, third];
     const tags = tagsOf(run, details);
+    const words = [title, ...(tags instanceof Unknown ? [] : tags)].filter((word) => typeof word === 'string');
+    const pathLength = words.reduce((sum, word) => sum + word.length + 1, this.suite.pathLength + 1);
     const declaration: Declaration = {
       parent: this.suite,
       site,
       title: typeof title === 'string' ? title : '',
+      pathLength,
       tags: tags instanceof Unknown ? [] : tags,
       modifiers: [...modifiers],
       switches: [...switches],
@@ -137,16 +165,18 @@ export class Registry {
       fixtures,
       hooks: [],
       conditions,
-      obstacle: this.suite.obstacle ?? obstacleTo(run, site, title, tags),
+      obstacle: this.suite.obstacle ?? obstacleTo(run, title, tags, pathLength),
     };
+    site.scope?.keep();
+    allocate('declaration');
+    // A leaf spells its whole path out.
+    if (!declaration.obstacle) allocate('item', pathLength >> 2);
     if (kind === 'describe') this.enter(declaration);
     else if (declaration.obstacle) {
       const { site: at, reason, cause } = declaration.obstacle;
       this.flag(at, reason, cause);
-    } else if (this.tests.push(declaration) > LIMITS.leaves) {
-      this.tests.length = 0;
+    } else if (this.tests.push(declaration) > LIMITS.leaves)
       throw new LimitExceeded(`it registers more than ${LIMITS.leaves} tests`);
-    }
   }
 
   private enter(suite: Declaration): void {

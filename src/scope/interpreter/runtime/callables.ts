@@ -1,5 +1,6 @@
 // The values that can be called.
 import type { Class, Function as FunctionNode } from '@babel/types';
+import { allocate } from './present.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
 import { Obj, Proxied, prototypes, type Site, type Value } from './values.js';
@@ -16,6 +17,7 @@ export class Closure extends Obj {
     public name = '',
   ) {
     super(prototypes.function);
+    scope.keep();
   }
 }
 
@@ -40,6 +42,7 @@ export class Native extends Obj {
     readonly construct?: Behaviour,
   ) {
     super(prototypes.function);
+    allocate('object');
   }
 }
 
@@ -63,7 +66,12 @@ export class Registrar extends Native {
     readonly fixtures: readonly Value[] = [],
   ) {
     super(call);
+    allocate('item', fixtures.length + 24);
   }
+}
+
+export function isConstructor({ node }: Closure): boolean {
+  return /^Function(Declaration|Expression)$/.test(node.type) && !node.async && !node.generator;
 }
 
 export function isCallable(value: Value): boolean {

@@ -1,12 +1,12 @@
 import { instantiate } from '../language/classes.js';
 import { callClosure } from '../language/functions.js';
-import { ClassValue, Closure, isCallable, Native } from './callables.js';
+import { ClassValue, Closure, isCallable, isConstructor, Native } from './callables.js';
 import { speculateEach } from './doubt.js';
 import { callUnknown } from './escape.js';
 import { getProperty } from './properties.js';
 import type { Run } from './run.js';
 import { oneOf, Unknown } from './unknown.js';
-import { Arr, isNullish, type Key, Obj, Proxied, type Value } from './values.js';
+import { Arr, isNullish, isPrimitive, type Key, Obj, Proxied, type Value } from './values.js';
 
 /** Tries each thing that an unknown value may be. */
 function tryOptions(run: Run, unknown: Unknown, args: Value[], tries: (() => Value)[], self?: Value): Value {
@@ -41,16 +41,21 @@ export function callMethod(run: Run, self: Value, key: Key | Unknown, method: Va
 
 export function construct(run: Run, callee: Value, args: Value[]): Value {
   if (callee instanceof Proxied) return construct(run, callee.target, args);
-  if (callee instanceof Native) return (callee.construct ?? callee.call)(run, args, undefined);
+  if (callee instanceof Native) {
+    const made = (callee.construct ?? callee.call)(run, args, undefined);
+    return isPrimitive(made) ? run.unknown('a boxed value') : made;
+  }
   if (callee instanceof Unknown) {
     const tries = callee.options.filter(isCallable).map((option) => () => construct(run, option, args));
     return tryOptions(run, callee, args, tries);
   }
-  if (!(callee instanceof ClassValue || callee instanceof Closure))
+  if (!(callee instanceof ClassValue || (callee instanceof Closure && isConstructor(callee))))
     throw run.error('it uses `new` on something that is not a class');
   const prototype = getProperty(run, callee, 'prototype');
   const instance = new Obj(prototype instanceof Obj ? prototype : undefined);
   if (prototype instanceof Unknown) instance.open = prototype.derived();
   const result = instantiate(run, callee, instance, args);
+  if (result instanceof Unknown && !(result.exhaustive && result.options.every(isPrimitive)))
+    return result.derived([instance, result]);
   return result instanceof Obj ? result : instance;
 }

@@ -51,6 +51,18 @@ export function handOver(run: Run, values: readonly Value[], receiver: Unknown):
   run.site = site;
 }
 
+const CONVERSIONS = ['toString', 'valueOf', 'toJSON'];
+
+/** A built-in was not run on these inputs. It might have thrown, and called the callbacks and conversions among them. */
+export function skipBuiltIn(run: Run, inputs: Value[], cause: Unknown): void {
+  const conversions = inputs.flatMap((input) =>
+    input instanceof Obj ? CONVERSIONS.map((key) => input.props.get(key)) : [],
+  );
+  const callbacks = [...inputs, ...conversions].filter((value) => value instanceof Closure);
+  if (callbacks.length > 0) handOver(run, callbacks, cause);
+  mayThrow(run, cause);
+}
+
 /** What each function made by `bind` holds. */
 export const boundValues = new WeakMap<Native, Value[]>();
 
@@ -63,6 +75,7 @@ export function callUnknown(run: Run, callee: Unknown, args: Value[], self?: Val
   const kind = callee.origin?.kind;
   if (kind === 'runner') run.registry.usesAnotherRunner = true;
   if (kind === 'missing' || kind === 'package') run.registry.noteImportedCall(callee, looksLikeRegistration(args));
+  if (kind === undefined && looksLikeRegistration(args)) run.registry.noteLookalike(callee);
   if (kind === 'harmless' || kind === 'assert') {
     const callbacks = args.filter((arg) => arg instanceof Closure);
     handOver(run, callbacks, callee);

@@ -1,10 +1,10 @@
 // Changes to objects, which under a doubt leave them less known.
 import { call } from './calls.js';
-import { speculate, speculateEach } from './doubt.js';
+import { mayThrow, speculate, speculateEach } from './doubt.js';
 import { handOver } from './escape.js';
 import { checkSize } from './limits.js';
-import type { Era } from './present.js';
-import { getProperty, isIndex, openness, ownKeys } from './properties.js';
+import { allocate, type Era } from './present.js';
+import { charactersOf, getProperty, isIndex, openness, ownKeys } from './properties.js';
 import type { Run } from './run.js';
 import { join, oneOf, Unknown } from './unknown.js';
 import {
@@ -17,6 +17,7 @@ import {
   Obj,
   Pattern,
   Proxied,
+  prototypes,
   Table,
   type Value,
 } from './values.js';
@@ -43,40 +44,60 @@ export function weaken(run: Run, cause: Unknown, born: Era, old: Value, value: V
 /** Any own property may now hold anything, `written` included. */
 export function forget(run: Run, object: Obj, cause: Unknown, written: Value[] = []): void {
   if (object.frozen && !(object instanceof Table)) return;
-  run.changing(object.born);
+  run.changing(object);
   run.spend(object.props.size);
   markOpen(run, object, cause);
   for (const [key, old] of object.props)
-    if (!(old instanceof Accessor || object.hidden?.has(key))) object.props.set(key, cause.derived([old, ...written]));
+    if (!(old instanceof Accessor || object.hidden?.has(key))) object.put(key, cause.derived([old, ...written]));
+  allocate('item', written.length);
   if (object instanceof Arr) object.items.push(...written);
   else if (written.length > 0) object.open = object.open?.derived([...object.open.options, ...written]);
 }
 
 function setItem(run: Run, array: Arr, key: string, value: Value): void {
-  const doubt = run.changing(array.born) ?? array.open;
+  const doubt = run.changing(array) ?? array.open;
   if (doubt || (key === 'length' && typeof value !== 'number')) {
     markOpen(run, array, doubt ?? (value instanceof Unknown ? value : run.unknown("an array's length")));
     array.items.push(value);
+    if (key === 'length') refuse(run);
     return;
   }
   const size = Number(key === 'length' ? value : key);
   if (!Number.isInteger(size) || size < 0) throw run.error('invalid array length');
   checkSize(size, 'arrayLength');
+  allocate('item', 2 * Math.max(0, size + 1 - array.items.length));
   if (key === 'length') array.items.length = size;
   else array.items[size] = value;
 }
 
+/** Strict code throws here, and other code carries on. */
+export function refuse(run: Run): undefined {
+  mayThrow(run, run.unknown('a change that an object refuses'));
+}
+
+export function setPrototype(run: Run, object: Obj, proto: Value): undefined {
+  if (object.frozen) return refuse(run);
+  const doubt = run.changing(object) ?? (proto instanceof Unknown ? proto : undefined);
+  for (let above = proto instanceof Obj ? proto : null; above; above = above.proto) {
+    run.spend();
+    if (above === object) throw run.error('cyclic prototype');
+  }
+  // An array is known by its prototype.
+  if (doubt || object instanceof Arr) forget(run, object, doubt ?? run.unknown("an array's prototype"));
+  else if (proto instanceof Obj || proto === null) object.proto = proto;
+}
+
 /** Creates or replaces an own property, without calling a setter. */
 export function defineProperty(run: Run, object: Obj, key: Key | Unknown, value: Value | Accessor): void {
-  if (object.frozen) return;
-  if (object instanceof Proxied) defineProperty(run, object.target, key, value);
+  if (object.frozen) refuse(run);
+  else if (object instanceof Proxied) defineProperty(run, object.target, key, value);
   else if (key instanceof Unknown) forget(run, object, key, value instanceof Accessor ? [] : [value]);
   else if (isArray(object) && (key === 'length' || isIndex(key)) && !(value instanceof Accessor))
     setItem(run, object, key, value);
   else {
-    const doubt = run.changing(object.born);
+    const doubt = run.changing(object);
     if (!doubt) {
-      object.props.set(key, value);
+      object.put(key, value);
       return;
     }
     const isNew = !object.props.has(key);
@@ -84,27 +105,30 @@ export function defineProperty(run: Run, object: Obj, key: Key | Unknown, value:
     const old = isNew ? getProperty(run, object, key) : known(object.props.get(key));
     const next = weaken(run, doubt, object.born, old, known(value));
     if (isNew) object.unsure ??= doubt;
-    object.props.set(key, isNew ? oneOf(doubt, [next]) : next);
+    object.put(key, isNew ? oneOf(doubt, [next]) : next);
   }
 }
 
-export function setProperty(run: Run, object: Value, key: Key | Unknown, value: Value): void {
+export function setProperty(run: Run, object: Value, key: Key | Unknown, value: Value): undefined {
   if (isNullish(object)) throw run.error(`cannot set a property of ${object}`);
   if (object instanceof Unknown) {
     const writes = object.options.map((option) => () => void setProperty(run, option, key, value));
     speculateEach(run, object, writes);
     if (!object.exhaustive) handOver(run, [value], object);
   }
-  if (!(object instanceof Obj)) return;
+  if (!(object instanceof Obj)) return refuse(run);
   if (object instanceof Pattern && key === 'lastIndex') {
-    object.regexp.lastIndex = typeof value === 'number' ? value : 0;
+    const doubt = run.changing(object);
+    if (typeof value === 'number' && !doubt && !object.frozen) object.regexp.lastIndex = value;
+    else markOpen(run, object, doubt ?? run.unknown('`lastIndex`'));
     return;
   }
   for (let holder: Obj | null = object; holder && !(key instanceof Unknown); holder = holder.proto) {
+    if (key === '__proto__' && holder === prototypes.object) return setPrototype(run, object, value);
+    if (!holder.props.has(key)) continue;
     const found = holder.props.get(key);
-    if (!(found instanceof Accessor)) continue;
-    if (found.set !== undefined) call(run, found.set, [value], object);
-    return;
+    if (!(found instanceof Accessor)) break;
+    return found.set === undefined ? refuse(run) : void call(run, found.set, [value], object);
   }
   defineProperty(run, object, key, value);
 }
@@ -113,14 +137,15 @@ export function deleteProperty(run: Run, object: Value, key: Key | Unknown): voi
   if (object instanceof Unknown) {
     for (const option of object.options) if (option instanceof Obj) forget(run, option, object);
   } else if (object instanceof Proxied) deleteProperty(run, object.target, key);
-  else if (object instanceof Obj && !object.frozen) {
-    const doubt = run.changing(object.born);
+  else if (!(object instanceof Obj) || object.frozen) refuse(run);
+  else {
+    const doubt = run.changing(object);
     if (key instanceof Unknown) forget(run, object, key);
     else if (doubt) {
       defineProperty(run, object, key, undefined);
       markOpen(run, object, doubt);
     } else if (isArray(object) && isIndex(key)) delete object.items[Number(key)];
-    else object.props.delete(key);
+    else object.remove(key);
   }
 }
 
@@ -136,11 +161,12 @@ export function copyProperties(run: Run, target: Obj, source: Value, write = def
     );
     return;
   }
-  const from = typeof source === 'string' ? new Arr(source.split('')) : source;
+  const from = typeof source === 'string' ? charactersOf(run, source) : source;
   if (!(from instanceof Obj)) return;
   const open = from.unsure ? from.open : openness(from);
   if (open) forget(run, target, open, open.options.slice());
-  const keys = ownKeys(from);
+  const symbols = [...from.props.keys()].filter((key) => typeof key === 'symbol' && !from.hidden?.has(key));
+  const keys = [...ownKeys(from), ...symbols];
   run.spend(keys.length);
   for (const key of keys) {
     const value = getProperty(run, from, key);

@@ -1,10 +1,10 @@
 import { isCallable } from './callables.js';
 import { call } from './calls.js';
-import { checkSize } from './limits.js';
+import { isStackOverflow } from './limits.js';
 import { getProperty, hasProperty } from './properties.js';
 import type { Run } from './run.js';
 import { Unknown } from './unknown.js';
-import { isNullish, isPrimitive, type Key, Obj, type Primitive, type Value } from './values.js';
+import { isNullish, isPrimitive, type Key, Obj, type Primitive, Proxied, prototypes, type Value } from './values.js';
 
 /** The answer to a question about a value, if it is the same for everything that the value may be. */
 function decide<T>(value: Value, question: (known: Value) => T): T | Unknown {
@@ -16,7 +16,7 @@ function decide<T>(value: Value, question: (known: Value) => T): T | Unknown {
 export const truthOf = (value: Value): boolean | Unknown => decide(value, Boolean);
 export const nullishnessOf = (value: Value): boolean | Unknown => decide(value, isNullish);
 export const typeOf = (value: Value): string | Unknown =>
-  decide(value, (known) => (isCallable(known) ? 'function' : typeof known));
+  decide(value, (known) => (isCallable(known) || known === prototypes.function ? 'function' : typeof known));
 
 export function toPrimitive(run: Run, value: Value, order = ['valueOf', 'toString']): Primitive | Unknown {
   if (isPrimitive(value)) return value;
@@ -39,19 +39,25 @@ export function toKey(run: Run, value: Value): Key | Unknown {
   return typeof value === 'symbol' || value instanceof Unknown ? value : toText(run, value);
 }
 
-/** Joins values as text, refusing a result that is too long before building it. */
 export function concatenate(run: Run, values: Value[], separator = ''): string | Unknown {
+  run.spend(values.length);
   const parts: string[] = [];
   let length = 0;
   for (const value of values) {
-    const text = toText(run, value);
+    const text = typeof value === 'symbol' ? run.unknown('a symbol as text') : toText(run, value);
     if (text instanceof Unknown) return text;
     length += text.length + separator.length;
     parts.push(text);
   }
-  checkSize(length, 'stringLength');
-  run.spend(values.length + (length >> 5));
-  return parts.join(separator);
+  return run.unlessTooLarge(() => {
+    run.budget.spendOnText(length);
+    return parts.join(separator);
+  });
+}
+
+/** A few operations on big integers can take minutes. */
+export function checkBigInt(run: Run, value: Primitive): Value {
+  return typeof value === 'bigint' && !Number.isFinite(Number(value)) ? run.unknown('a huge integer') : value;
 }
 
 /** Runs an operation of the host on constants. What it throws, the program would throw. */
@@ -59,9 +65,9 @@ export function onHost<T>(run: Run, operation: () => T): T {
   try {
     return operation();
   } catch (error) {
-    if ([TypeError, RangeError, SyntaxError, URIError, DOMException].some((kind) => error instanceof kind))
-      throw run.error((error as Error).message);
-    throw error;
+    const kinds = [TypeError, RangeError, SyntaxError, URIError, DOMException];
+    if (isStackOverflow(error) || !kinds.some((kind) => error instanceof kind)) throw error;
+    throw run.error((error as Error).message);
   }
 }
 
@@ -93,18 +99,25 @@ export function negate(value: Value): boolean | Unknown {
 }
 
 function instanceOf(run: Run, value: Value, type: Value): boolean | Unknown {
-  const prototype = getProperty(run, type, 'prototype');
+  if (!isCallable(type)) return run.unknown('the right side of `instanceof`');
+  const prototype = getProperty(run, type, 'prototype') ?? run.unknown('the right side of `instanceof`');
   if (prototype instanceof Unknown) return isPrimitive(value) ? false : prototype.derived();
+  if (value instanceof Proxied) return instanceOf(run, value.target, type);
   for (let holder = value instanceof Obj ? value : null; holder; holder = holder.proto)
     if (holder.proto === prototype) return true;
   return value instanceof Obj && value.open ? value.open.derived() : false;
 }
 
+const lengthOf = (value: Value): number => (typeof value === 'string' ? value.length : 0);
+
 export function binary(run: Run, operator: string, left: Value, right: Value): Value {
   if (operator === '!==' || operator === '!=') return negate(binary(run, operator.replace('!', '='), left, right));
   if (left instanceof Unknown) return left.derived();
   if (right instanceof Unknown) return right.derived();
+  if (operator !== '+') run.spend((lengthOf(left) + lengthOf(right)) >> 10);
   if (operator === '===') return left === right;
+  if ((operator === 'in' || operator === 'instanceof') && isPrimitive(right))
+    throw run.error(`the right side of \`${operator}\` is not an object`);
   if (operator === 'in') return hasProperty(right, toKey(run, left), true);
   if (operator === 'instanceof') return instanceOf(run, left, right);
   if (operator === '==' && [left, right].every((side) => typeof side === 'object' || side === undefined))
@@ -113,12 +126,8 @@ export function binary(run: Run, operator: string, left: Value, right: Value): V
   if (a instanceof Unknown) return a;
   if (b instanceof Unknown) return b;
   const operation = ARITHMETIC[operator];
-  // A few operations on big integers can take minutes.
-  const isHuge = (side: Primitive): boolean => typeof side === 'bigint' && Math.abs(Number(side)) > 2 ** 128;
   const grows = typeof b === 'bigint' && ['**', '<<', '>>'].includes(operator) && Math.abs(Number(b)) > 1024;
-  if (!operation || grows || isHuge(a) || isHuge(b)) return run.unknown(`the operator ${operator}`);
+  if (!operation || grows) return run.unknown(`the operator ${operator}`);
   const result = onHost(run, () => operation(a as number, b as number));
-  if (typeof result === 'string') checkSize(result.length, 'stringLength');
-  if (operator !== '+' && typeof a === 'string') run.spend(a.length >> 8);
-  return result;
+  return typeof result === 'string' ? run.admit(result) : checkBigInt(run, result);
 }

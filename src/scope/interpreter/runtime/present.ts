@@ -5,4 +5,12 @@ export interface Era {
 }
 
 /** Readings are synchronous and set this as they go, so constructors need not be handed the run. */
-export const present: { era: Era } = { era: { order: 0 } };
+export const present: { era: Era; newBytes: number } = { era: { order: 0 }, newBytes: 0 };
+
+/** About what V8 takes for each. */
+const BYTES = { item: 8, entry: 56, object: 112, map: 184, declaration: 400 };
+
+/** Counts new things against the running load's budget. */
+export function allocate(kind: keyof typeof BYTES, count = 1): void {
+  present.newBytes += BYTES[kind] * count;
+}

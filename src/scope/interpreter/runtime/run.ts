@@ -1,10 +1,15 @@
 import type { Loader } from '../modules/loader.js';
 import type { Registry } from '../playwright/registry.js';
+import type { Budget } from './budget.js';
 import type { Doubt } from './doubt.js';
-import { LIMITS, LimitExceeded } from './limits.js';
+import { TooLarge } from './limits.js';
+import { refuse } from './mutation.js';
 import { type Era, present } from './present.js';
+import type { Binding } from './scope.js';
 import { Unknown } from './unknown.js';
-import { type Obj, objectOf, type Site, Thrown } from './values.js';
+import { Obj, type Site, Thrown } from './values.js';
+
+export type Changeable = Obj | Binding;
 
 /** The state of one simulated load of one file. Nothing in it outlives the reading. */
 export class Run {
@@ -26,11 +31,13 @@ export class Run {
   changedSharedState = false;
   /** Functions already handed to unknown code. */
   readonly escaped = new Set<Obj>();
-  private steps = 0;
+  /** While a generator runs: what it has read. */
+  reads?: Set<Changeable>;
 
   constructor(
     /** The call or statement being evaluated. */
     public site: Site,
+    public budget: Budget,
     parts: (run: Run) => Pick<Run, 'registry' | 'loader' | 'globals'>,
   ) {
     present.era = { order: 0 };
@@ -42,8 +49,25 @@ export class Run {
   }
 
   spend(steps = 1): void {
-    this.steps += steps;
-    if (this.steps > LIMITS.steps) throw new LimitExceeded(`loading it takes more than ${LIMITS.steps} steps`);
+    this.budget.spend(steps);
+  }
+
+  /** Makes a value, or an unknown if it would be too large. That does no harm unless a registration depends on it. */
+  unlessTooLarge<T>(make: () => T): T | Unknown {
+    try {
+      return make();
+    } catch (error) {
+      if (error instanceof TooLarge) return this.unknown(error.message);
+      throw error;
+    }
+  }
+
+  /** Gives a new string back, if the budget has room for it. */
+  admit(text: string): string | Unknown {
+    return this.unlessTooLarge(() => {
+      this.budget.spendOnText(text.length);
+      return text;
+    });
   }
 
   unknown(reason: string): Unknown {
@@ -52,17 +76,24 @@ export class Run {
 
   /** What the program would throw here. */
   error(message: string): Thrown {
-    const error = objectOf({ message });
+    const error = new Obj();
     error.open = this.unknown('an error');
-    return new Thrown(error, this.site);
+    return new Thrown(error, this.site, message);
+  }
+
+  noteRead(source: Changeable): void {
+    this.reads?.add(source);
   }
 
   noteLoss(born: Era): void {
     this.oldestLoss = Math.min(this.oldestLoss, born.order);
   }
 
-  /** Call before changing what was made in `born`. Gives the doubt, if the change may not really happen. */
-  changing(born: Era): Unknown | undefined {
+  /** Call before changing something. Gives the doubt, if the change may not really happen. */
+  changing(target: Changeable): Unknown | undefined {
+    const { born } = target;
+    target.revision++;
+    if (target instanceof Obj && target.isRestricted) refuse(this);
     if (born.file !== present.era.file) this.changedSharedState = true;
     const doubt = this.doubts.at(-1);
     return doubt && born.order < doubt.order ? doubt.cause : undefined;

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { allocate } from './present.js';
 import type { Site, Value } from './values.js';
 
 export type Origin =
@@ -23,7 +24,9 @@ export class Unknown {
     readonly options: readonly Value[] = [],
     /** It is certainly one of the options. */
     readonly exhaustive = false,
-  ) {}
+  ) {
+    allocate('item', options.length + 16);
+  }
 
   /** Something computed from this value. */
   derived(options: readonly Value[] = []): Unknown {

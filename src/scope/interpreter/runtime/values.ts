@@ -1,6 +1,6 @@
 import type { Node } from '@babel/types';
 import type { Source } from '../modules/sources.js';
-import { present } from './present.js';
+import { allocate, present } from './present.js';
 import type { Scope } from './scope.js';
 import type { Unknown } from './unknown.js';
 
@@ -22,9 +22,14 @@ export class Accessor {
   ) {}
 }
 
+const NO_PROPS = new Map<Key, Value | Accessor>();
+
 export class Obj {
-  readonly props = new Map<Key, Value | Accessor>();
+  /** Most functions and arrays never get a property, so they share one empty map. */
+  private slots = NO_PROPS;
   readonly born = present.era;
+  /** How often it was changed. */
+  revision = 0;
   /** Keys that are not enumerable. */
   hidden?: Set<Key>;
   /** Why it may have other keys, items or entries than those listed, or lack some of them. */
@@ -32,13 +37,36 @@ export class Obj {
   /** Why some of the listed keys may be absent. */
   unsure?: Unknown;
   frozen = false;
+  /** It may refuse some changes, being sealed or having a read-only property. Which ones is not tracked. */
+  isRestricted = false;
   /** The exports of a module written with `export`, whichever way Playwright loads it. */
   isNamespace = false;
 
-  constructor(public proto: Obj | null = prototypes.object) {}
+  constructor(public proto: Obj | null = prototypes.object) {
+    allocate('object');
+  }
+
+  get props(): ReadonlyMap<Key, Value | Accessor> {
+    return this.slots;
+  }
+
+  put(key: Key, value: Value | Accessor): void {
+    if (this.slots === NO_PROPS) {
+      allocate('map');
+      this.slots = new Map();
+    }
+    const { size } = this.slots;
+    allocate('entry', this.slots.set(key, value).size - size);
+  }
+
+  remove(key: Key): void {
+    this.slots.delete(key);
+    this.hidden?.delete(key);
+  }
 
   defineHidden(key: Key, value: Value | Accessor): void {
-    this.props.set(key, value);
+    this.put(key, value);
+    allocate(this.hidden ? 'entry' : 'map');
     this.hidden ??= new Set();
     this.hidden.add(key);
   }
@@ -59,6 +87,12 @@ export const prototypes = {
   set: new Obj(root),
 };
 
+/** Values in order. If it is open, they are only some of those that it may hold. */
+export interface List {
+  items: Value[];
+  open?: Unknown;
+}
+
 /** An array, or with the iterator prototype, the items that an iterator has left. */
 export class Arr extends Obj {
   constructor(
@@ -68,17 +102,24 @@ export class Arr extends Obj {
   ) {
     super(proto);
     this.open = open;
+    allocate('item', items.length + 6);
   }
 }
 
 /** A Map, or a Set whose entries map each member to itself. */
 export class Table extends Obj {
   readonly entries = new Map<Value, Value>();
+
+  constructor(proto: Obj) {
+    super(proto);
+    allocate('map');
+  }
 }
 
 export class Pattern extends Obj {
   constructor(readonly regexp: RegExp) {
     super(prototypes.regexp);
+    allocate('map');
   }
 }
 
@@ -107,6 +148,8 @@ export class Thrown {
   constructor(
     readonly value: Value,
     readonly site: Site,
+    /** Why the interpreter raised it. The program cannot see this, since Node words its errors differently. */
+    readonly reason?: string,
   ) {}
 }
 
@@ -124,6 +167,6 @@ export function isArray(value: Value): value is Arr {
 
 export function objectOf(fields: Record<string, Value>): Obj {
   const object = new Obj();
-  for (const [key, value] of Object.entries(fields)) object.props.set(key, value);
+  for (const [key, value] of Object.entries(fields)) object.put(key, value);
   return object;
 }

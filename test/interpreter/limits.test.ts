@@ -1,0 +1,94 @@
+import fs from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { config, IMPORT, Project, rows } from '../support/project.js';
+import { excesses } from './excesses.js';
+import { read, summary } from './support.js';
+
+const CAPPED = { NODE_OPTIONS: '--max-old-space-size=256' };
+const projectWith = (files, finished) => new Project({ 'playwright.config.ts': config(), ...files }, finished);
+
+test.each([
+  "const payload = 'x'.repeat(2 ** 25) + Array(1e7).fill('x').join('')",
+  "let payload = ''; for (let i = 0; i < 100_000; i++) payload += 'x'",
+])('a value too large to hold does no harm unless a title needs it: %s', (payload) => {
+  expect(summary(read(`${payload}; test(\`a\${1}\`, () => send(payload))`))).toBe('a1');
+});
+
+test('an import that passes a limit matters only if it could go on to register tests', () => {
+  const spec = "import './slow'; test('a', f)";
+  expect(summary(read(spec, { 'slow.ts': 'for (;;) {}' }))).toBe('a');
+  expect(summary(read(spec, { 'slow.ts': `${IMPORT}for (;;) {} test('b', () => {})` }))).toBe('?');
+});
+
+describe.concurrent('through the CLI, in a heap of 256 MB', () => {
+  // Only three specs of a project can pass the full limits.
+  const groups = [0, 1, 2].map((group) => excesses.filter((_, index) => index % 3 === group));
+
+  test.for(groups.map((group) => [group]))(
+    'each excess is refused with its reason (%#)',
+    async ([group], { onTestFinished }) => {
+      const project = projectWith(Object.fromEntries(group.map(({ file, text }) => [file, text])), onTestFinished);
+      const { leaves, unresolved } = await project.json(['scope'], CAPPED);
+      expect(leaves).toEqual([]);
+      for (const { file, reason } of group) {
+        const found = unresolved.find((site) => site.file === file).reason;
+        expect(found).toContain(reason);
+        expect(found).not.toContain('lower limits');
+      }
+    },
+  );
+
+  test('after three specs pass a limit the others get less, until the cause is gone', async ({ onTestFinished }) => {
+    const stuck = Array.from({ length: 50 }, (_, n) => [
+      `tests/${n}.spec.ts`,
+      `${IMPORT}import { spin } from './spin'; spin();`,
+    ]);
+    const project = projectWith(
+      {
+        ...Object.fromEntries(stuck),
+        'tests/spin.ts': 'export function spin() { for (;;) {} }',
+        'tests/large.spec.ts': `${IMPORT}for (let i = 0; i < 50_000; i++); test('large', () => {});`,
+        'tests/small.spec.ts': `${IMPORT}test('small', () => {});`,
+      },
+      onTestFinished,
+    );
+    const titles = ({ leaves }) => leaves.flatMap(({ titlePath }) => titlePath);
+    const first = await project.json(['scope'], CAPPED);
+    expect(titles(first)).toEqual(['small']);
+    expect(first.unresolved.filter(({ reason }) => reason.includes('lower limits'))).toHaveLength(48);
+    project.write({ 'tests/spin.ts': 'export function spin() {}' });
+    expect(titles(await project.json(['scope'], CAPPED))).toEqual(['large', 'small']);
+  });
+
+  test('diff reads excessive test bodies, and links that lead in circles', async ({ onTestFinished }) => {
+    const bodies = [
+      'for (const a of LIST) for (const b of LIST) expect([a, LIST]).toBe(b)',
+      `expect(page${'.a'.repeat(50_000)}).toBe(1)`,
+      'expect(1 + loop).toBe(2)',
+    ];
+    const spec = (tests) =>
+      `${IMPORT}import { loop } from './loop'; const LIST = Array(4e5).fill(0);\n${tests.map((body, n) => `test('${n}', ({ page }) => { ${body} });\n`).join('')}`;
+    const project = projectWith({ 'tests/a.spec.ts': spec(bodies) }, onTestFinished);
+    fs.symlinkSync('loop.ts', project.path('tests/loop.ts'));
+    fs.symlinkSync('.', project.path('tests/here'));
+    await project.commit();
+    project.write({ 'tests/a.spec.ts': spec(bodies.with(2, '')) });
+    expect(rows(await project.json(['diff', '--since', 'HEAD'], CAPPED))).toEqual(['fewer-assertions tests/a.spec.ts']);
+  });
+
+  test('50,000 tests from a JSON table are all listed', async ({ onTestFinished }) => {
+    const table = Array.from({ length: 50_000 }, (_, id) => ({
+      id,
+      name: `Case ${id}`,
+      url: `/item/${id}`,
+      status: 200,
+    }));
+    const spec = `${IMPORT}import table from './table.json';
+      for (const { name, url, status } of table)
+        test(name.toLowerCase().replace(/\\W+/g, '-'), async ({ request }) => expect((await request.get(url)).status()).toBe(status));`;
+    const project = projectWith({ 'tests/table.json': JSON.stringify(table), 'tests/a.spec.ts': spec }, onTestFinished);
+    const { leaves, unresolved } = await project.json(['scope'], CAPPED);
+    expect(unresolved).toEqual([]);
+    expect(leaves.map(({ titlePath }) => titlePath[0])).toEqual(table.map(({ id }) => `case-${id}`));
+  });
+});
