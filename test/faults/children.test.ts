@@ -70,7 +70,10 @@ describe.runIf(hasProc).concurrent('an interrupt', () => {
     await stage.run(args, { signal: 'SIGKILL', at: 'rename old.spec.ts' });
     expect(stage.project.read(SPEC)).toContain('two');
     const again = await stage.project.cli(args, stage.env);
-    expect(JSON.parse(again.stdout).counts.final).toMatchObject({ executed: 2, passed: 1 });
+    expect(JSON.parse(again.stdout)).toMatchObject({
+      counts: { final: { executed: 2, passed: 1 } },
+      remainingFailures: [expect.stringContaining('two')],
+    });
     expect(stage.leftovers()).toEqual([]);
   });
 

@@ -16,7 +16,7 @@ export class RunLog {
 
   constructor(
     private readonly root: string,
-    parent: string,
+    private readonly parent: string,
     private readonly agent: Agent,
   ) {
     fs.mkdirSync(path.join(root, parent), { recursive: true });
@@ -36,7 +36,9 @@ export class RunLog {
   /** Gives the file's path from the project root. */
   write(name: string, content: unknown): string {
     const text = typeof content === 'string' ? content : `${JSON.stringify(content, null, 2)}\n`;
-    writeAtomically(path.join(this.root, this.folder, name), this.agent.redact(text));
+    // No later run writes to this one's folder, so a part left there would never be swept.
+    const shared = path.join(this.root, path.dirname(this.parent));
+    writeAtomically(path.join(this.root, this.folder, name), this.agent.redact(text), shared);
     return `${this.folder}/${name}`;
   }
 

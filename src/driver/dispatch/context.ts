@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Project } from '../../checks/project.js';
+import { isPartFile } from '../../host/atomic-write.js';
 import { type CommitEntry, commitsIn } from '../../host/branches.js';
 import { git } from '../../host/git.js';
-import { ownerOf } from '../../host/owned-names.js';
 import { relativePath } from '../../model/paths.js';
 import type { Verdict } from '../../model/verdict.js';
 import type { Agent } from '../agents/agent.js';
@@ -49,6 +49,6 @@ export function faultsOf(verdict: Verdict): string | undefined {
 /** The tracker's own files change as work goes on. `file` is from the top of the repository. */
 export function isTrackerFile(top: string, tracker: Tracker, file: string): boolean {
   // The plan's next text, from a dispatch that is writing it or was killed meanwhile.
-  if (ownerOf(path.posix.basename(file))) return true;
+  if (isPartFile(path.posix.basename(file))) return true;
   return /(^|\/)\.beads\//.test(file) || (tracker.file !== undefined && file === relativePath(top, tracker.file));
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { EVIDENCE_FOLDER } from '../../model/own-files.js';
+import { isPartFile } from '../atomic-write.js';
 import { eachPaced } from './pace.js';
 
 /** `file` is relative to the root of the walk. */
@@ -21,7 +22,7 @@ export function isNodeModules(file: string): boolean {
 
 /** Playwright writes beside a package.json or its config. Elsewhere `test-results` may be a page of the app. */
 function isLeftOut(name: string, siblings: string[]): boolean {
-  if (name === '.git' || name === EVIDENCE_FOLDER) return true;
+  if (name === '.git' || name === EVIDENCE_FOLDER || isPartFile(name)) return true;
   return DEFAULT_OUTPUTS.has(name) && siblings.some((sibling) => PACKAGE_MARKER.test(sibling));
 }
 
