@@ -82,8 +82,9 @@ describe.runIf(hasProc).concurrent('a signal at any point', { timeout: 120_000 *
       for (const [file, texts] of Object.entries(versions))
         expect(texts, where).toContain(fs.existsSync(project.path(file)) ? project.read(file) : undefined);
       const [checkpoint] = stage.files().filter((file) => /automation-summary.*\.md$/.test(file));
-      const isDone = checkpoint && project.read(checkpoint).includes('workflowStatus: completed');
-      const resumes = isDone || (checkpoint && round % 2 === 1);
+      // Generating again would undo a repair, which is refused as any change to an expected value is.
+      const isRepaired = checkpoint && project.read(checkpoint).includes('healing_rounds_used: 1');
+      const resumes = isRepaired || (checkpoint && round % 2 === 1);
       const result = JSON.parse(await runAgain(stage, resumes ? [...args, `--checkpoint=${checkpoint}`] : args, where));
       expect(result, where).toMatchObject({ executionStatus: 'passed', counts: { final: { passed: 2 } } });
       for (const [file, texts] of Object.entries(versions)) expect(project.read(file), where).toBe(texts.at(-1));
