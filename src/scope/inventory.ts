@@ -5,7 +5,7 @@ import type { Rules } from '../model/rules.js';
 import { openCacheFile } from './cache-file.js';
 import { type CollectedTests, readCollectedTests, type SourceOptions } from './collected-tests.js';
 import { readLikelySpecs } from './head-start.js';
-import { diskTree } from './source-tree.js';
+import { diskTree, type SourceTree } from './source-tree.js';
 import type { StoredReadings } from './spec-reader.js';
 import { findStrays } from './strays/strays.js';
 
@@ -15,6 +15,13 @@ export interface InventoryOptions extends SourceOptions {
   cache: boolean;
   /** Loads another config, given its absolute path. Undefined if it is not a Playwright config that loads. */
   otherConfigs?: (configFile: string) => Promise<Rules | undefined>;
+}
+
+/** One state of a suite, as a comparison takes it. */
+export interface Side extends Pick<SourceOptions, 'projectRoot' | 'env'> {
+  /** Gives the very texts that the inventory was made from. */
+  tree: SourceTree;
+  inventory: Inventory;
 }
 
 interface Stored extends StoredReadings {
@@ -33,8 +40,7 @@ async function readEarly(
   return { tests, guessed: tests.reader.toStore() };
 }
 
-/** What the source owes under a config's rules. It runs no project code. */
-export async function buildInventory(options: InventoryOptions): Promise<Inventory> {
+export async function readSide(options: InventoryOptions): Promise<Side> {
   const { projectRoot, configDir, paths, env, otherConfigs = async () => undefined } = options;
   // Lanes with different constants would keep evicting each other's readings.
   const variant = env && Object.keys(env).length > 0 ? JSON.stringify(env) : '';
@@ -59,7 +65,7 @@ export async function buildInventory(options: InventoryOptions): Promise<Invento
     const readings = reader.toStore() ?? early?.guessed ?? (hasSameRules ? undefined : stored);
     if (readings) cache.write({ ...readings, rules });
   }
-  return {
+  const inventory: Inventory = {
     version: 1,
     configDir: relativePath(projectRoot, configDir),
     rules,
@@ -69,4 +75,10 @@ export async function buildInventory(options: InventoryOptions): Promise<Invento
     ...strays,
     sources: hashes,
   };
+  return { tree: tests.tree, projectRoot, env, inventory };
+}
+
+/** What the source owes under a config's rules. It runs no project code. */
+export async function buildInventory(options: InventoryOptions): Promise<Inventory> {
+  return (await readSide(options)).inventory;
 }

@@ -42,8 +42,7 @@ export function revisionTree({ top, entries, differing, read }: Revision, ignore
     const resolved = path.join(realPath(path.dirname(file), links), path.basename(file));
     const resolvedName = relativePath(top, resolved);
     const entry = entries.get(resolvedName);
-    if (entry?.kind === 'link')
-      return realPath(path.resolve(path.dirname(resolved), read(entry).toString()), links + 1);
+    if (entry?.kind === 'link') return realPath(path.resolve(path.dirname(resolved), read(entry)), links + 1);
     return isFromDisk(resolvedName) ? diskTree.realPath(resolved) : resolved;
   };
 
@@ -59,7 +58,7 @@ export function revisionTree({ top, entries, differing, read }: Revision, ignore
     readText: at(diskTree.readText, (name, file) => {
       const entry = entries.get(name);
       if (entry?.kind !== 'file') return undefined;
-      return (differing.has(name) ? undefined : diskTree.readText(file)) ?? read(entry).toString();
+      return (differing.has(name) ? undefined : diskTree.readText(file)) ?? read(entry);
     }),
     list: at(diskTree.list, (name) => [...(folders.get(name) ?? [])].map(([entry, kind]) => ({ name: entry, kind }))),
     kind: at(diskTree.kind, (name) =>

@@ -1,24 +1,24 @@
 import path from 'node:path';
+import { withCheckout } from '../../host/checkout.js';
 import { gitRecords } from '../../host/git.js';
 import { configPath, locateConfig } from '../../host/playwright.js';
-import { mergeBase, readRevision, requireRepository, withCheckout } from '../../host/revision.js';
+import { mergeBase, readBesideWorkTree, requireRepository } from '../../host/revision.js';
 import type { BaselineEntry } from '../../model/baseline.js';
 import { messageOf } from '../../model/errors.js';
-import type { Inventory } from '../../model/inventory.js';
 import { BASELINE_FILE, SETTINGS_FILE } from '../../model/own-files.js';
 import { relativePath } from '../../model/paths.js';
 import type { Rules } from '../../model/rules.js';
 import type { Settings } from '../../model/settings.js';
 import { type Problem, wholeFile } from '../../reconcile/problem.js';
 import { loadRules } from '../../reporter/listing.js';
-import { buildInventory } from '../../scope/inventory.js';
-import { createResolver } from '../../scope/modules/resolver.js';
+import { readSide, type Side } from '../../scope/inventory.js';
 import { revisionTree } from '../../scope/revision-tree.js';
 import { diskTree, type SourceTree } from '../../scope/source-tree.js';
-import { hashSources, SCRIPT } from '../../scope/sources.js';
+import { SCRIPT } from '../../scope/sources.js';
 import { parseBaseline } from '../baseline-file.js';
 import { type Project, playwrightIn } from '../project.js';
 import { parseSettings } from '../settings.js';
+import { configStateIn } from './config-state.js';
 
 /** The project as it was at one commit. */
 export interface Base {
@@ -37,7 +37,7 @@ export async function openBase({ root }: Project, since: string): Promise<Base> 
   const top = requireRepository(root);
   const commit = await mergeBase(top, since);
   const [revision, ignored] = await Promise.all([
-    readRevision(top, commit),
+    readBesideWorkTree(top, commit),
     gitRecords(top, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']),
   ]);
   const tree = revisionTree(
@@ -54,12 +54,9 @@ export async function openBase({ root }: Project, since: string): Promise<Base> 
   return { top, commit, tree, dataDiffers, settings, baseline: (await own(BASELINE_FILE, parseBaseline)) ?? [] };
 }
 
-const READS_FILES = /['"](node:)?(fs|child_process)\b|['"][\w@/-]*(dotenv|glob)|loadEnvFile/;
-
 function sameConfig(file: string, { tree, dataDiffers }: Base): boolean {
-  const [before, now] = [tree, diskTree].map((each) => [...hashSources(each, createResolver(each), [file])]);
-  const readsFiles = now?.some(([source]) => READS_FILES.test(diskTree.readText(source) ?? ''));
-  return JSON.stringify(before) === JSON.stringify(now) && !(dataDiffers && readsFiles);
+  const now = configStateIn(diskTree, file);
+  return configStateIn(tree, file).key === now.key && !(dataDiffers && now.readsFiles);
 }
 
 /** The base's config may have had another name or extension; then its default one stands for it. */
@@ -77,14 +74,14 @@ function configAtBase(project: Project, { tree, settings }: Base): string | unde
 }
 
 /** What the base owed. Its config is loaded, from a temporary checkout, only if it is not today's. */
-export async function inventoryAtBase(
+export async function sideAtBase(
   project: Project,
   base: Base,
-  now: Promise<Inventory>,
-): Promise<{ inventory: Inventory; problems: Problem[] }> {
+  now: Promise<Side>,
+): Promise<{ side: Side; problems: Problem[] }> {
   const problems: Problem[] = [];
   const { top, commit, tree } = base;
-  const today = async (): Promise<Rules> => (await now).rules;
+  const today = async (): Promise<Rules> => (await now).inventory.rules;
   const file = base.isEmpty ? undefined : configAtBase(project, base);
   const loadOld = (old: string): Promise<Rules> =>
     withCheckout(top, commit, (folder) => {
@@ -103,7 +100,7 @@ export async function inventoryAtBase(
   const isToday = !file || (file === configPath(project.config) && sameConfig(file, base));
   // Waits for today's inventory in any case, to reuse its readings.
   const [rules] = await Promise.all([isToday ? today() : loadOld(file), now]);
-  const inventory = await buildInventory({
+  const side = await readSide({
     tree,
     projectRoot: project.root,
     configDir: file ? path.dirname(file) : project.config.dir,
@@ -112,5 +109,5 @@ export async function inventoryAtBase(
     env: project.constants,
     cache: project.cache,
   });
-  return { inventory, problems };
+  return { side, problems };
 }

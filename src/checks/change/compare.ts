@@ -1,6 +1,5 @@
 import path from 'node:path';
-import type { Inventory, Leaf } from '../../model/inventory.js';
-import type { Constants } from '../../model/lanes.js';
+import type { Leaf } from '../../model/inventory.js';
 import { titleKey } from '../../model/leaf.js';
 import { judgeChange } from '../../reconcile/change/judge.js';
 import { matchTests } from '../../reconcile/change/matching.js';
@@ -8,18 +7,11 @@ import { mayBeSkipped } from '../../reconcile/change/skips.js';
 import type { Pair, Suite, Test } from '../../reconcile/change/suite.js';
 import type { Problem } from '../../reconcile/problem.js';
 import type { BodyFacts } from '../../scope/bodies/facts.js';
+import type { Side } from '../../scope/inventory.js';
 import { memoize } from '../../scope/memo.js';
 import { createResolver } from '../../scope/modules/resolver.js';
 import type { ProjectResolver } from '../../scope/modules/resolver-types.js';
-import type { SourceTree } from '../../scope/source-tree.js';
 import { localImports } from '../../scope/sources.js';
-
-export interface Side {
-  tree: SourceTree;
-  projectRoot: string;
-  inventory: Inventory;
-  env?: Constants;
-}
 
 /** Tests of the head, by `titleKey`. The two about the base read an unchanged spec only when asked about it. */
 export interface Comparison {

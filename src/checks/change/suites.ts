@@ -6,10 +6,10 @@ import type { Settings } from '../../model/settings.js';
 import { selectLane } from '../../reconcile/lanes/membership.js';
 import { atConfig, type Problem } from '../../reconcile/problem.js';
 import { loadRules } from '../../reporter/listing.js';
-import { buildInventory } from '../../scope/inventory.js';
+import { readSide } from '../../scope/inventory.js';
 import { diskTree, type SourceTree } from '../../scope/source-tree.js';
 import { type Project, playwrightIn } from '../project.js';
-import { type Base, inventoryAtBase } from './base.js';
+import { type Base, sideAtBase } from './base.js';
 import { type Comparison, compareSuites } from './compare.js';
 
 export interface ComparedSuite extends Comparison {
@@ -42,12 +42,10 @@ export async function compareWithBase(
   const { root: projectRoot, config, cache, constants: env } = project;
   const rules = loadRules(playwrightIn(project));
   // Neither side is narrowed: a test that moved out of the named paths was not removed.
-  const today = buildInventory({ tree: diskTree, projectRoot, configDir: config.dir, rules, paths: [], env, cache });
-  const [now, { inventory: before, problems }] = await Promise.all([today, inventoryAtBase(project, base, today)]);
-  const comparison = await compareSuites(
-    { projectRoot, env, tree: base.tree, inventory: before },
-    { projectRoot, env, tree: diskTree, inventory: now },
-  );
+  const today = readSide({ tree: diskTree, projectRoot, configDir: config.dir, rules, paths: [], env, cache });
+  const [head, { side, problems }] = await Promise.all([today, sideAtBase(project, base, today)]);
+  const [before, now] = [side.inventory, head.inventory];
+  const comparison = await compareSuites(side, head);
 
   const reported = new Set(
     comparison.problems

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { Rules } from '../../model/rules.js';
-import { buildInventory } from '../../scope/inventory.js';
+import { readSide, type Side } from '../../scope/inventory.js';
 import { overlayTree } from '../../scope/overlay-tree.js';
 import { diskTree } from '../../scope/source-tree.js';
-import { type Comparison, compareSuites, type Side } from '../change/compare.js';
+import { type Comparison, compareSuites } from '../change/compare.js';
 import type { Project } from '../project.js';
 
 /** Files as they differ from the disk, by path from the project root. Null is a file that does not exist. */
@@ -14,11 +14,16 @@ export interface ComparedEdit extends Comparison {
   after: Side;
 }
 
-async function sideOf({ root, config, cache }: Project, rules: Rules, texts: Texts): Promise<Side> {
+function sideOf({ root, config, cache }: Project, rules: Rules, texts: Texts): Promise<Side> {
   const overlay = new Map(Object.entries(texts).map(([file, text]) => [path.join(root, file), text]));
-  const tree = overlayTree(diskTree, overlay);
-  const place = { tree, projectRoot: root };
-  return { ...place, inventory: await buildInventory({ ...place, configDir: config.dir, rules, paths: [], cache }) };
+  return readSide({
+    tree: overlayTree(diskTree, overlay),
+    projectRoot: root,
+    configDir: config.dir,
+    rules,
+    paths: [],
+    cache,
+  });
 }
 
 /** Compares two states of the suite, without writing either. */

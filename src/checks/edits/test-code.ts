@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Inventory } from '../../model/inventory.js';
 import { isOwnFile } from '../../model/own-files.js';
 import { isWithin } from '../../model/paths.js';
-import type { Side } from '../change/compare.js';
+import type { Side } from '../../scope/inventory.js';
 
 const APP_FOLDER = /(^|\/)(src|app|lib|packages|components)(\/|$)/;
 export const TEST_FOLDER = /(^|\/)_*(tests?|e2e|specs?|playwright)_*(\/|$)/;
@@ -21,8 +21,13 @@ export function pureTestDirs({ rules, configDir }: Pick<Inventory, 'rules' | 'co
   );
 }
 
-export function isSpec(file: string, { leaves, unresolved, uncollected }: Inventory): boolean {
-  return [leaves, unresolved, uncollected].some((list) => list.some((each) => each.file === file));
+const specFiles = new WeakMap<Inventory, Set<string>>();
+
+export function isSpec(file: string, inventory: Inventory): boolean {
+  const { leaves, unresolved, uncollected } = inventory;
+  const files = specFiles.get(inventory) ?? new Set([leaves, unresolved, uncollected].flat().map((each) => each.file));
+  specFiles.set(inventory, files);
+  return files.has(file);
 }
 
 /** Whether an edit of `file`, which turns `before` into `after`, stays within test code. */

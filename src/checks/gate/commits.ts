@@ -1,19 +1,18 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { type InCheckout, withCheckouts } from '../../host/checkout.js';
 import { envInCopy } from '../../host/copy/environment.js';
 import { inCopy } from '../../host/copy/paths.js';
 import { configPath, locateConfig } from '../../host/playwright.js';
-import { type Revision, readRevision, requireRepository, resolveCommit, withCheckout } from '../../host/revision.js';
+import { type Revision, requireRepository, resolveCommit, revisionReader } from '../../host/revision.js';
 import { SETTINGS_FILE } from '../../model/own-files.js';
 import type { Rules } from '../../model/rules.js';
 import { loadRules } from '../../reporter/listing.js';
-import { buildInventory } from '../../scope/inventory.js';
+import { readSide, type Side } from '../../scope/inventory.js';
 import { memoize } from '../../scope/memo.js';
-import { createResolver } from '../../scope/modules/resolver.js';
 import { revisionTree } from '../../scope/revision-tree.js';
 import type { SourceTree } from '../../scope/source-tree.js';
-import { hashSources } from '../../scope/sources.js';
-import type { Side } from '../change/compare.js';
+import { configStateIn } from '../change/config-state.js';
 import { type Project, playwrightIn } from '../project.js';
 import { parseSettings } from '../settings.js';
 
@@ -32,14 +31,12 @@ export interface Commits {
   checkedOut<T>(commit: string, work: (there: Project, folder: string) => Promise<T>): Promise<T>;
 }
 
-const READS_FILES = /\b(fs|child_process|dotenv|glob|loadEnvFile)\b/;
-
 /** Commits with the same key have the same rules, which spares a checkout and a process. */
 function configKey({ config }: Project, tree: SourceTree, commit: string): string {
   const file = configPath(config);
   if (tree.kind(file) !== 'file') return commit;
-  const sources = [...hashSources(tree, createResolver(tree), [file])];
-  return sources.some(([source]) => READS_FILES.test(tree.readText(source) ?? '')) ? commit : JSON.stringify(sources);
+  const { key, readsFiles } = configStateIn(tree, file);
+  return readsFiles ? commit : key;
 }
 
 function projectIn(project: Project, top: string, folder: string): Project {
@@ -62,10 +59,8 @@ function projectIn(project: Project, top: string, folder: string): Project {
   };
 }
 
-/** `trusted` is a commit from before the change. */
-export async function openCommits(project: Project, trusted: string): Promise<Commits> {
-  const top = requireRepository(project.root);
-  const read = memoize((commit) => readRevision(top, commit, true));
+async function openCommits(project: Project, top: string, trusted: string, inCheckout: InCheckout): Promise<Commits> {
+  const read = memoize(revisionReader(top));
   const text = revisionTree(await read(await resolveCommit(top, trusted))).readText(
     path.join(project.root, SETTINGS_FILE),
   );
@@ -73,7 +68,7 @@ export async function openCommits(project: Project, trusted: string): Promise<Co
   const old = text === undefined ? undefined : await parseSettings(Buffer.from(text)).catch(() => undefined);
   const settings: Project['settings'] = { generated: old?.generated, severity: { 'no-assertion': 'error' } };
   const checkedOut: Commits['checkedOut'] = (commit, work) =>
-    withCheckout(top, commit, (folder) => work({ ...projectIn(project, top, folder), settings }, folder));
+    inCheckout(commit, (folder) => work({ ...projectIn(project, top, folder), settings }, folder));
 
   const known = new Map<string, Promise<Rules>>();
   const snapshot = memoize(async (commit): Promise<Snapshot> => {
@@ -82,16 +77,16 @@ export async function openCommits(project: Project, trusted: string): Promise<Co
     const key = configKey(project, tree, commit);
     const rules = known.get(key) ?? checkedOut(commit, (there) => loadRules(playwrightIn(there)));
     known.set(key, rules);
-    const place = { tree, projectRoot: project.root };
-    const inventory = await buildInventory({
-      ...place,
-      configDir: project.config.dir,
-      rules: await rules,
-      paths: [],
-      cache: project.cache,
-    });
-    return { ...place, inventory, revision };
+    const { root: projectRoot, config, cache } = project;
+    const side = await readSide({ tree, projectRoot, configDir: config.dir, rules: await rules, paths: [], cache });
+    return { ...side, revision };
   });
   const at = async (ref: string): Promise<Snapshot> => snapshot(await resolveCommit(top, ref));
   return { project, top, at, parentOf: (commit) => at(`${commit}^`), checkedOut };
+}
+
+/** `trusted` is a commit from before the change. */
+export function withCommits<T>(project: Project, trusted: string, work: (commits: Commits) => Promise<T>): Promise<T> {
+  const top = requireRepository(project.root);
+  return withCheckouts(top, async (inCheckout) => work(await openCommits(project, top, trusted, inCheckout)));
 }

@@ -4,8 +4,9 @@ import type { Leaf } from '../../model/inventory.js';
 import { identityOf, titleKey } from '../../model/leaf.js';
 import type { Problem } from '../../reconcile/problem.js';
 import { scaffoldsOf } from '../../reconcile/scaffolds.js';
+import type { Side } from '../../scope/inventory.js';
 import { overlayTree } from '../../scope/overlay-tree.js';
-import { compareSuites, readBodies, type Side } from '../change/compare.js';
+import { compareSuites, readBodies } from '../change/compare.js';
 import { belongsToTests, textIn } from './product.js';
 
 export interface Step {

@@ -3,7 +3,7 @@ import { LeafproofError } from '../../model/errors.js';
 import type { Verdict } from '../../model/verdict.js';
 import { openProject, type ProjectOptions } from '../project.js';
 import { proveAgainstBase } from './against-base.js';
-import { openCommits } from './commits.js';
+import { withCommits } from './commits.js';
 import { behavioursIn } from './history.js';
 import { proveRedThenGreen } from './red-then-green.js';
 
@@ -28,10 +28,11 @@ export async function gate(options: GateOptions): Promise<Verdict> {
   const top = requireRepository(project.root);
   const tip = await resolveCommit(top, options.head ?? 'HEAD');
   const start = await mergeBase(top, options.base, tip);
-  const commits = await openCommits(project, start);
   const behaviours = await behavioursIn(top, await resolveCommit(top, options.base), tip);
-  const [base, head] = [await commits.at(start), await commits.at(tip)];
-  const approved = options.approved === true;
-  if (behaviours.length === 0) return proveAgainstBase(commits, base, head, approved);
-  return proveRedThenGreen(commits, { base, head, behaviours, approved, allowOpen: options.allowOpen === true });
+  return withCommits(project, start, async (commits) => {
+    const [base, head] = [await commits.at(start), await commits.at(tip)];
+    const approved = options.approved === true;
+    if (behaviours.length === 0) return proveAgainstBase(commits, base, head, approved);
+    return proveRedThenGreen(commits, { base, head, behaviours, approved, allowOpen: options.allowOpen === true });
+  });
 }

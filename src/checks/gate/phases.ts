@@ -5,7 +5,7 @@ import type { Verdict } from '../../model/verdict.js';
 import { atConfig, type Problem } from '../../reconcile/problem.js';
 import type { Project } from '../project.js';
 import { combine, short, verdictAt } from './combine.js';
-import { type Commits, openCommits, type Snapshot } from './commits.js';
+import { type Commits, type Snapshot, withCommits } from './commits.js';
 import { alterations, forbidden, stepBetween } from './comparison.js';
 import { productEdits, rewrittenData } from './product.js';
 import { runGreen, runRed } from './runs.js';
@@ -52,15 +52,19 @@ export async function lossesBetween(before: Snapshot, after: Snapshot): Promise<
 
 /** Requires the tests that `commit` adds to its first parent to be red, with the product and the old tests intact. */
 export async function proveRed(project: Project, commit: string): Promise<Verdict> {
-  const { verdict } = await redPhase(await openCommits(project, `${commit}^`), commit);
+  const { verdict } = await withCommits(project, `${commit}^`, (commits) => redPhase(commits, commit));
   return combine([verdict], 'red-verified');
 }
 
 /** Requires every test of the first parent of `commit` to be there unchanged, but for removing a skip. It runs none. */
-export async function proveTestsKept(project: Project, commit: string): Promise<Verdict> {
-  const commits = await openCommits(project, `${commit}^`);
-  const [before, now] = [await commits.parentOf(commit), await commits.at(commit)];
-  return combine([verdictAt(now.revision.commit, await alterations(before.inventory.leaves, before, now, []))], 'pass');
+export function proveTestsKept(project: Project, commit: string): Promise<Verdict> {
+  return withCommits(project, `${commit}^`, async (commits) => {
+    const [before, now] = [await commits.parentOf(commit), await commits.at(commit)];
+    return combine(
+      [verdictAt(now.revision.commit, await alterations(before.inventory.leaves, before, now, []))],
+      'pass',
+    );
+  });
 }
 
 /** Requires the tests that `redCommits` added to pass unchanged at `commit`, and none to be lost or weakened `since`. */
@@ -71,22 +75,23 @@ export async function proveGreen(
   { since }: { since?: string } = {},
 ): Promise<Verdict> {
   if (redCommits.length === 0) throw new LeafproofError('usage', 'A green commit needs a red commit before it.');
-  const commits = await openCommits(project, `${redCommits[0]}^`);
-  const now = await commits.at(commit);
-  const reds: Added[] = [];
-  for (const red of redCommits) {
-    const at = await commits.at(red);
-    reds.push({ at, leaves: (await stepBetween(await commits.parentOf(red), at)).added });
-  }
-  const start = since === undefined ? [] : [await commits.at(since)];
-  const idle: Problem = { kind: 'no-tests', ...atConfig(now.inventory), cause: 'the red commits add no test' };
-  return combine(
-    [
-      ...(await Promise.all(start.map((before) => lossesBetween(before, now)))),
-      reds.some(({ leaves }) => leaves.length > 0)
-        ? await greenPhase(commits, reds, now, [...start, ...reds.map(({ at }) => at)])
-        : verdictAt(now.revision.commit, [idle]),
-    ],
-    'pass',
-  );
+  return withCommits(project, `${redCommits[0]}^`, async (commits) => {
+    const now = await commits.at(commit);
+    const reds: Added[] = [];
+    for (const red of redCommits) {
+      const at = await commits.at(red);
+      reds.push({ at, leaves: (await stepBetween(await commits.parentOf(red), at)).added });
+    }
+    const start = since === undefined ? [] : [await commits.at(since)];
+    const idle: Problem = { kind: 'no-tests', ...atConfig(now.inventory), cause: 'the red commits add no test' };
+    return combine(
+      [
+        ...(await Promise.all(start.map((before) => lossesBetween(before, now)))),
+        reds.some(({ leaves }) => leaves.length > 0)
+          ? await greenPhase(commits, reds, now, [...start, ...reds.map(({ at }) => at)])
+          : verdictAt(now.revision.commit, [idle]),
+      ],
+      'pass',
+    );
+  });
 }

@@ -38,7 +38,7 @@ async function owing(there: Project, inventory: Inventory, leaves: Leaf[], check
 }
 
 export function runRed(there: Project, inventory: Inventory, leaves: Leaf[]): Promise<Verdict> {
-  return owing(there, inventory, leaves, (project, only) => redIn(project, { active: true, only }));
+  return owing(there, inventory, leaves, (project, only) => redIn(project, { active: true, only }, inventory.rules));
 }
 
 /** A plan that edits nothing. It runs whole files, since a test in a serial group needs those before it. */

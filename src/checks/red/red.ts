@@ -5,6 +5,7 @@ import type { Evidence } from '../../model/evidence.js';
 import type { Inventory } from '../../model/inventory.js';
 import { leafKey } from '../../model/leaf.js';
 import { owedProjects, supportOf, supportProjects } from '../../model/projects.js';
+import type { Rules } from '../../model/rules.js';
 import type { Verdict } from '../../model/verdict.js';
 import { scaffoldsOf } from '../../reconcile/scaffolds.js';
 import { loadRules } from '../../reporter/listing.js';
@@ -25,9 +26,9 @@ export interface RedOptions extends JudgeOptions {
   output?: NodeJS.WritableStream;
 }
 
-async function planOf(project: Project, options: RedOptions): Promise<RedPlan> {
+async function planOf(project: Project, options: RedOptions, known?: Rules): Promise<RedPlan> {
   const [inventory, { planActivation }] = await Promise.all([
-    inventoryOf(project, loadRules(playwrightIn(project))),
+    inventoryOf(project, known ?? loadRules(playwrightIn(project))),
     import('../../scope/scaffolds/activation.js'),
   ]);
   const { rules, leaves } = inventory;
@@ -75,10 +76,11 @@ export async function red(options: RedOptions = {}): Promise<Verdict> {
   return redIn(await openProject(options), options);
 }
 
-export async function redIn(project: Project, options: RedOptions): Promise<Verdict> {
+/** `known` spares loading the config. */
+export async function redIn(project: Project, options: RedOptions, known?: Rules): Promise<Verdict> {
   const { root, config, signal } = project;
   const watch = new SourceWatch(config.dir);
-  const planning = planOf(project, options);
+  const planning = planOf(project, options, known);
   // It is awaited once the copy exists; until then a failure must not count as unhandled.
   const settled = planning.catch(() => {});
 

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { writeAtomically } from '../../host/atomic-write.js';
+import { furnishCheckout } from '../../host/checkout.js';
 import { envInCopy } from '../../host/copy/environment.js';
 import { git, gitRecords } from '../../host/git.js';
 import { readJson } from '../../host/input-file.js';
-import { furnishCheckout } from '../../host/revision.js';
 import { messageOf } from '../../model/errors.js';
 import { type Manifest, manifestSchema } from '../../model/manifest.js';
 import { relativePath } from '../../model/paths.js';
