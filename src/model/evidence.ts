@@ -26,6 +26,7 @@ export const statusSchema = z.enum(['passed', 'failed', 'timedOut', 'skipped', '
 
 const attemptSchema = z.object({
   status: statusSchema,
+  retry: z.int().positive().optional().describe('Absent for a first try. It shows that earlier attempts were made.'),
   assertions: z.int().nonnegative().optional().describe('Passing expect steps outside hooks and fixtures.'),
   failures: z.array(failureSchema),
 });

@@ -32,6 +32,10 @@ export function ranAgainstExpectation({ expectedStatus, attempts }: Execution): 
   );
 }
 
+function lacksEarlierAttempt({ attempts }: Execution): boolean {
+  return attempts.some(({ retry = 0 }, index) => retry > index);
+}
+
 /** What all the runs together say of one leaf in one project and repetition. */
 export function stateOf(executions: Execution[]): SlotState {
   if (executions.length === 0) return 'absent';
@@ -48,5 +52,5 @@ export function stateOf(executions: Execution[]): SlotState {
     return last.status === 'failed' ? 'expected-failure' : 'unexpected-pass';
   if (!isPass(last)) return 'failed';
   if (executions.some(ranAgainstExpectation)) return 'unexpected-pass';
-  return attempts.every(isPass) ? 'passed' : 'flaky';
+  return attempts.every(isPass) && !executions.some(lacksEarlierAttempt) ? 'passed' : 'flaky';
 }

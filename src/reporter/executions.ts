@@ -31,9 +31,10 @@ export function resultsOf(
     const { file, line, column } = error.location;
     return { message, at: { file: relative(file), line, column } };
   };
-  const attemptOf = ({ status, duration, steps, errors }: TestResult): Attempt => ({
+  const attemptOf = ({ status, retry, duration, steps, errors }: TestResult): Attempt => ({
     // A blob that has an attempt's beginning and not its end leaves it as skipped, with no duration.
     status: duration < 0 ? 'interrupted' : status,
+    ...(retry > 0 && { retry }),
     assertions: passingAssertions(steps),
     failures: errors.map((error) => ({ cause: causeOf(error, steps), ...describe(error) })),
   });
