@@ -52,6 +52,11 @@ const JSON_REPORT = [
 const BLOB = [
   ['it does not bear on which tests ran', /^(onBlobReportMetadata|onConfigure) params \w+ ?(?!rootDir$)/],
   ['the config is loaded, not taken from the report', /^onProject params project (?!suites|name)/],
+  [
+    'a suite is known by its title',
+    /^onProject .* location/,
+    ({ data, path }) => 'entries' in path.slice(0, path.indexOf('location')).reduce((inner, key) => inner[key], data),
+  ],
   ['it is a step or output of a test that passed', /^on(StepBegin|StepEnd|StdIO|Attach)/],
   ['it is a time', / (duration|startTime|timeout)$/],
   ['it is decoration', / (annotations|tags|retries|workerIndex|parallelIndex)\b/],

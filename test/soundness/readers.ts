@@ -19,11 +19,7 @@ export const READERS = {
   'checkpoint.md': async (root) => readCheckpoint(root, 'checkpoint.md'),
   'manifest.json': async (root) => readJson('manifest', path.join(root, 'manifest.json'), manifestSchema),
   '_bmad/tea/config.yaml': async (root) => loadTeaConfig(root),
-  async 'state.json'(root) {
-    const journal = new Journal(root, 'unused');
-    journal.release();
-    return journal.state;
-  },
+  'state.json': async (root) => new Journal(root, 'unused').state,
   async 'failed-run.json'(root) {
     const [run] = await readEvidence({ projectRoot: root, evidence: ['failed-run.json'] });
     if (run.status === 'unreadable') throw new LeafproofError('usage', `${run.path}: ${run.reason}`);
