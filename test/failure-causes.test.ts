@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, it } from 'vitest';
-import { Project } from './support/project.js';
+import { namesPromises, Project } from './support/project.js';
 
 const QUICK = '{ timeout: 300 }';
 const SHOWN = "await page.setContent('<p>one</p><p>two</p><h1>Cart</h1>');";
@@ -53,7 +53,7 @@ const CAUSES = {
   ],
   'matcher-misuse': [
     "expect('five').toBeGreaterThan(4);",
-    'expect(Promise.resolve(2)).toBe(2);',
+    ...(namesPromises ? ['expect(Promise.resolve(2)).toBe(2);'] : []),
     'expect(Promise.resolve({ total: 2 })).toEqual({ total: 2 });',
     "await expect('text').toBeVisible();",
     'expect(undefined).toHaveLength(1);',

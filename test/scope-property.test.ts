@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { leafLines, listWithPlaywright } from './support/listing.js';
-import { Project } from './support/project.js';
+import { locatesEsm, Project } from './support/project.js';
 import { generateProject } from './support/spec-generator.js';
 
 const firstSeed = Number(process.env.LEAFPROOF_TEST_SEED ?? 1);
 const seeds = Array.from({ length: Number(process.env.LEAFPROOF_TEST_ROUNDS ?? 2) }, (_, round) => firstSeed + round);
 
-test.each(seeds)("scope equals Playwright's listing or says unresolved (seed %i)", async (seed) => {
+test.runIf(locatesEsm).each(seeds)("scope equals Playwright's listing or says unresolved (seed %i)", async (seed) => {
   const { files, knowable } = generateProject(seed, 80);
   const project = new Project(files);
   const [listed, scope] = await Promise.all([listWithPlaywright(project), project.json(['scope'])]);

@@ -26,7 +26,7 @@ const CRASH = /Cannot (read|set) properties of|Cannot destructure|is not (a func
 const GAVE_UP_RETRYING = /^(- |Error: )(Timeout \d+ms exceeded while waiting on the predicate|Test timeout of)/m;
 const CLOSED_PAGE = /^Locator:.*\nExpected.*\nReceived: undefined$(?!\nTimeout)/m;
 /** A forgotten `await`: no feature can make this comparison hold. */
-const COMPARED_PROMISE = /^((Expected|Received)( value)?: +|[-+] )Promise \{\}$/m;
+const COMPARED_PROMISE = /^((Expected|Received)( value)?: +|[-+] )Promise \{\}?$/m;
 const MATCHER_HEADING = /^(Error: )?expect\(\w*\)\.((not|resolves|rejects)\.)*to[A-Z]\w*\(.*\)( failed| \/\/ .*)?$/m;
 const DID_NOT_REJECT = /^(Error: )?expect\(\w*\)\.rejects\..*\n\nReceived promise resolved instead of rejected$/m;
 const NODE_ASSERT_HEADING = /^AssertionError( \[ERR_ASSERTION\])?: /;

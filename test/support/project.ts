@@ -9,8 +9,13 @@ export const checkout = fileURLToPath(new URL('../..', import.meta.url));
 export const leafproofCli = path.join(checkout, 'dist/cli.js');
 const playwrightModules = process.env.LEAFPROOF_TEST_PLAYWRIGHT ?? path.join(checkout, 'node_modules');
 const { version } = JSON.parse(fs.readFileSync(path.join(playwrightModules, 'playwright/package.json'), 'utf8'));
-/** Playwright has had the project option `default: false` since 1.64. */
-export const hasOptionalProjects = version.localeCompare('1.64', 'en', { numeric: true }) >= 0;
+const isAtLeast = (oldest: string, actual = version) => actual.localeCompare(oldest, 'en', { numeric: true }) >= 0;
+/** Whether Playwright has the project option `default: false`. */
+export const hasOptionalProjects = isAtLeast('1.64');
+/** Whether a failed `toBe` shows a promise as one, not as `{}`. */
+export const namesPromises = isAtLeast('1.57');
+/** Whether Playwright gives the source's positions for ES modules, not those of its compiled code. */
+export const locatesEsm = isAtLeast('1.58') || !isAtLeast('24', process.versions.node);
 
 export const IMPORT = "import { test, expect } from '@playwright/test';\n";
 
