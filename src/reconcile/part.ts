@@ -67,7 +67,7 @@ export function examine(part: Part, policy: Policy): Examined {
     problems: [
       ...runErrors(runs, config),
       ...unresolvedFiles(inventory, runs, owed),
-      ...unexplainedResults(unexplained),
+      ...unexplainedResults(unexplained, accounts),
     ],
     ...(shards && { lostShards: { kind: 'missing-shard', ...config, cause: shards } }),
   };

@@ -20,6 +20,17 @@ test('an import that passes a limit matters only if it could go on to register t
   expect(summary(read(spec, { 'slow.ts': `${IMPORT}for (;;) {} test('b', () => {})` }))).toBe('?');
 });
 
+test('a title that counts on state shared between specs fails with that cause', async () => {
+  const spec = `${IMPORT}import { id } from './id'; test('case ' + id(), () => expect(1).toBe(1));`;
+  const counter = 'let last = 0; export const id = () => ++last;';
+  const project = projectWith({ 'tests/id.ts': counter, 'tests/a.spec.ts': spec, 'tests/b.spec.ts': spec });
+  const verdict = await project.json(['run', '--', '--workers=1']);
+  expect(rows(verdict)).toEqual(['not-run tests/b.spec.ts', 'unexplained-result tests/b.spec.ts']);
+  expect(verdict.findings.find(({ kind }) => kind === 'unexplained-result').remedy).toContain(
+    'a counter in a shared helper',
+  );
+});
+
 describe.concurrent('through the CLI, in a heap of 256 MB', () => {
   // Only three specs of a project can pass the full limits.
   const groups = [0, 1, 2].map((group) => excesses.filter((_, index) => index % 3 === group));

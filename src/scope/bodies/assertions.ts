@@ -18,7 +18,7 @@ interface Claim {
 
 const LONGEST_LABEL = 100;
 /** What is recorded is kept, so it costs more than a step. */
-const ASSERTION_FUEL = 20;
+const ASSERTION_FUEL = 60;
 const PATIENCE = new Set<unknown>(['timeout', 'intervals']);
 const ASYMMETRIC = /expect\.(not\.)?(any|anything|closeTo|\w+Containing|\w+Matching|arrayOf)\(/;
 

@@ -21,7 +21,7 @@ import { Term } from './terms.js';
 import { Trace } from './trace.js';
 
 /** In steps of a trace. docs/limits.md lists them. */
-const FUEL = { test: 500_000, spec: 10_000_000, least: 2000 };
+const FUEL = { test: 1_000_000, spec: 30_000_000, least: 5000 };
 
 function applyCondition(trace: Trace, { word, site, doubt }: Condition, fixtures: Value): void {
   const [node] = site && 'arguments' in site.node ? site.node.arguments : [];
