@@ -1,32 +1,14 @@
 import { type Behaviour, isCallable, Native } from '../runtime/callables.js';
 import { call } from '../runtime/calls.js';
 import { listOf, pairOf } from '../runtime/iteration.js';
-import { copyProperties, defineProperty, markOpen, refuse, setProperty, setPrototype } from '../runtime/mutation.js';
-import { toKey, truthOf } from '../runtime/operators.js';
-import {
-  charactersOf,
-  getProperty,
-  hasProperty,
-  isIndex,
-  openness,
-  ownKeys,
-  prototypeOf,
-} from '../runtime/properties.js';
+import { copyProperties, defineProperty, refuse, setProperty, setPrototype } from '../runtime/mutation.js';
+import { toKey } from '../runtime/operators.js';
+import { charactersOf, getProperty, hasProperty, openness, ownKeys, prototypeOf } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
 import { Unknown } from '../runtime/unknown.js';
-import {
-  Accessor,
-  Arr,
-  isArray,
-  isNullish,
-  isPrimitive,
-  Obj,
-  objectOf,
-  Proxied,
-  prototypes,
-  type Value,
-} from '../runtime/values.js';
+import { Arr, isArray, isNullish, isPrimitive, Obj, prototypes, type Value } from '../runtime/values.js';
 import { eachItem } from './array-callbacks.js';
+import { define, defineAll, descriptorOf, hasOwn, restrict } from './descriptors.js';
 import { notInterpreted, provide } from './host.js';
 
 /** Lists something for each own key. */
@@ -48,50 +30,6 @@ function listing(pick: (run: Run, object: Obj, key: string) => Value, withHidden
   return (run, [value]) => list(run, value);
 }
 
-const define: Behaviour = (run, [object, name, descriptor]) => {
-  const key = toKey(run, name);
-  if (isPrimitive(object) || isPrimitive(descriptor)) throw run.error('a property is defined with a primitive');
-  const [value, get, set, enumerable, writable] = ['value', 'get', 'set', 'enumerable', 'writable'].map((field) =>
-    getProperty(run, descriptor, field),
-  );
-  if (!(object instanceof Obj)) return notInterpreted('defineProperty')(run, [object, value, get], undefined);
-  if (object.frozen) return refuse(run) ?? object;
-  const isNew = !(key instanceof Unknown) && !object.props.has(key);
-  if (get !== undefined || set !== undefined) defineProperty(run, object, key, new Accessor(get, set));
-  else if (isNew || hasProperty(descriptor, 'value', true)) defineProperty(run, object, key, value);
-  if (key instanceof Unknown) return object;
-  // Compiled modules begin with this key, and then set their exports.
-  if (key !== '__esModule' && get === undefined && writable !== true) restrict(run, [object], undefined);
-  const shown = truthOf(enumerable);
-  if (shown instanceof Unknown) object.open ??= shown;
-  else if (shown) object.hidden?.delete(key);
-  else if (isArray(object) && isIndex(key)) markOpen(run, object, run.unknown('a hidden item'));
-  else if (isNew || hasProperty(descriptor, 'enumerable', true) === true)
-    object.defineHidden(key, object.props.get(key));
-  return object;
-};
-
-const defineAll: Behaviour = (run, [object, descriptors]) => {
-  if (!(descriptors instanceof Obj) || openness(descriptors))
-    return notInterpreted('defineProperties')(run, [object, descriptors], undefined);
-  for (const key of ownKeys(descriptors)) define(run, [object, key, getProperty(run, descriptors, key)], undefined);
-  return object;
-};
-
-const describe: Behaviour = (run, [object, name]) => {
-  const key = toKey(run, name);
-  if (object instanceof Proxied) return describe(run, [object.target, key], undefined);
-  const has = hasOwn(run, [object, key], undefined);
-  if (has !== true || key instanceof Unknown) return has || undefined;
-  if (!(object instanceof Obj && object.props.has(key))) return run.unknown('the descriptor of a built-in property');
-  const slot = object.props.get(key);
-  const fields =
-    slot instanceof Accessor
-      ? { get: slot.get, set: slot.set }
-      : { value: getProperty(run, object, key), writable: !object.frozen };
-  return objectOf({ ...fields, enumerable: !object.hidden?.has(key), configurable: !object.frozen });
-};
-
 const getPrototypeOf: Behaviour = (run, [object]) =>
   object instanceof Obj ? prototypeOf(object) : getProperty(run, object, '__proto__');
 
@@ -99,21 +37,11 @@ function checkPrototype(run: Run, proto: Value): void {
   if (isPrimitive(proto) && proto !== null) throw run.error('a prototype must be an object or null');
 }
 
-const restrict: Behaviour = (_, [object]) => {
-  if (object instanceof Obj && !object.frozen) object.isRestricted = true;
-  return object;
-};
-
 const setPrototypeOf: Behaviour = (run, [object, proto]) => {
   checkPrototype(run, proto);
   if (object instanceof Obj) setPrototype(run, object, proto);
   else refuse(run);
   return object;
-};
-
-const hasOwn: Behaviour = (run, [object, key]) => {
-  if (isNullish(object)) throw run.error(`cannot look for a key in ${object}`);
-  return hasProperty(object, toKey(run, key), false);
 };
 
 const assign: Behaviour = (run, [target, ...sources]) => {
@@ -153,9 +81,9 @@ const statics: Record<string, Behaviour | Value> = {
   getOwnPropertyNames: listing((_, __, key) => key, true),
   getOwnPropertySymbols: (_, [object]) =>
     new Arr(object instanceof Obj ? [...object.props.keys()].filter((key) => typeof key === 'symbol') : []),
-  getOwnPropertyDescriptor: describe,
+  getOwnPropertyDescriptor: descriptorOf,
   getOwnPropertyDescriptors(run, [object]) {
-    const pairs = listing((_, from, key) => new Arr([key, describe(run, [from, key], undefined)]), true);
+    const pairs = listing((_, from, key) => new Arr([key, descriptorOf(run, [from, key], undefined)]), true);
     return fromEntries(run, [pairs(run, [object], undefined)], undefined);
   },
   defineProperty: define,
@@ -203,7 +131,7 @@ function isOrdinary(object: Obj | null): boolean {
 const methods: Record<string, Behaviour> = {
   hasOwnProperty: (run: Run, [key]: Value[], self: Value) => hasOwn(run, [self, key], undefined),
   propertyIsEnumerable(run: Run, [key]: Value[], self: Value) {
-    const descriptor = describe(run, [self, key], undefined);
+    const descriptor = descriptorOf(run, [self, key], undefined);
     return descriptor === undefined ? false : getProperty(run, descriptor, 'enumerable');
   },
   valueOf: (_: Run, __: Value[], self: Value) => self,
@@ -226,7 +154,7 @@ const reflecting: Record<string, Behaviour> = {
   },
   has: (run, [object, key]) => hasProperty(object, toKey(run, key), true),
   ownKeys: listing((_, __, key) => key, true),
-  getOwnPropertyDescriptor: describe,
+  getOwnPropertyDescriptor: descriptorOf,
   getPrototypeOf,
 };
 

@@ -5,7 +5,7 @@ import type { Scope } from '../runtime/scope.js';
 import { boundNames } from './syntax.js';
 
 /** The declaration in a statement, exported or not. */
-export function declarationIn(node: Node): Node {
+function declarationIn(node: Node): Node {
   const isExport = node.type === 'ExportNamedDeclaration' || node.type === 'ExportDefaultDeclaration';
   return (isExport && node.declaration) || node;
 }
