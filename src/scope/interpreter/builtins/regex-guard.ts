@@ -1,6 +1,7 @@
 // A regular expression can backtrack for ever, and only the vm module's timeout can interrupt it.
 
 import vm from 'node:vm';
+import { processorSeconds } from '../runtime/budget.js';
 import { LimitExceeded } from '../runtime/limits.js';
 import type { Run } from '../runtime/run.js';
 
@@ -33,13 +34,18 @@ export function guardRegex(run: Run, inputs: unknown[], operation: () => unknown
   if (!mayBacktrack(inputs)) return operation();
   run.spend(GUARDED_STEPS);
   run.budget.checkClock();
-  const timeout = run.budget.allowance.regexMilliseconds;
+  const limit = run.budget.allowance.regexMilliseconds;
   guardContext ??= vm.createContext();
   guardContext.operation = operation;
-  try {
-    return RUN_GUARDED.runInContext(guardContext, { timeout });
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    throw new LimitExceeded(`a regular expression runs for more than ${timeout} ms`);
+  // The timeout goes by the wall clock. On a busy machine the match may hardly have run, so it gets another turn.
+  for (let timeout = limit; ; timeout *= 2) {
+    const start = processorSeconds();
+    try {
+      return RUN_GUARDED.runInContext(guardContext, { timeout });
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+      if ((processorSeconds() - start) * 1000 > limit / 2)
+        throw new LimitExceeded(`a regular expression runs for more than ${limit} ms`);
+    }
   }
 }

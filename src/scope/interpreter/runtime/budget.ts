@@ -6,7 +6,7 @@ export type Allowance = Pick<typeof LIMITS, 'steps' | 'megabytes' | 'processorSe
 const SHORT_TEXT = 1000;
 const STEPS_BETWEEN_CLOCK_READS = 1000;
 
-function processorSeconds(): number {
+export function processorSeconds(): number {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1e6;
 }
