@@ -47,6 +47,8 @@ test.each([
     "const kit = {}; if (U) Object.defineProperty(kit, 'test', { get: () => test }); test.use({}); kit.test('a', f)",
     '?',
   ],
+  ["let t = 'a'; JSON.stringify([new Proxy({}, { get: () => (t = 'b') })]); test(t, f)", '?'],
+  ["test('a'.replace(Object.freeze(/a/g), 'b'), f)", '?'],
   ["JSON.parse('1', () => test('a', f))", '?'],
   ['const r = [1, 2]; for (const [i, x] of r.entries()) { test(`${x}`, f); r[i + 1] &&= 3; }', '1 ?'],
   ["let n = 'a'; const g = (function* () { yield n; })(); n = 'b'; for (const x of g) test(x, f)", '?'],

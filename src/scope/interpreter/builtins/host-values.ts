@@ -1,14 +1,30 @@
 // Copies constant data to the host's own values and back, so that neither side ever holds an object of the other.
 
+import { skipBuiltIn } from '../runtime/escape.js';
 import { checkSize, LIMITS } from '../runtime/limits.js';
 import { checkBigInt } from '../runtime/operators.js';
-import { getProperty, openness, ownKeys } from '../runtime/properties.js';
+import { contents, getProperty, openness, ownKeys } from '../runtime/properties.js';
 import type { Run } from '../runtime/run.js';
 import { Unknown } from '../runtime/unknown.js';
-import { Arr, isArray, isPrimitive, Obj, Pattern, type Primitive, prototypes, type Value } from '../runtime/values.js';
+import {
+  Arr,
+  isArray,
+  isPrimitive,
+  Obj,
+  Pattern,
+  type Primitive,
+  Proxied,
+  prototypes,
+  type Value,
+} from '../runtime/values.js';
 
 /** The most text that one host call is given. One string can be in a structure any number of times. */
 const MOST_INPUT = 4 * LIMITS.stringLength;
+
+/** A frozen pattern throws where it would move its `lastIndex`, and the host's copy is not frozen. */
+function isPlainPattern({ props, frozen, regexp }: Pattern): boolean {
+  return props.size === 0 && !(frozen && /[gy]/.test(regexp.flags));
+}
 
 /** Throws the Unknown that stands in the way, if a value is not plain constant data. */
 export function toHost(run: Run, values: Value[]): unknown[] {
@@ -19,6 +35,7 @@ export function toHost(run: Run, values: Value[]): unknown[] {
       run.spend(object.items.length >> 1);
       return object.items.map(copy);
     }
+    if (object instanceof Proxied) skipBuiltIn(run, contents(run, object.handler), run.unknown('a proxy'));
     const isBuiltIn = object.frozen && object.hidden?.has('constructor');
     if (isBuiltIn || object.constructor !== Obj || (object.proto && object.proto !== prototypes.object))
       throw run.unknown('a value that is not plain data');
@@ -34,7 +51,7 @@ export function toHost(run: Run, values: Value[]): unknown[] {
     if (isPrimitive(value)) return value;
     const open = value instanceof Unknown ? value : openness(value);
     if (open) throw open.derived();
-    if (value instanceof Pattern && value.props.size === 0) return value.regexp;
+    if (value instanceof Pattern && isPlainPattern(value)) return value.regexp;
     const object = value as Obj;
     if (ancestors.has(object)) throw run.unknown('circular data');
     ancestors.add(object);
