@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { createInterpreter } from '../../src/scope/interpreter/index.js';
 import { createResolver } from '../../src/scope/modules/resolver.js';
 import { diskTree } from '../../src/scope/source-tree.js';
-import { config, Project } from '../support/project.js';
+import { config, locatesEsm, Project } from '../support/project.js';
 import { read } from './support.js';
 
 const CALLEES = [
@@ -23,7 +23,7 @@ test('gives the positions that Playwright lists', { timeout: 60_000 }, async () 
   const imported = "import { test } from '@playwright/test';";
   const local = "import { test as base } from '@playwright/test'; const test = base.extend({});";
   const specs = {};
-  for (const extension of ['js', 'mjs', 'ts', 'mts'])
+  for (const extension of locatesEsm ? ['js', 'mjs', 'ts', 'mts'] : ['js', 'ts'])
     for (const [name, header] of Object.entries({ imported, local }))
       specs[`tests/${name}.spec.${extension}`] = specOf(header, [
         ...CALLEES,
@@ -41,7 +41,7 @@ test('gives the positions that Playwright lists', { timeout: 60_000 }, async () 
       .readSpec(project.path(`tests/${file}`))
       .leaves.map(({ titlePath, at }) => `${file} ${titlePath} ${at.line}:${at.column}`),
   );
-  expect(report.suites).toHaveLength(8);
+  expect(report.suites).toHaveLength(Object.keys(specs).length);
   expect(derived).toEqual(listed);
 });
 
