@@ -1,8 +1,9 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { config, IMPORT, Project, rows } from '../support/project.js';
-import { excesses } from './excesses.js';
-import { read, summary } from './support.js';
+import { overruns, oversized } from './excesses.js';
+import { HEADER, ROOT, read, readerOf, summary } from './support.js';
 
 const CAPPED = { NODE_OPTIONS: '--max-old-space-size=256' };
 const projectWith = (files, finished) => new Project({ 'playwright.config.ts': config(), ...files }, finished);
@@ -20,6 +21,21 @@ test('an import that passes a limit matters only if it could go on to register t
   expect(summary(read(spec, { 'slow.ts': `${IMPORT}for (;;) {} test('b', () => {})` }))).toBe('?');
 });
 
+test('after three specs pass a limit the others get less, and their readings depend on those three', () => {
+  const stuck = ['0.ts', '1.ts', '2.ts'];
+  const readSpec = readerOf({
+    ...Object.fromEntries(stuck.map((file) => [file, '(function g() { g(); })()'])),
+    'large.ts': `${HEADER}for (let i = 0; i < 50_000; i++); test('large', f)`,
+    'small.ts': `${HEADER}test('small', f)`,
+  });
+  expect(summary(readSpec('large.ts'))).toBe('large');
+  for (const file of stuck) readSpec(file);
+  expect(summary(readSpec('small.ts'))).toBe('small');
+  const { unresolved, filesRead } = readSpec('large.ts');
+  expect(unresolved[0].reason).toContain('lower limits apply');
+  expect(filesRead).toEqual(['large.ts', ...stuck].map((file) => path.join(ROOT, file)));
+});
+
 test('a title that counts on state shared between specs fails with that cause', async () => {
   const spec = `${IMPORT}import { id } from './id'; test('case ' + id(), () => expect(1).toBe(1));`;
   const counter = 'let last = 0; export const id = () => ++last;';
@@ -33,7 +49,7 @@ test('a title that counts on state shared between specs fails with that cause', 
 
 describe.concurrent('through the CLI, in a heap of 256 MB', () => {
   // Only three specs of a project can pass the full limits.
-  const groups = [0, 1, 2].map((group) => excesses.filter((_, index) => index % 3 === group));
+  const groups = [overruns.slice(0, 3), overruns.slice(3, 6), overruns.slice(6), oversized];
 
   test.for(groups.map((group) => [group]))(
     'each excess is refused with its reason (%#)',
@@ -49,26 +65,16 @@ describe.concurrent('through the CLI, in a heap of 256 MB', () => {
     },
   );
 
-  test('after three specs pass a limit the others get less, until the cause is gone', async ({ onTestFinished }) => {
-    const stuck = Array.from({ length: 50 }, (_, n) => [
-      `tests/${n}.spec.ts`,
-      `${IMPORT}import { spin } from './spin'; spin();`,
-    ]);
+  test('200 specs that call one endless helper are all refused', async ({ onTestFinished }) => {
+    const spec = `${IMPORT}import { spin } from './spin'; spin();`;
+    const stuck = Object.fromEntries(Array.from({ length: 200 }, (_, n) => [`tests/${n}.spec.ts`, spec]));
     const project = projectWith(
-      {
-        ...Object.fromEntries(stuck),
-        'tests/spin.ts': 'export function spin() { for (;;) {} }',
-        'tests/large.spec.ts': `${IMPORT}for (let i = 0; i < 50_000; i++); test('large', () => {});`,
-        'tests/small.spec.ts': `${IMPORT}test('small', () => {});`,
-      },
+      { ...stuck, 'tests/spin.ts': 'export function spin() { for (;;) {} }' },
       onTestFinished,
     );
-    const titles = ({ leaves }) => leaves.flatMap(({ titlePath }) => titlePath);
-    const first = await project.json(['scope'], CAPPED);
-    expect(titles(first)).toEqual(['small']);
-    expect(first.unresolved.filter(({ reason }) => reason.includes('lower limits'))).toHaveLength(48);
-    project.write({ 'tests/spin.ts': 'export function spin() {}' });
-    expect(titles(await project.json(['scope'], CAPPED))).toEqual(['large', 'small']);
+    const { unresolved } = await project.json(['scope'], CAPPED);
+    expect(unresolved).toHaveLength(200);
+    expect(unresolved.filter(({ reason }) => reason.includes('lower limits')).length).toBeGreaterThan(190);
   });
 
   test('diff reads excessive test bodies, and links that lead in circles', async ({ onTestFinished }) => {
