@@ -1,6 +1,6 @@
 import type { BaselineEntry } from '../model/baseline.js';
 import { BASELINE_FILE } from '../model/own-files.js';
-import { isWithinAny } from '../model/paths.js';
+import { withinAny } from '../model/paths.js';
 import type { Verdict } from '../model/verdict.js';
 import { KINDS } from '../reconcile/kinds.js';
 import { wholeFile } from '../reconcile/problem.js';
@@ -19,7 +19,8 @@ function entriesOf({ waivers: { baseline } }: Project): BaselineEntry[] {
 function staleEntries(project: Project, verdict: Verdict, isNarrowed: boolean): BaselineEntry[] {
   if (isNarrowed || verdict.static || verdict.findings.some(({ kind }) => !KINDS[kind].adjustable)) return [];
   const live = new Set([...verdict.accepted, ...verdict.findings].map(entryKey));
-  return entriesOf(project).filter((entry) => isWithinAny(entry.file, project.paths) && !live.has(entryKey(entry)));
+  const isInPaths = withinAny(project.paths);
+  return entriesOf(project).filter((entry) => isInPaths(entry.file) && !live.has(entryKey(entry)));
 }
 
 /** Runs `check`, and reports the baseline's entries that match nothing. */

@@ -1,6 +1,6 @@
 import { LeafproofError } from '../model/errors.js';
 import type { Verdict } from '../model/verdict.js';
-import { parsePlaywrightArgs, pathFilter } from '../reporter/playwright-args.js';
+import { parsePlaywrightArgs, pathFilters } from '../reporter/playwright-args.js';
 import { type JudgeOptions, judge } from './judge.js';
 import { judgeLanes } from './lanes/judge-lanes.js';
 import { hasLanes } from './lanes/open.js';
@@ -29,9 +29,7 @@ export async function run(options: RunOptions = {}): Promise<Verdict> {
   const project = await openProject({ ...options, config: options.config ?? givenConfig });
   // Playwright joins filters of one sort with "or", so adding ours to the user's would widen the run.
   const files =
-    given.files.length > 0 || project.paths.some((each) => /^\.\.?($|\/)/.test(each))
-      ? []
-      : project.paths.map(pathFilter);
+    given.files.length > 0 || project.paths.some((each) => /^\.\.?($|\/)/.test(each)) ? [] : pathFilters(project.paths);
   const named = given.options.has('--project') ? [] : projects.map((name) => `--project=${name}`);
   return reviewed(project, options, async (ruled) =>
     hasLanes(ruled)

@@ -4,6 +4,7 @@ import { LeafproofError } from '../model/errors.js';
 import { ownFile } from './own-file.js';
 import { type ProcessOptions, type ProcessResult, runProcess } from './process.js';
 import { withGuard } from './process-guard.js';
+import { withTemporaryFolder } from './temporary.js';
 
 export interface ConfigLocation {
   dir: string;
@@ -59,15 +60,29 @@ export interface PlaywrightOptions extends ProcessOptions {
   reporter: 'reporter' | 'listing-reporter';
 }
 
+/** Windows allows 32,767 characters in a command line, and other systems a megabyte or two. */
+const MAX_COMMAND_LENGTH = 30_000;
+
+/** Runs a Node script. Arguments that a command line could not hold reach it through a file. */
+function runScript(script: string, args: string[], options: ProcessOptions): Promise<ProcessResult> {
+  const words = JSON.stringify([script, ...args]);
+  if (words.length <= MAX_COMMAND_LENGTH) return runProcess(process.execPath, [script, ...args], options);
+  return withTemporaryFolder((folder) => {
+    const launcher = path.join(folder, 'launch.cjs');
+    fs.writeFileSync(launcher, `process.argv = [process.execPath, ...${words}];\nrequire(process.argv[1]);\n`);
+    return runProcess(process.execPath, [launcher], options);
+  });
+}
+
 async function playwright(args: string[], options: PlaywrightOptions): Promise<ProcessResult> {
   const { config, reporter } = options;
   // Unlike --add-reporter, this variable exists in every supported version and leaves that flag to the user.
   const env = { ...(options.env ?? process.env), PW_TEST_REPORTER: ownFile(`dist/${reporter}.cjs`) };
-  const words = [findCli(config.dir), ...args];
+  const cli = findCli(config.dir);
   return withGuard(async (guard) => {
     let result: ProcessResult | undefined;
     try {
-      result = await runProcess(process.execPath, words, { ...options, env: { ...env, ...guard.env } });
+      result = await runScript(cli, args, { ...options, env: { ...env, ...guard.env } });
       return result;
     } finally {
       // A signal can end Playwright before it has stopped its servers and browsers. A whole run may mean to leave one.

@@ -15,7 +15,15 @@ export function isWithin(file: string, folder: string): boolean {
   return file === folder || file.startsWith(`${folder}/`);
 }
 
-/** No paths at all narrow nothing. */
-export function isWithinAny(file: string, paths: string[]): boolean {
-  return paths.length === 0 || paths.some((named) => isWithin(file, named));
+/** Each path that `file` is within, the outermost first. */
+export function enclosingPaths(file: string): string[] {
+  const paths = isWithin(file, '.') ? ['.'] : [];
+  for (let end = file.indexOf('/'); end >= 0; end = file.indexOf('/', end + 1)) paths.push(file.slice(0, end));
+  return [...paths, file];
+}
+
+/** Gives a test of whether a file is within one of `paths`. No paths at all narrow nothing. */
+export function withinAny(paths: string[]): (file: string) => boolean {
+  const named = new Set(paths);
+  return (file) => named.size === 0 || enclosingPaths(file).some((each) => named.has(each));
 }

@@ -1,14 +1,25 @@
 import { codeFrameColumns } from '@babel/code-frame';
+import { memoize } from '../scope/memo.js';
 import { inertLine } from './inert.js';
 import type { Screen } from './screen.js';
 import { hasPosition, type Place, shorten } from './wording.js';
 
 const MAX_WIDTH = 160;
 
+const readers = new WeakMap<Screen, (file: string) => string[]>();
+
+/** One file may have thousands of frames, so a screen reads it once. */
+function linesOf(file: string, screen: Screen): string[] {
+  const read =
+    readers.get(screen) ?? memoize((name) => screen.readSource(name)?.split(/\r\n|[\n\r\u2028\u2029]/) ?? []);
+  readers.set(screen, read);
+  return read(file);
+}
+
 /** The source around a place, or no lines if it has no position or the file no longer reaches it. */
 export function codeFrame(place: Place, screen: Screen): string[] {
   if (!hasPosition(place)) return [];
-  const lines = screen.readSource(place.declaredIn ?? place.file)?.split(/\r\n|[\n\r\u2028\u2029]/) ?? [];
+  const lines = linesOf(place.declaredIn ?? place.file, screen);
   const marked = lines[place.line - 1];
   if (marked === undefined) return [];
 

@@ -14,11 +14,14 @@ import {
   placeName,
   placeWithProjects,
   resultSentence,
+  shorten,
 } from './wording.js';
 
 /** A pull request comment holds 65,536 characters. */
 const MAX_BYTES = 60_000;
 const MAX_LISTED = 20;
+/** A note may name thousands of files, and must leave room for the findings. */
+const MAX_NOTE_LENGTH = 2_000;
 const CUT_NOTICE = '\n… cut for length. The HTML and JSON formats hold everything.\n';
 
 export function renderMarkdown(verdict: Verdict, screen: Screen): string {
@@ -41,7 +44,7 @@ export function markdownWithin(maxBytes: number, verdict: Verdict, screen: Scree
 /** The document in pieces, after any of which it may end. */
 function* pieces(verdict: Verdict, screen: Screen): Generator<Block> {
   const { notes, findings, criteria, scaffolds = [], accepted, excluded } = verdict;
-  for (const note of notes) yield ['', `**Note:** ${prose(note)}`];
+  for (const note of notes) yield ['', `**Note:** ${prose(shorten(note, MAX_NOTE_LENGTH))}`];
   for (const group of groupFindings(findings)) yield* groupPieces(group, screen);
 
   if (criteria) yield ['', '### Acceptance criteria', '', '| Criterion | Text | Test |', '| --- | --- | --- |'];

@@ -2,7 +2,7 @@ import { LeafproofError } from '../model/errors.js';
 import type { Execution, Run } from '../model/evidence.js';
 import type { Inventory, Leaf } from '../model/inventory.js';
 import { identityOf, leafKey } from '../model/leaf.js';
-import { isWithinAny } from '../model/paths.js';
+import { withinAny } from '../model/paths.js';
 
 const MAX_OWED = 2_000_000;
 const TOO_MANY = 'More than 2,000,000 executions are owed. Lower repeatEach, or name fewer paths or projects.';
@@ -73,14 +73,14 @@ export function buildLedger(
     inventory.leaves.map((leaf) => [leafKey(leaf), { leaf, slots: slotsIn(leaf.projects), elsewhere: [] }]),
   );
   const dynamicFiles = new Set(inventory.unresolved.map(({ file }) => file));
+  const isInPaths = withinAny(inventory.paths);
   // Outside the named paths, the inventory holds only what setup and teardown projects owe.
   const owedOutside = new Set(
     [...inventory.leaves, ...inventory.unresolved]
-      .filter(({ file }) => !isWithinAny(file, inventory.paths))
+      .filter(({ file }) => !isInPaths(file))
       .flatMap(({ projects }) => projects),
   );
-  const isInScope = ({ file, project }: Execution): boolean =>
-    isWithinAny(file, inventory.paths) || owedOutside.has(project);
+  const isInScope = ({ file, project }: Execution): boolean => isInPaths(file) || owedOutside.has(project);
   const adopted = new Set<Account>();
   const beyondOwed = new Map<string, { account: Account; slot: Slot }>();
   const unexplained: Execution[] = [];

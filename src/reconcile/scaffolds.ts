@@ -1,11 +1,12 @@
 import type { Inventory, Leaf } from '../model/inventory.js';
-import { isWithinAny } from '../model/paths.js';
+import { withinAny } from '../model/paths.js';
 import { supportLeafCheck, supportOf } from '../model/projects.js';
 
 /** The leaves that a red check judges: the parked ones, or with `active` all. Never a setup project's. */
 export function scaffoldsOf({ leaves, rules, paths }: Inventory, active = false): Leaf[] {
   const isSetup = supportLeafCheck(rules);
-  return leaves.filter((leaf) => (active || leaf.parked) && isWithinAny(leaf.file, paths) && !isSetup(leaf));
+  const isInPaths = withinAny(paths);
+  return leaves.filter((leaf) => (active || leaf.parked) && isInPaths(leaf.file) && !isSetup(leaf));
 }
 
 /** The inventory with only `scaffolds`, and the tests of the setup and teardown projects that they run with. */

@@ -1,4 +1,5 @@
 import type { Selection } from '../model/evidence.js';
+import { groupBy } from '../model/grouping.js';
 
 type Arity = 'none' | 'one' | 'optional' | 'many';
 
@@ -86,8 +87,17 @@ export function snapshotOptionOf({ options }: PlaywrightArgs): string | undefine
   return mode && mode[0] !== 'none' && mode[0] !== 'default' ? '--update-snapshots' : undefined;
 }
 
-/** Playwright takes a file filter as a regular expression over absolute paths. */
-export function pathFilter(file: string): string {
-  const literal = file.replace(/[^\w/\u0080-\uffff-]/g, '\\$&').replaceAll('/', '[\\\\/]');
-  return `(^|[\\\\/])${literal}($|[\\\\/])`;
+const MOST_SINGLE_FILTERS = 100;
+
+/**
+ * Playwright takes a file filter as a regular expression over absolute paths. It tries each on each file, so many
+ * paths get one for each folder.
+ */
+export function pathFilters(files: string[]): string[] {
+  const literal = (text: string): string => text.replace(/[^\w/\u0080-\uffff-]/g, '\\$&').replaceAll('/', '[\\\\/]');
+  const filterOf = (pattern: string): string => `(^|[\\\\/])${pattern}($|[\\\\/])`;
+  if (files.length <= MOST_SINGLE_FILTERS) return files.map(literal).map(filterOf);
+  return [...groupBy(files, (file) => [file.slice(0, file.lastIndexOf('/') + 1)])].map(([folder, own]) =>
+    filterOf(`${literal(folder)}(${own.map((file) => literal(file.slice(folder.length))).join('|')})`),
+  );
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Leaf, Unresolved } from '../model/inventory.js';
 import type { Constants } from '../model/lanes.js';
-import { isWithinAny, relativePath } from '../model/paths.js';
+import { relativePath, withinAny } from '../model/paths.js';
 import { supportOf } from '../model/projects.js';
 import type { Rules } from '../model/rules.js';
 import { collect } from './collection/collect.js';
@@ -44,7 +44,8 @@ export async function readCollectedTests(
   const { projectRoot, configDir, paths, env, onProgress } = options;
   const tree = snapshotOf(options.tree);
   const relative = memoize((file) => relativePath(projectRoot, file));
-  const isInPaths = (file: string): boolean => isWithinAny(relative(file), paths);
+  const isNamedPath = withinAny(paths);
+  const isInPaths = (file: string): boolean => isNamedPath(relative(file));
   const inConfigDir = (file: string): string => path.resolve(configDir, file);
   const resolver = createResolver(tree, { tsconfig: rules.tsconfig && inConfigDir(rules.tsconfig) });
   const { specs, collectorsOf, projectsOf } = collect(tree, rules, configDir);

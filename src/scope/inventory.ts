@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Inventory } from '../model/inventory.js';
 import { relativePath } from '../model/paths.js';
@@ -22,6 +23,11 @@ export interface Side extends Pick<SourceOptions, 'projectRoot' | 'env'> {
   /** Gives the very texts that the inventory was made from. */
   tree: SourceTree;
   inventory: Inventory;
+}
+
+/** The text of a file, by its path from the project root. */
+export function textIn({ tree, projectRoot }: Side, file: string): string | undefined {
+  return tree.readText(path.join(projectRoot, file));
 }
 
 interface Stored extends StoredReadings {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { byFile, groupBy } from '../../model/grouping.js';
 import type { Leaf } from '../../model/inventory.js';
 import { titleKey } from '../../model/leaf.js';
 import { judgeChange } from '../../reconcile/change/judge.js';
@@ -50,14 +51,13 @@ function touchedFiles(base: Side, head: Side): Set<string> {
   // Playwright lets no spec import another.
   const specs = new Set([base, head].flatMap(({ inventory }) => inventory.leaves.map(({ file }) => file)));
   if (differing.every((file) => specs.has(file))) return touched;
-  const importers = new Map<string, string[]>();
-  for (const side of [base, head]) {
+  const edges = [base, head].flatMap((side) => {
     const resolver = resolverOf(side);
-    for (const file of Object.keys(side.inventory.sources).map(absolute))
-      for (const imported of localImports(side.tree, resolver, file))
-        if (!importers.get(imported)?.push(file)) importers.set(imported, [file]);
-  }
-  for (const file of touched) for (const importer of importers.get(file) ?? []) touched.add(importer);
+    const files = Object.keys(side.inventory.sources).map(absolute);
+    return files.map((file) => ({ file, imports: localImports(side.tree, resolver, file) }));
+  });
+  const importers = groupBy(edges, ({ imports }) => imports);
+  for (const file of touched) for (const importer of importers.get(file) ?? []) touched.add(importer.file);
   return touched;
 }
 
@@ -77,19 +77,20 @@ export async function compareSuites(base: Side, head: Side): Promise<Comparison>
   const touched = touchedFiles(base, head);
   const [baseFacts, headFacts] = await Promise.all([readBodies(base), readBodies(head)]);
   const { outlineOf } = await import('../../scope/bodies/outline.js');
-  const suiteOf = ({ tree, projectRoot, inventory }: Side, factsOf: typeof baseFacts): Suite => ({
-    inventory,
-    tests: inventory.leaves.map((leaf) => ({
-      leaf,
-      facts: touched.has(path.resolve(projectRoot, leaf.file)) ? factsOf(leaf) : undefined,
-    })),
-    textOf: (file) => tree.readText(path.resolve(projectRoot, file)),
-    outlineOf: memoize((file) => {
-      const text = tree.readText(path.resolve(projectRoot, file));
-      const listed = inventory.leaves.filter((leaf) => leaf.file === file && !leaf.declaredIn);
-      return text === undefined ? undefined : outlineOf(file, text, listed);
-    }),
-  });
+  const suiteOf = ({ tree, projectRoot, inventory }: Side, factsOf: typeof baseFacts): Suite => {
+    const textOf = memoize((file) => tree.readText(path.resolve(projectRoot, file)));
+    const isTouched = memoize((file) => touched.has(path.resolve(projectRoot, file)));
+    const listedIn = byFile(inventory.leaves.filter((leaf) => !leaf.declaredIn));
+    return {
+      inventory,
+      tests: inventory.leaves.map((leaf) => ({ leaf, facts: isTouched(leaf.file) ? factsOf(leaf) : undefined })),
+      textOf,
+      outlineOf: memoize((file) => {
+        const text = textOf(file);
+        return text === undefined ? undefined : outlineOf(file, text, listedIn(file));
+      }),
+    };
+  };
   const [before, after] = [suiteOf(base, baseFacts), suiteOf(head, headFacts)];
   const matching = matchTests(before.tests, after.tests);
 

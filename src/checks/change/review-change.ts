@@ -1,6 +1,6 @@
 import { configPath } from '../../host/playwright.js';
 import { titleKey } from '../../model/leaf.js';
-import { isWithinAny } from '../../model/paths.js';
+import { withinAny } from '../../model/paths.js';
 import type { Problem } from '../../reconcile/problem.js';
 import { looserBaseline, looserSettings } from '../../reconcile/rules/loosening.js';
 import { hasLanes, openLanes } from '../lanes/open.js';
@@ -34,16 +34,21 @@ async function compareAll(project: Project, base: Base): Promise<ComparedSuite[]
 }
 
 /** A finding counts if the test is in the named paths, or was. */
-function isInPaths({ file, titlePath, kind }: Problem, { origins }: ComparedSuite, paths: string[]): boolean {
+function counts(
+  { file, titlePath, kind }: Problem,
+  { origins }: ComparedSuite,
+  isInPaths: (file: string) => boolean,
+): boolean {
   const origin = titlePath && origins.get(titleKey({ file, titlePath }));
-  return kind === 'loosened' || isWithinAny(file, paths) || (origin !== undefined && isWithinAny(origin.file, paths));
+  return kind === 'loosened' || isInPaths(file) || (origin !== undefined && isInPaths(origin.file));
 }
 
 /** A change cannot approve itself: what it loosens is an error, and does not apply, until it is `approved`. */
 export async function reviewChange(project: Project, since: string, approved: boolean): Promise<Review> {
   const base = await openBase(project, since);
   const suites = await compareAll(project, base);
-  const found = suites.flatMap((suite) => suite.problems.filter((problem) => isInPaths(problem, suite, project.paths)));
+  const isInPaths = withinAny(project.paths);
+  const found = suites.flatMap((suite) => suite.problems.filter((problem) => counts(problem, suite, isInPaths)));
   const today = Array.isArray(project.waivers.baseline) ? project.waivers.baseline : [];
   const baseline = looserBaseline(base.baseline, today, (entry) => suites.some((suite) => baseHad(entry, suite)));
   const settings = looserSettings(base.settings, project.settings);
@@ -66,7 +71,7 @@ export async function reviewChange(project: Project, since: string, approved: bo
         suites.every((suite) => isNewlyDynamic(test, suite)),
     },
   };
-  const leaves = suites.flatMap(({ now }) => now.leaves).filter(({ file }) => isWithinAny(file, project.paths));
+  const leaves = suites.flatMap(({ now }) => now.leaves).filter(({ file }) => isInPaths(file));
   return {
     ruled,
     problems: [

@@ -1,13 +1,13 @@
-import path from 'node:path';
 import type { BaselineEntry } from '../../model/baseline.js';
+import { byFile, groupBy } from '../../model/grouping.js';
 import type { Inventory, Leaf } from '../../model/inventory.js';
 import { identityOf, titleKey } from '../../model/leaf.js';
 import type { Settings } from '../../model/settings.js';
 import { selectLane } from '../../reconcile/lanes/membership.js';
 import { atConfig, type Problem } from '../../reconcile/problem.js';
 import { loadRules } from '../../reporter/listing.js';
-import { readSide } from '../../scope/inventory.js';
-import { diskTree, type SourceTree } from '../../scope/source-tree.js';
+import { readSide, type Side, textIn } from '../../scope/inventory.js';
+import { diskTree } from '../../scope/source-tree.js';
 import { type Project, playwrightIn } from '../project.js';
 import { type Base, sideAtBase } from './base.js';
 import { type Comparison, compareSuites } from './compare.js';
@@ -19,8 +19,9 @@ export interface ComparedSuite extends Comparison {
   keys: Set<string>;
   /** The title keys of the base's tests that one of the base's lanes ran. */
   inLaneBefore: Set<string>;
-  /** Whether a file of the base is today's `file`, perhaps moved. */
-  isSameFile(old: string, file: string): boolean;
+  /** How many unresolved sites, and how many uncollected files, the base had for today's `file`, perhaps moved. */
+  unresolvedAtBase(file: string): number;
+  uncollectedAtBase(file: string): number;
 }
 
 type Test = Pick<Leaf, 'file' | 'titlePath'>;
@@ -31,6 +32,13 @@ function snapshotLosses(before: Inventory, now: Inventory): Problem[] {
   const projects = ignored(now).filter((id) => !ignored(before).includes(id));
   const detail = 'the config now ignores or updates snapshots, so their comparisons cannot fail';
   return projects.length > 0 ? [{ kind: 'loosened', ...atConfig(now), projects, detail }] : [];
+}
+
+/** Gives how many of the base's `places` are in a file of today, or in one with its text that is gone. */
+function counterOf(places: { file: string }[], base: Side, head: Side): (file: string) => number {
+  const inFile = byFile(places);
+  const movedByText = groupBy(places, ({ file }) => (textIn(head, file) === undefined ? [textIn(base, file)] : []));
+  return (file) => inFile(file).length + (movedByText.get(textIn(head, file))?.length ?? 0);
 }
 
 /** Compares the work tree with the base, under one config and set of constants. `lanes` are the base's lanes of it. */
@@ -64,11 +72,16 @@ export async function compareWithBase(
       problems.push({ kind: 'newly-excluded', ...identityOf(leaf), cause: `The lane "${name}" no longer selects it` });
     }
   }
-  problems.push(...snapshotLosses(before, now), ...comparison.problems);
-  const textOf = (tree: SourceTree, file: string): string | undefined => tree.readText(path.join(projectRoot, file));
-  const isSameFile = (old: string, file: string): boolean =>
-    old === file || (textOf(diskTree, old) === undefined && textOf(base.tree, old) === textOf(diskTree, file));
-  return { ...comparison, isSameFile, problems, before, now, keys: new Set(now.leaves.map(titleKey)), inLaneBefore };
+  return {
+    ...comparison,
+    problems: [...problems, ...snapshotLosses(before, now), ...comparison.problems],
+    before,
+    now,
+    keys: new Set(now.leaves.map(titleKey)),
+    inLaneBefore,
+    unresolvedAtBase: counterOf(before.unresolved, side, head),
+    uncollectedAtBase: counterOf(before.uncollected, side, head),
+  };
 }
 
 /** A test that the source does not show cannot be known to be old, once its file has changed. */
@@ -78,9 +91,9 @@ export function isNewlyDynamic(test: Test, { keys, before, now }: ComparedSuite)
 
 /** Whether the base already had the finding that `entry` accepts, as far as its source shows. */
 export function baseHad({ kind, file, titlePath, count = 1 }: BaselineEntry, suite: ComparedSuite): boolean {
-  const { before, changed, origins, skippedAtBase, assertionlessAtBase, isSameFile } = suite;
-  const sitesAtBase = before.unresolved.filter((each) => isSameFile(each.file, file)).length;
-  if (kind === 'uncollected-file') return before.uncollected.some((each) => isSameFile(each.file, file));
+  const { changed, origins, skippedAtBase, assertionlessAtBase } = suite;
+  const sitesAtBase = suite.unresolvedAtBase(file);
+  if (kind === 'uncollected-file') return suite.uncollectedAtBase(file) > 0;
   if (!titlePath) return sitesAtBase >= count;
   const key = titleKey({ file, titlePath });
   if (!suite.keys.has(key)) return sitesAtBase > 0 && !isNewlyDynamic({ file, titlePath }, suite);

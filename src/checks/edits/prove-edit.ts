@@ -1,4 +1,5 @@
 import type { BaselineEntry } from '../../model/baseline.js';
+import { groupBy } from '../../model/grouping.js';
 import type { Inventory, Leaf } from '../../model/inventory.js';
 import { identityOf, titleKey } from '../../model/leaf.js';
 import { supportLeafCheck } from '../../model/projects.js';
@@ -7,7 +8,7 @@ import type { Verdict } from '../../model/verdict.js';
 import { KINDS } from '../../reconcile/kinds.js';
 import { atConfig, type Problem } from '../../reconcile/problem.js';
 import { staticVerdict, withProblems } from '../../reconcile/verdict.js';
-import { pathFilter } from '../../reporter/playwright-args.js';
+import { pathFilters } from '../../reporter/playwright-args.js';
 import { judge } from '../judge.js';
 import type { Project } from '../project.js';
 import { PROOF_FLAGS, record } from '../record.js';
@@ -30,11 +31,8 @@ export interface ProofOptions {
 
 /** What the files already had that cannot be listed is not this work's fault. */
 export function oldGaps({ unresolved }: Inventory): BaselineEntry[] {
-  return unresolved.map(({ file }) => ({
-    kind: 'unresolved',
-    file,
-    count: unresolved.filter((site) => site.file === file).length,
-  }));
+  const sites = groupBy(unresolved, ({ file }) => [file]);
+  return [...sites].map(([file, { length: count }]) => ({ kind: 'unresolved', file, count }));
 }
 
 function formProblems(added: Leaf[], { mode, literalOnly }: ProofOptions, isSetup: (leaf: Leaf) => boolean): Problem[] {
@@ -96,7 +94,7 @@ export async function proveEdit(given: Project, rules: Rules, originals: Texts, 
       allowDynamic: false,
     };
     if (asRed) return redIn(project, { only });
-    return judge(project, await record(project, [...project.paths.map(pathFilter), ...PROOF_FLAGS]), { only });
+    return judge(project, await record(project, [...pathFilters(project.paths), ...PROOF_FLAGS]), { only });
   };
 
   const isRed = options.mode === 'red';

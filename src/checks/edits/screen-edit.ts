@@ -6,7 +6,7 @@ import { type Problem, wholeFile } from '../../reconcile/problem.js';
 import { staticVerdict } from '../../reconcile/verdict.js';
 import type { Project } from '../project.js';
 import { compareEdit, type Texts } from './compare-edit.js';
-import { isTestCode } from './test-code.js';
+import { testCodeCheck } from './test-code.js';
 
 export function productChanges(files: string[], cause: string): Problem[] {
   return files.map((file) => ({ kind: 'product-changed', ...wholeFile(file), cause }));
@@ -29,7 +29,8 @@ export async function screenEdit(project: Project, rules: Rules, edit: Texts, ow
       (problem): Problem =>
         KINDS[problem.kind].severity === 'warning' && !isCorrection(problem) ? { ...problem, firm: true } : problem,
     );
-  const product = Object.keys(edit).filter((file) => !isTestCode(file, before, after));
+  const isTestCode = testCodeCheck(before, after);
+  const product = Object.keys(edit).filter((file) => !isTestCode(file));
   return staticVerdict([
     ...productChanges(product, 'the agent edited it, so none of that edit was applied'),
     ...losses,

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Inventory } from '../../model/inventory.js';
 import { isOwnFile } from '../../model/own-files.js';
 import { isWithin } from '../../model/paths.js';
-import type { Side } from '../../scope/inventory.js';
+import { type Side, textIn } from '../../scope/inventory.js';
 
 const APP_FOLDER = /(^|\/)(src|app|lib|packages|components)(\/|$)/;
 export const TEST_FOLDER = /(^|\/)_*(tests?|e2e|specs?|playwright)_*(\/|$)/;
@@ -30,18 +30,21 @@ export function isSpec(file: string, inventory: Inventory): boolean {
   return files.has(file);
 }
 
-/** Whether an edit of `file`, which turns `before` into `after`, stays within test code. */
-export function isTestCode(file: string, before: Side, after: Side): boolean {
-  const old = before.tree.readText(path.join(before.projectRoot, file));
-  if (isOwnFile(file) || GOVERNS_TESTS.test(file) || (old !== undefined && /-snapshots\//.test(file))) return false;
-  if (pureTestDirs(before.inventory).some((folder) => isWithin(file, folder))) return true;
-  // An existing file is judged by what it was: adding a test to the app's code does not make it a spec.
-  if (old !== undefined)
-    return (
-      isSpec(file, before.inventory) ||
-      (file in before.inventory.sources && EXTENDS_TEST.test(old) && /playwright|\btest\b/.test(old))
-    );
+/** Gives a test of whether an edit of a file, which turns `before` into `after`, stays within test code. */
+export function testCodeCheck(before: Side, after: Side): (file: string) => boolean {
   const stem = (name: string): string => name.replace(/(\/index)?\.\w+$/, '');
-  const shadows = Object.keys(before.inventory.sources).some((source) => stem(source) === stem(file));
-  return !shadows && (isSpec(file, after.inventory) || file in after.inventory.sources);
+  const stems = new Set(Object.keys(before.inventory.sources).map(stem));
+  return (file) => {
+    const old = textIn(before, file);
+    if (isOwnFile(file) || GOVERNS_TESTS.test(file) || (old !== undefined && /-snapshots\//.test(file))) return false;
+    if (pureTestDirs(before.inventory).some((folder) => isWithin(file, folder))) return true;
+    // An existing file is judged by what it was: adding a test to the app's code does not make it a spec.
+    if (old !== undefined)
+      return (
+        isSpec(file, before.inventory) ||
+        (file in before.inventory.sources && EXTENDS_TEST.test(old) && /playwright|\btest\b/.test(old))
+      );
+    const shadows = stems.has(stem(file));
+    return !shadows && (isSpec(file, after.inventory) || file in after.inventory.sources);
+  };
 }

@@ -1,13 +1,15 @@
 // What happened to the tests between two commits. It runs no project code.
-import path from 'node:path';
+
+import { byFile } from '../../model/grouping.js';
 import type { Leaf } from '../../model/inventory.js';
 import { identityOf, titleKey } from '../../model/leaf.js';
+import { relativePath } from '../../model/paths.js';
 import type { Problem } from '../../reconcile/problem.js';
 import { scaffoldsOf } from '../../reconcile/scaffolds.js';
-import type { Side } from '../../scope/inventory.js';
-import { overlayTree } from '../../scope/overlay-tree.js';
+import { type Side, textIn } from '../../scope/inventory.js';
+import { memoize } from '../../scope/memo.js';
 import { compareSuites, readBodies } from '../change/compare.js';
-import { belongsToTests, textIn } from './product.js';
+import { belongsToTests } from './product.js';
 
 export interface Step {
   /** The new tests, but for those of setup and teardown projects. */
@@ -20,24 +22,24 @@ export interface Step {
 
 /** The facts about a test take in the product code that it calls, so both sides must be read over the same product. */
 function overProductOf(after: Side, before: Side): Side {
-  const texts = Object.keys(before.inventory.sources).flatMap((file): [string, string][] => {
-    const text = belongsToTests(file, before, after) ? undefined : textIn(after, file);
-    return text === undefined ? [] : [[path.join(before.projectRoot, file), text]];
+  const readText = memoize((absolute) => {
+    const file = relativePath(before.projectRoot, absolute);
+    const isProduct = Object.hasOwn(before.inventory.sources, file) && !belongsToTests(file, before, after);
+    return (isProduct ? textIn(after, file) : undefined) ?? before.tree.readText(absolute);
   });
-  return { ...before, tree: overlayTree(before.tree, new Map(texts)) };
+  return { ...before, tree: { ...before.tree, readText } };
 }
 
 export async function stepBetween(before: Side, after: Side): Promise<Step> {
   const { problems, origins } = await compareSuites(overProductOf(after, before), after);
-  const sitesIn = ({ inventory }: Side, file: string): number =>
-    inventory.unresolved.filter((site) => site.file === file).length;
+  const [sitesBefore, sitesNow] = [byFile(before.inventory.unresolved), byFile(after.inventory.unresolved)];
   return {
     added: scaffoldsOf(after.inventory, true).filter((leaf) => !origins.has(titleKey(leaf))),
     losses: problems
       // Such a test loses nothing, and its run shows it.
       .filter(({ kind }) => kind !== 'new-without-assertion'),
     gaps: after.inventory.unresolved
-      .filter(({ file }) => sitesIn(after, file) > sitesIn(before, file))
+      .filter(({ file }) => sitesNow(file).length > sitesBefore(file).length)
       .map(({ file, line, column, declaredIn, reason, syntaxError }) => ({
         kind: syntaxError ? 'syntax-error' : 'unresolved',
         ...{ file, line, column, declaredIn },
@@ -60,7 +62,10 @@ export function forbidden(losses: Problem[]): Problem[] {
 export async function alterations(leaves: Leaf[], red: Side, now: Side, vetted: Side[]): Promise<Problem[]> {
   const asItWas = (side: Side): ReturnType<typeof readBodies> => readBodies(overProductOf(now, side));
   const [factsNow, factsAtRed, ...others] = await Promise.all([readBodies(now), asItWas(red), ...vetted.map(asItWas)]);
-  const present = new Map(now.inventory.leaves.map((leaf) => [titleKey(leaf), leaf]));
+  const files = new Set(leaves.map(({ file }) => file));
+  const present = new Map(
+    now.inventory.leaves.filter(({ file }) => files.has(file)).map((leaf) => [titleKey(leaf), leaf]),
+  );
   return leaves.flatMap((old): Problem[] => {
     const leaf = present.get(titleKey(old));
     if (!leaf)

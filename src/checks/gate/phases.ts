@@ -34,11 +34,12 @@ export async function redPhase(commits: Commits, ref: string): Promise<Added & {
 /** Requires the tests of `reds` to be unchanged at `now`, and to pass there. `vetted` is as for `alterations`. */
 export async function greenPhase(commits: Commits, reds: Added[], now: Snapshot, vetted: Snapshot[]): Promise<Verdict> {
   const { commit } = now.revision;
-  const problems: Problem[] = [];
+  const byRed: Problem[][] = [];
   for (const { at, leaves } of reds) {
-    problems.push(...(await alterations(leaves, at, now, vetted)));
-    problems.push(...rewrittenData(await commits.parentOf(at.revision.commit), at, now, vetted));
+    byRed.push(await alterations(leaves, at, now, vetted));
+    byRed.push(rewrittenData(await commits.parentOf(at.revision.commit), at, now, vetted));
   }
+  const problems = byRed.flat();
   const keys = new Set(reds.flatMap(({ leaves }) => leaves.map(titleKey)));
   const owed = now.inventory.leaves.filter((leaf) => keys.has(titleKey(leaf)));
   if (owed.length === 0) return verdictAt(commit, problems);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { isOwnFile } from '../../model/own-files.js';
 import { isWithin, relativePath } from '../../model/paths.js';
 import { atConfig, type Problem } from '../../reconcile/problem.js';
-import type { Side } from '../../scope/inventory.js';
+import { type Side, textIn } from '../../scope/inventory.js';
 import { SCRIPT } from '../../scope/sources.js';
 import { productChanges } from '../edits/screen-edit.js';
 import { isSpec, pureTestDirs, TEST_FOLDER } from '../edits/test-code.js';
@@ -12,10 +12,6 @@ import type { Snapshot } from './commits.js';
 const IMPORTS_PLAYWRIGHT = /['"]@?playwright\/test['"]/;
 const IMPORTS_EXPECT = /\b(import|const)\s*\{[^}]*\bexpect\b[^}]*\}\s*(from\b|=\s*require\b)/;
 const NOT_CODE = /(^|\/)(\.gitignore|package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$|\.md$/;
-
-export function textIn({ tree, projectRoot }: Side, file: string): string | undefined {
-  return tree.readText(path.join(projectRoot, file));
-}
 
 /** A file that `before` has is judged by what it was: adding a test to the app's code does not make it a spec. */
 export function belongsToTests(file: string, before: Side, after: Side): boolean {

@@ -45,7 +45,8 @@ export function runRed(there: Project, inventory: Inventory, leaves: Leaf[]): Pr
 function plainPlan(inventory: Inventory, files: string[]): RedPlan {
   const { rules, leaves } = inventory;
   const [owed, setups] = [owedProjects(rules, [], undefined), supportProjects(rules)];
-  const chosen = leaves.filter(({ file }) => files.includes(file));
+  const named = new Set(files);
+  const chosen = leaves.filter(({ file }) => named.has(file));
   const projects = new Set(chosen.flatMap((leaf) => leaf.projects).filter((id) => owed.has(id) && !setups.has(id)));
   const needed = supportOf(projects, rules);
   const activated = chosen

@@ -1,12 +1,12 @@
 import path from 'node:path';
 import type { Evidence } from '../../model/evidence.js';
 import { grepFilters } from '../../model/lanes.js';
-import { isWithin, isWithinAny, relativePath, toPosix } from '../../model/paths.js';
+import { enclosingPaths, relativePath, toPosix, withinAny } from '../../model/paths.js';
 import type { Rules } from '../../model/rules.js';
 import type { Narrowing } from '../../reconcile/lanes/coverage.js';
 import { lanePathMatcher, laneProjects } from '../../reconcile/lanes/membership.js';
 import { loadRules } from '../../reporter/listing.js';
-import { parsePlaywrightArgs, pathFilter } from '../../reporter/playwright-args.js';
+import { parsePlaywrightArgs, pathFilters } from '../../reporter/playwright-args.js';
 import { collect } from '../../scope/collection/collect.js';
 import { diskTree } from '../../scope/source-tree.js';
 import { type Project, playwrightIn } from '../project.js';
@@ -17,12 +17,12 @@ import { narrowingOf, type OpenLane, openLanes, requireProjects } from './open.j
 function fileFilters({ lane, project: { root, config, paths } }: OpenLane, rules: Rules): string[] {
   const inLane = lanePathMatcher(lane);
   const specs = collect(diskTree, rules, config.dir).specs.map((spec) => relativePath(root, spec));
-  const isWanted = (file: string): boolean => inLane(file) && isWithinAny(file, paths);
-  const folders = [...(lane.paths ?? []), ...paths].filter((folder) =>
-    specs.every((file) => !isWithin(file, folder) || isWanted(file)),
-  );
-  const named = specs.filter(isWanted).map((file) => folders.find((folder) => isWithin(file, folder)) ?? file);
-  return [...new Set(named)].map((name) => pathFilter(toPosix(path.resolve(root, name)).replace(/^\//, '')));
+  const isInPaths = withinAny(paths);
+  const isWanted = (file: string): boolean => inLane(file) && isInPaths(file);
+  const mixed = new Set(specs.filter((file) => !isWanted(file)).flatMap(enclosingPaths));
+  const folders = new Set([...(lane.paths ?? []), ...paths].filter((folder) => !mixed.has(folder)));
+  const named = specs.filter(isWanted).map((file) => enclosingPaths(file).find((each) => folders.has(each)) ?? file);
+  return pathFilters([...new Set(named)].map((name) => toPosix(path.resolve(root, name)).replace(/^\//, '')));
 }
 
 /** Runs the lane that `options` names, or else each lane in turn. A filter in `args` takes the place of the lane's. */

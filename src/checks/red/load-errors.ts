@@ -1,7 +1,11 @@
 import type { Run } from '../../model/evidence.js';
+import { groupBy } from '../../model/grouping.js';
 import type { Leaf } from '../../model/inventory.js';
 
 type RunError = Run['errors'][number];
+
+/** Where errors and specs do not pair off, each spec is given this many of the errors. */
+const MAX_SUSPECTS = 10;
 
 function inWalkOrder(a: string, b: string): number {
   const [left, right] = [a.split('/'), b.split('/')];
@@ -25,20 +29,22 @@ export function placeLoadErrors(errors: RunError[], specs: string[], loaded: Set
     message: at ? `${message}\nat ${at.file}:${at.line}:${at.column}` : message,
     at: { file, line: 1, column: 1 },
   });
-  const isPlaced = ({ at }: RunError): boolean => at !== undefined && specs.includes(at.file);
+  const known = new Set(specs);
+  const isPlaced = ({ at }: RunError): boolean => at !== undefined && known.has(at.file);
   const placed = errors.filter(isPlaced);
   const loose = errors.filter((error) => !isPlaced(error));
-  const unloaded = specs.filter((spec) => !loaded.has(spec) && !placed.some(({ at }) => at?.file === spec));
+  const blamed = new Set(placed.map(({ at }) => at?.file));
+  const unloaded = specs.filter((spec) => !loaded.has(spec) && !blamed.has(spec));
   if (unloaded.length > 0) {
+    const suspects = [...new Map(loose.map((error) => [JSON.stringify(error), error])).values()].slice(0, MAX_SUSPECTS);
     const causesOf = (index: number): RunError[] =>
-      loose.length === unloaded.length ? loose.slice(index, index + 1) : loose;
+      loose.length === unloaded.length ? loose.slice(index, index + 1) : suspects;
     return [...placed, ...unloaded.flatMap((spec, index) => causesOf(index).map((error) => atSpec(spec, error)))];
   }
   // Such as an unknown fixture, in a test that a helper module declares.
+  const declared = groupBy(leaves, ({ declaredIn }) => (declaredIn ? [declaredIn] : []));
   const inSpecsUsing = (error: RunError): RunError[] => {
-    const users = new Set(
-      leaves.filter(({ declaredIn }) => declaredIn && declaredIn === error.at?.file).map(({ file }) => file),
-    );
+    const users = new Set(declared.get(error.at?.file ?? '')?.map(({ file }) => file));
     return users.size > 0 ? [...users].map((spec) => atSpec(spec, error)) : [error];
   };
   return [...placed, ...loose.flatMap(inSpecsUsing)];

@@ -53,7 +53,7 @@ export async function runInCopy(
   };
   const inCopy = { ...project, root, config: staged.config, env, allowDynamic: false };
 
-  const errors: Run['errors'] = [];
+  let errors: Run['errors'] = [];
   for (let { activated } = activation; ; ) {
     const ids = new Set([...projects].filter((id) => activated.some(({ leaf }) => leaf.projects.includes(id))));
     const names = rules.projects.filter(({ id }) => ids.has(id)).map(({ name }) => name);
@@ -67,7 +67,7 @@ export async function runInCopy(
     const leaves = leavesOf(activated);
     const own = rebaseRun(evidence, configDir).errors;
     const placed = loaded ? placeLoadErrors(own, inLoadOrder(leaves, order), loaded, leaves) : own;
-    errors.push(...placed);
+    errors = errors.concat(placed);
     const broken = new Set(loaded ? placed.map(({ at }) => at?.file) : []);
     const rest = activated.filter(({ leaf }) => !broken.has(leaf.file));
     if (rest.length === 0 || rest.length === activated.length || support.some(({ file }) => broken.has(file))) {

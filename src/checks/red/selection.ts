@@ -1,10 +1,17 @@
 import path from 'node:path';
+import { groupBy } from '../../model/grouping.js';
 import type { Inventory } from '../../model/inventory.js';
 import { toPosix } from '../../model/paths.js';
 import type { Activation } from '../../scope/scaffolds/activation.js';
 import type { Selection } from './stage.js';
 
 const literal = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+
+/** A listed test's tags are known, but not which describe has them. */
+function titlePattern({ leaf, grepText }: Activation['activated'][number]): string {
+  if (grepText !== undefined) return literal(grepText);
+  return leaf.titlePath.map((title) => `${literal(title)}(?: @\\S+)*`).join(' ');
+}
 
 /**
  * Patterns that select exactly `activated` in the projects `ids`. They go into the config, which has no size limit,
@@ -19,24 +26,19 @@ export function selectionOf(
   const rootDir = path.resolve(rootInCopy, configDir, rules.rootDir);
   return rules.projects.map(({ id }) => {
     if (!ids.has(id)) return null;
-    const titles = new Map<string, string[]>();
-    for (const { leaf, grepText } of activated.filter(({ leaf }) => leaf.projects.includes(id))) {
-      const spec = path.resolve(rootInCopy, leaf.file);
-      const known = titles.get(spec) ?? [];
-      // A listed test's tags are known, but not which describe has them.
-      known.push(
-        grepText === undefined
-          ? leaf.titlePath.map((title) => `${literal(title)}(?: @\\S+)*`).join(' ')
-          : literal(grepText),
-      );
-      titles.set(spec, known);
-    }
+    const own = activated.filter(({ leaf }) => leaf.projects.includes(id));
+    const specs = [...groupBy(own, ({ leaf }) => [leaf.file])].map(([file, tests]) => {
+      const spec = path.resolve(rootInCopy, file);
+      return { spec, name: path.relative(rootDir, spec), titles: tests.map(titlePattern) };
+    });
+    const byWord = groupBy(specs, ({ name }) => name.split(' ').slice(-1));
     return {
-      testMatch: [...titles.keys()].map((spec) => `^${literal(toPosix(spec))}$`),
+      files: specs.map(({ spec }) => toPosix(spec)),
       // Playwright's subject is the project's name, the file, the config's tags, and the titles with their tags.
-      grep: [...titles].map(
-        ([spec, own]) => `(?:^| )${literal(path.relative(rootDir, spec))}(?: @\\S+)* +(?:${own.join('|')})$`,
-      ),
+      grep: [...byWord].map(([word, named]) => [
+        word,
+        named.map(({ name, titles }) => `(?:^| )${literal(name)}(?: @\\S+)* +(?:${titles.join('|')})$`),
+      ]),
     };
   });
 }

@@ -10,8 +10,11 @@ import type { Activation } from '../../scope/scaffolds/activation.js';
 import { CONFIGURE_WITHOUT_MODE } from '../../scope/scaffolds/activation-edits.js';
 import type { Project } from '../project.js';
 
-/** By a project's place in the config, the sources of its patterns. Null leaves a project as it is. */
-export type Selection = ({ testMatch: string[]; grep: string[] } | null)[];
+/**
+ * By a project's place in the config: its spec files, and the sources of its patterns under a word that their matches
+ * hold. Null leaves a project as it is.
+ */
+export type Selection = ({ files: string[]; grep: [word: string, sources: string[]][] } | null)[];
 
 export interface Stage {
   config: ConfigLocation;
@@ -49,12 +52,21 @@ globalThis.${CONFIGURE_WITHOUT_MODE} = (options) =>
   test().describe.configure(options.mode === 'serial' ? { ...options, mode: undefined } : options);
 
 const selection = JSON.parse(fs.readFileSync(${quote(path.join(folder, 'selection.json'))}, 'utf8'));
-const patterns = (sources) => sources.map((source) => new RegExp(source));
+// Playwright tries each pattern on each file and test, so it gets a single one that looks its subject up.
+const lookup = (has) => Object.assign(/(?!)/, { exec: (subject) => has(subject) ? [subject] : null });
+const testMatch = ({ files }) => {
+  const known = new Set(files);
+  return lookup((file) => known.has(file));
+};
+const grep = (selected) => {
+  const byWord = new Map(selected.grep.map(([word, sources]) => [word, sources.map((source) => new RegExp(source))]));
+  return lookup((subject) => subject.split(' ').some((word) => byWord.get(word)?.some((each) => each.test(subject))));
+};
 const fresh = (server) => Array.isArray(server) ? server.map(fresh) : { ...server, reuseExistingServer: false };
 const adapt = (project, selected) => ({
   ...project,
   ...(project.webServer && { webServer: fresh(project.webServer) }),
-  ...(selected && { testMatch: patterns(selected.testMatch), testIgnore: [], grep: patterns(selected.grep) }),
+  ...(selected && { testMatch: testMatch(selected), testIgnore: [], grep: grep(selected) }),
   ...(selected && ${dissolvesSerial} && { fullyParallel: false }),
 });
 

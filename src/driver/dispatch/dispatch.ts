@@ -57,7 +57,8 @@ export async function planLayers(options: WorkOptions): Promise<{ layers: SubIss
   const { root } = await openProject(options);
   const { subIssues } = await openTracker({ ...options, root }).load();
   const layers = layersOf(subIssues);
-  return { layers, blocked: subIssues.filter((issue) => issue.status !== 'closed' && !layers.flat().includes(issue)) };
+  const taken = new Set(layers.flat());
+  return { layers, blocked: subIssues.filter((issue) => issue.status !== 'closed' && !taken.has(issue)) };
 }
 
 /** Agents start from a commit, so they would not see uncommitted work. */

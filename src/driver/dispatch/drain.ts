@@ -1,3 +1,4 @@
+import { groupBy } from '../../model/grouping.js';
 import { runUnits } from '../orchestration.js';
 import { ACTOR, type SubIssue } from '../trackers/tracker.js';
 import { type Context, type Failure, historyOf, tipOf } from './context.js';
@@ -8,18 +9,20 @@ const MAX_DISCOVERED_SUB_ISSUES = 100;
 
 /** The layers in which the unfinished sub-issues would run, if each succeeded. */
 export function layersOf(subIssues: SubIssue[]): SubIssue[][] {
-  const layers: SubIssue[][] = [];
-  let waiting = subIssues.filter(({ status }) => status !== 'closed');
-  const unfinished = new Set(waiting.map(({ id }) => id));
+  const unfinished = subIssues.filter(({ status }) => status !== 'closed');
+  const ids = new Set(unfinished.map(({ id }) => id));
+  const waitsFor = new Map(unfinished.map((issue) => [issue, new Set(issue.blockers.filter((id) => ids.has(id)))]));
+  const waiters = groupBy(unfinished, ({ blockers }) => blockers);
+  const depths = new Map<SubIssue, number>();
   // One that is blocked by none of these waits for other work.
-  waiting = waiting.filter(({ isBlocked, blockers }) => !isBlocked || blockers.some((id) => unfinished.has(id)));
-  for (;;) {
-    const layer = waiting.filter(({ blockers }) => !blockers.some((id) => unfinished.has(id)));
-    if (layer.length === 0) return layers;
-    layers.push(layer);
-    for (const { id } of layer) unfinished.delete(id);
-    waiting = waiting.filter(({ id }) => unfinished.has(id));
-  }
+  for (const [issue, { size }] of waitsFor) if (size === 0 && !issue.isBlocked) depths.set(issue, 0);
+  for (const [{ id }, depth] of depths)
+    for (const waiter of waiters.get(id) ?? []) {
+      const left = waitsFor.get(waiter);
+      if (left?.delete(id) && left.size === 0) depths.set(waiter, depth + 1);
+    }
+  const layers = groupBy(unfinished, (issue) => [depths.get(issue)]);
+  return [...new Set(depths.values())].map((depth) => layers.get(depth) ?? []);
 }
 
 function whyWaiting({ id, status, claimedBy, blockers }: SubIssue): Failure {

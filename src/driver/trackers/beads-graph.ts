@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LeafproofError } from '../../model/errors.js';
+import { groupBy } from '../../model/grouping.js';
 import { workTypeSchema } from '../../model/plan.js';
 import { indexById } from './graph.js';
 import type { StoredIssue, StoredWork } from './store.js';
@@ -58,10 +59,8 @@ export function workOf(beads: Bead[], workId: string): StoredWork {
     .map((bead) => ({ bead, line: lineOf(bead) }))
     .filter(({ line }) => line.includes(work))
     .sort((a, b) => a.bead.id.localeCompare(b.bead.id, 'en', { numeric: true }));
-  const membersOf = (id: string): string[] => {
-    const members = parents.has(id) ? leaves.filter(({ line }) => line.some((above) => above.id === id)) : [];
-    return members.length > 0 ? members.map(({ bead }) => bead.id) : [id];
-  };
+  const below = groupBy(leaves, ({ line }) => line.map(({ id }) => id));
+  const membersOf = (id: string): string[] => below.get(id)?.map(({ bead }) => bead.id) ?? [id];
   // A child waits for whatever its parents wait for, and waiting for a group is waiting for its members.
   const subIssues = leaves.map(({ bead, line }) =>
     storedIssue(bead, line.flatMap((member) => targetsOf(member, 'blocks')).flatMap(membersOf)),

@@ -2,7 +2,7 @@ import { identityOf } from '../../model/leaf.js';
 import { supportLeafCheck } from '../../model/projects.js';
 import type { Assertion, BodyFacts } from '../../scope/bodies/facts.js';
 import type { Problem } from '../problem.js';
-import { createProjectCheck, whyUnlisted } from './exclusions.js';
+import { createProjectCheck, unlistedExplainer } from './exclusions.js';
 import { alterationsOf } from './expectations.js';
 import type { Matching } from './matching.js';
 import { newSkipsOf } from './skips.js';
@@ -97,6 +97,7 @@ function judgeUnlistedFiles(base: Suite, head: Suite): Problem[] {
 export function judgeChange(base: Suite, head: Suite, matching: Matching): Problem[] {
   const transfers = findTransfers(matching);
   const checkProjects = createProjectCheck(base.inventory.rules, head.inventory.rules);
+  const whyUnlisted = unlistedExplainer(base, head);
   const isSupport = supportLeafCheck(head.inventory.rules);
   const focus = (test: Test): Problem =>
     about(test, { kind: 'newly-skipped', cause: 'A new .only hides every other test' });
@@ -113,7 +114,7 @@ export function judgeChange(base: Suite, head: Suite, matching: Matching): Probl
     ];
   });
   const ofGone = matching.gone.flatMap((test) => {
-    const reason = whyUnlisted(test, base, head);
+    const reason = whyUnlisted(test);
     if (reason === 'unknown' || transfers.absorbs(test)) return [];
     if (reason) return [about(test, { kind: 'newly-excluded', ...reason })];
     return [

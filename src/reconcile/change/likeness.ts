@@ -36,7 +36,13 @@ function overlap(first: Features, second: Features): number | undefined {
   return total > 0 ? shared / total : undefined;
 }
 
-export function createLikeness(base: Test[], head: Test[]): (before: Test, after: Test) => Likeness {
+export interface LikenessMeasure {
+  between(before: Test, after: Test): Likeness;
+  /** Tests that have none of these in common are not alike at all. */
+  featuresOf(test: Test): string[];
+}
+
+export function createLikeness(base: Test[], head: Test[]): LikenessMeasure {
   const sides = [base, head].map((tests) => tests.filter(({ facts }) => facts));
   const words = weigher(
     [],
@@ -54,13 +60,16 @@ export function createLikeness(base: Test[], head: Test[]): (before: Test, after
     ]),
   );
   const calls = weigher(sides, ({ facts }) => facts?.steps ?? []);
-  return (before, after) => {
-    const assertions = overlap(claims(before), claims(after));
-    const steps = overlap(calls(before), calls(after));
-    return {
-      title: overlap(words(before), words(after)) ?? 0,
-      assertions: assertions ?? steps ?? 0,
-      steps: steps ?? assertions ?? 0,
-    };
+  return {
+    between(before, after) {
+      const assertions = overlap(claims(before), claims(after));
+      const steps = overlap(calls(before), calls(after));
+      return {
+        title: overlap(words(before), words(after)) ?? 0,
+        assertions: assertions ?? steps ?? 0,
+        steps: steps ?? assertions ?? 0,
+      };
+    },
+    featuresOf: (test) => [...words(test).keys(), ...claims(test).keys(), ...calls(test).keys()],
   };
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../model/grouping.js';
 import type { Inventory, Leaf } from '../../model/inventory.js';
 import type { Assertion, BodyFacts, Outline } from '../../scope/bodies/facts.js';
 
@@ -47,11 +48,8 @@ export function showAssertion({ label: subject, negated, matcher, expected }: As
 
 /** Pairs items of equal key in order, and takes them out of both sets. */
 export function takePairs<T>(before: Set<T>, after: Set<T>, keyOf: (item: T) => string | undefined): [T, T][] {
-  const waiting = new Map<string | undefined, T[]>();
-  for (const item of [...after].reverse()) {
-    const key = keyOf(item);
-    if (key !== undefined && !waiting.get(key)?.push(item)) waiting.set(key, [item]);
-  }
+  const waiting = groupBy([...after].reverse(), (item) => [keyOf(item)]);
+  waiting.delete(undefined);
   return [...before].flatMap((item): [T, T][] => {
     const match = waiting.get(keyOf(item))?.pop();
     if (!match) return [];

@@ -1,6 +1,6 @@
 import type { Inventory, Leaf, Unresolved } from '../../model/inventory.js';
 import { leafKey } from '../../model/leaf.js';
-import { isWithinAny } from '../../model/paths.js';
+import { withinAny } from '../../model/paths.js';
 import { projectsMatching, supportProjects } from '../../model/projects.js';
 import type { Lane } from '../../model/settings.js';
 import { atConfig, type Problem } from '../problem.js';
@@ -61,11 +61,12 @@ export function planLanes(sources: LaneSource[], projects?: string[]): LanePlan[
 function askedIn(whole: Inventory, named: string[] = []): (site: Leaf | Unresolved) => boolean {
   const ids = new Set(named.flatMap((name) => projectsMatching(name, whole.rules)));
   const support = supportProjects(whole.rules);
+  const isInPaths = withinAny(whole.paths);
   const isNarrowed = whole.paths.length > 0 || named.length > 0;
   return ({ file, projects }) =>
     !isNarrowed ||
     // What pulls a setup project into a lane may lie outside this check.
-    (isWithinAny(file, whole.paths) &&
+    (isInPaths(file) &&
       (projects.length === 0 || projects.some((id) => !support.has(id) && (ids.size === 0 || ids.has(id)))));
 }
 

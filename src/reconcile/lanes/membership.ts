@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { globMatcher } from '../../model/globs.js';
 import type { Inventory, Leaf, Unresolved } from '../../model/inventory.js';
-import { isWithin, isWithinAny } from '../../model/paths.js';
+import { withinAny } from '../../model/paths.js';
 import { projectsMatching, supportOf, withSupport } from '../../model/projects.js';
 import type { Lane } from '../../model/settings.js';
 import { regexMatcher } from '../../scope/collection/file-matcher.js';
@@ -11,8 +11,10 @@ import { memoize } from '../../scope/memo.js';
 export function lanePathMatcher({ paths = [] }: Lane): (file: string) => boolean {
   const matcherOf = (given: string[]): ((file: string) => boolean) => {
     const names = given.map((name) => path.posix.normalize(name).replace(/\/$/, ''));
-    const matchesGlob = globMatcher(names);
-    return (file) => names.some((name) => isWithin(file, name)) || matchesGlob(file);
+    const isSpelt = withinAny(names);
+    // Each glob is tried on each file, and a lane may list thousands of plain names.
+    const matchesGlob = globMatcher(names.filter((name) => /[^\w./-]/.test(name)));
+    return (file) => names.length > 0 && (isSpelt(file) || matchesGlob(file));
   };
   const wanted = paths.filter((name) => !name.startsWith('!'));
   const isWanted = matcherOf(wanted);
@@ -59,9 +61,10 @@ export function laneProjects({ rules }: Pick<Inventory, 'rules'>, lane: Lane, na
 export function selectLane(inventory: Inventory, lane: Lane, named?: string[]): Inventory {
   const started = new Set(laneProjects(inventory, lane, named));
   const inPaths = lanePathMatcher(lane);
+  const isNamed = withinAny(inventory.paths);
   const matchesTitle = titleMatcher(inventory, lane);
   const chosenIn = (site: Leaf | Unresolved): string[] =>
-    inPaths(site.file) && isWithinAny(site.file, inventory.paths)
+    inPaths(site.file) && isNamed(site.file)
       ? site.projects.filter((id) => started.has(id) && (!('titlePath' in site) || matchesTitle(site, id)))
       : [];
   const chosen = new Map([...inventory.leaves, ...inventory.unresolved].map((site) => [site, chosenIn(site)]));

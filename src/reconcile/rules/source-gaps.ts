@@ -10,8 +10,9 @@ export function unlistedTests({ reason, syntaxError, projects: _projects, ...pla
 /** The places whose tests cannot be listed, in the projects that are owed. */
 export function unresolvedFiles({ unresolved }: Inventory, runs: Run[], owed: Set<string>): Problem[] {
   // Waiving "these tests cannot be listed" must not waive "and a filter kept the file out of every run".
+  const areAllFiltered = runs.length > 0 && !runs.some(sawEveryTest);
   const mayNotHaveRun = (file: string): boolean =>
-    runs.length > 0 && !runs.some((run) => sawEveryTest(run) || Object.hasOwn(run.sources, file));
+    areAllFiltered && !runs.some((run) => Object.hasOwn(run.sources, file));
   return unresolved
     .filter(({ projects }) => projects.some((project) => owed.has(project)))
     .map((site) => ({

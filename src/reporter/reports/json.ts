@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Attempt, Execution, Position, Run } from '../../model/evidence.js';
+import { groupBy } from '../../model/grouping.js';
 import type { LeafIdentity } from '../../model/identity.js';
 import type { SiteFinder } from '../../scope/assertion-sites.js';
 import { pathsFrom } from '../config-paths.js';
@@ -39,12 +40,13 @@ function statusOf({ errors, stats }: JsonReport, entries: JsonEntry[]): Run['sta
 /** A spec's id is that of its first test, and differs between repetitions. The others have only their order. */
 function marksOf(report: JsonReport, executions: Map<Execution, JsonEntry>): Map<Execution, string> {
   const { shard, projects } = report.config;
+  const merged = isMerged(report) && groupBy(projects, ({ name }) => [name]);
   const seen = new Map<string, string[]>();
   const marks = new Map<Execution, string>();
   for (const [execution, { spec, test }] of executions) {
     const earlier = seen.get(subjectOf(execution)) ?? [];
     // A merged report lists a project once for each blob, and two blobs may hold the same repetition.
-    const mayRecur = isMerged(report) && projects.filter(({ name }) => name === test.projectName).length !== 1;
+    const mayRecur = merged && merged.get(test.projectName)?.length !== 1;
     const id = spec.tests[0] === test ? spec.id?.slice(0, ID_LENGTH) : undefined;
     const mark = id ?? (mayRecur ? earlier[0] : undefined) ?? `${shard?.current} ${earlier.length}`;
     earlier.push(mark);

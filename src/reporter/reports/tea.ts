@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { type Attempt, type Execution, type Run, statusSchema } from '../../model/evidence.js';
+import { byFile, groupBy } from '../../model/grouping.js';
 import type { Leaf } from '../../model/inventory.js';
 import { identityOf } from '../../model/leaf.js';
 import { relativePath } from '../../model/paths.js';
@@ -33,12 +34,6 @@ function* slotsOf(leaf: Leaf, { projects }: Rules): Generator<Pick<Execution, 'p
     for (let repetition = 0; repetition < repeatEach; repetition++) yield { project: id, repetition };
 }
 
-function groupedBy(leaves: Leaf[], keyOf: (leaf: Leaf) => string | undefined): Map<string | undefined, Leaf[]> {
-  const groups = new Map<string | undefined, Leaf[]>(leaves.map((leaf) => [keyOf(leaf), []]));
-  for (const leaf of leaves) groups.get(keyOf(leaf))?.push(leaf);
-  return groups;
-}
-
 /** Converts the report of `tea-atdd-red-check`. `leaves` have paths from the config's folder. */
 export function runOfTea(report: TeaReport, id: string, checkout: Checkout, leaves: Leaf[]): Run {
   const { root, configDir, rules } = checkout;
@@ -56,15 +51,15 @@ export function runOfTea(report: TeaReport, id: string, checkout: Checkout, leav
   const executions: Execution[] = [];
   const support = supportProjects(rules);
   const setupLeaves = leaves.filter(({ projects }) => projects.some((project) => support.has(project)));
-  const byFile = groupedBy(leaves, ({ file }) => file);
+  const leavesIn = byFile(leaves);
   for (const { file: named, loadError, tests } of report.files) {
     const file = relativePath(configDir, path.resolve(root, relativeThere(report.projectRoot, named)));
     if (typeof loadError === 'string')
       errors.push({ message: clean(errorText({ message: loadError })), at: { file, line: 1, column: 1 } });
     // Each file is run alone, so its results include those of the setup projects.
-    const candidates = [...new Set([...(byFile.get(file) ?? []), ...setupLeaves])];
+    const candidates = [...new Set([...leavesIn(file), ...setupLeaves])];
     const unfilled = new Map(candidates.map((leaf) => [leaf, slotsOf(leaf, rules)]));
-    const byTitle = groupedBy(candidates, ({ titlePath }) => titlePath.at(-1));
+    const byTitle = groupBy(candidates, ({ titlePath }) => titlePath.slice(-1));
     for (const test of tests) {
       const [leaf, namesake] = byTitle.get(test.title) ?? [];
       const slot = leaf ? unfilled.get(leaf)?.next().value : { project: rules.projects[0]?.id ?? '', repetition: 0 };

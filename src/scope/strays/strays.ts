@@ -24,24 +24,33 @@ function findCandidates({ tree, projectRoot, configDir, rules, specs, isInPaths 
 }
 
 /** The scan behind `sources` also finds an import that is commented out, so the readings have the last word. */
-async function isHelper(search: StraySearch, realFile: string, reading: SpecReading): Promise<boolean> {
-  if (!search.sources.has(realFile)) return false;
-  if (reading.leaves.length === 0) return true;
-  for (const spec of search.specs) if ((await search.read(spec)).filesRead.includes(realFile)) return true;
-  return false;
+function helperCheck(search: StraySearch): (realFile: string, reading: SpecReading) => Promise<boolean> {
+  const readBySpecs = new Set<string>();
+  const unread = search.specs.values();
+  return async (realFile, reading) => {
+    if (!search.sources.has(realFile)) return false;
+    if (reading.leaves.length === 0) return true;
+    while (!readBySpecs.has(realFile)) {
+      const { done, value: spec } = unread.next();
+      if (done) return false;
+      for (const file of (await search.read(spec)).filesRead) readBySpecs.add(file);
+    }
+    return true;
+  };
 }
 
 /** Spec files that hold Playwright tests and that no project collects, by accident or on purpose. */
 export async function findStrays(search: StraySearch): Promise<Pick<Inventory, 'uncollected' | 'excluded'>> {
   const { tree, projectRoot } = search;
   const reachesPlaywright = createPlaywrightReach(tree, search.resolver);
+  const isHelper = helperCheck(search);
   const strays = new Map<string, Uncollected>();
   for (const file of findCandidates(search)) {
     const realFile = tree.realPath(file);
     if (!reachesPlaywright(realFile)) continue;
     const reading = await search.read(file);
     const sites = [...reading.leaves, ...reading.unresolved].map(({ at }) => at);
-    if (sites.length === 0 || (await isHelper(search, realFile, reading))) continue;
+    if (sites.length === 0 || (await isHelper(realFile, reading))) continue;
     const { line = 1, column = 1 } = sites.find((at) => at.file === realFile) ?? {};
     strays.set(file, { file: relativePath(projectRoot, file), line, column, tests: sites.length });
   }

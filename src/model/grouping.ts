@@ -1,0 +1,12 @@
+/** The items under each of their keys, in order. An item may have several keys, or none. */
+export function groupBy<T, K>(items: Iterable<T>, keysOf: (item: T) => K[]): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) for (const key of keysOf(item)) if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  return groups;
+}
+
+/** Gives the items of one file without a search. */
+export function byFile<T extends { file: string }>(items: T[]): (file: string) => T[] {
+  const groups = groupBy(items, ({ file }) => [file]);
+  return (file) => groups.get(file) ?? [];
+}
