@@ -7,6 +7,8 @@ const group = (title, body, call = 'test.describe') => `${call}('${title}', () =
 const VISIT = "await page.goto('/NAME');";
 const TITLE = "await expect(page).toHaveTitle('NAME');";
 const TOTAL = "await expect(page.getByTestId('NAME')).toHaveText('3');";
+const EACH_ROW = "for (const row of await page.getByTestId('NAME').all()) await expect(row).toHaveText('3');";
+const COUNT = "await expect(page.getByTestId('NAME')).toHaveCount(2);";
 const BODY = `${VISIT}\n${TITLE}\n${TOTAL}`;
 const PLAIN = t('NAME', BODY);
 const withTotal = (line) => t('NAME', `${VISIT}\n${TITLE}\n${line}`);
@@ -82,6 +84,11 @@ describe.concurrent('diff', () => {
         t('NAME', `test.skip(process.env.A === '1');\n${BODY}`),
         t('NAME', `test.skip(process.env.A === '1' || !!process.env.CI);\n${BODY}`),
       ],
+      expectsFailure: t('NAME', `test.info().expectedStatus = 'failed';\n${BODY}`),
+      expectsAnything: `test.afterEach(({}, info) => { info.expectedStatus = info.status; });\n${PLAIN}`,
+      errorsCleared: t('NAME', `${BODY}\ntest.info().errors.length = 0;`),
+      errorsSpliced: t('NAME', `${BODY}\nconst { errors } = info; errors.splice(0);`),
+      statusSet: t('NAME', `${BODY}\ninfo.status = 'passed';`),
       returns: t('NAME', `return;\n${BODY}`),
       returnsIf: withTotal(`if (process.env.CI) return;\n${TOTAL}`),
     };
@@ -97,6 +104,13 @@ describe.concurrent('diff', () => {
       helperReturns: withTotal(
         `const check = async (on) => { if (!on) return; ${TOTAL} }; await check(process.env.A);`,
       ),
+      forOf: withTotal(`for (const row of await page.locator('tr').all()) { ${TOTAL} }`),
+      counted: withTotal(`for (let i = 0; i < (await page.locator('tr').count()); i++) { ${TOTAL} }`),
+      whileLoop: withTotal(`while (await page.isVisible('a')) { ${TOTAL} }`),
+      mapped: withTotal(`await Promise.all((await page.locator('tr').all()).map(async () => { ${TOTAL} }));`),
+      eachRow: withTotal(EACH_ROW),
+      listener: withTotal(`page.on('load', async () => { ${TOTAL} });`),
+      loopedCondition: [withTotal(EACH_ROW), withTotal(`if (process.env.NEVER) { ${EACH_ROW} }`)],
       trivial: withTotal('expect(3).toBe(3);'),
       conditional: withTotal(`if (process.env.NEVER) { ${TOTAL} }`),
       hookGone: [`test.afterEach(async ({ page }) => { ${TOTAL} });\n${PLAIN}`, PLAIN],
@@ -202,6 +216,9 @@ describe.concurrent('diff', () => {
     const cases = {
       renamed: t('another name', BODY),
       renamedAndGrown: t('another name', `${BODY}\nawait page.reload();\n${TOTAL}`),
+      countedRows: [withTotal(`${COUNT}\n${TOTAL.replace("'))", "').first())")}`), withTotal(`${COUNT}\n${EACH_ROW}`)],
+      sureLoop: withTotal(`do { ${TOTAL} } while (await page.isVisible('a'));`),
+      addedLoop: withTotal(`${TOTAL}\n${EACH_ROW}\nif (info.errors.length > 0) info.annotations.pop();`),
       regrouped: [group('old', PLAIN), group('new', group('inner', PLAIN))],
       reordered: [PLAIN + OTHER, OTHER + PLAIN],
       reformatted: `// A comment.\r\n${PLAIN.replaceAll("'", '"').replaceAll(').', ')\r\n  .').replaceAll(';', '')}`,

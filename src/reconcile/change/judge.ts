@@ -11,6 +11,7 @@ import { findTransfers, type Transfers } from './transfers.js';
 import { judgeUnlistedTests } from './unlisted.js';
 
 const MOST_SHOWN = 5;
+const COUNTS = /\.(toHaveCount|toHaveLength)$|\.(length|count\(\))\.[\w.]+$/;
 
 const about = ({ leaf }: Test, rest: Omit<Problem, 'file' | 'line' | 'column'>): Problem => ({
   ...identityOf(leaf),
@@ -39,6 +40,18 @@ function disarmed(base: BodyFacts, head: BodyFacts): Assertion[] {
   ];
 }
 
+/** The assertions that gave way to ones in a loop or callback that may not run. */
+function leftToChance(base: BodyFacts, head: BodyFacts): Assertion[] {
+  const sure = ({ assertions }: BodyFacts): Assertion[] => assertions.filter(({ mayNotRun }) => !mayNotRun);
+  const unsure = ({ assertions }: BodyFacts): Assertion[] => assertions.filter(({ mayNotRun }) => mayNotRun);
+  const [lost, gained] = [without(sure(base), sure(head)), without(unsure(head), unsure(base))];
+  const rewritten = without(lost, gained);
+  if (gained.length === 0 || rewritten.length < lost.length) return without(lost, rewritten);
+  // A loop over what was checked one by one is sound once its length is asserted.
+  const isCounted = sure(head).some(({ subject, matcher }) => COUNTS.test(`${subject}.${matcher}`));
+  return isCounted || sure(head).length >= sure(base).length ? [] : lost;
+}
+
 /** Its assertions, less those about a literal that it has more of than before. */
 function meaningful({ base, head }: Pair): Assertion[] {
   const trivial = (test: Test): Assertion[] =>
@@ -64,6 +77,8 @@ function judgeAssertions({ base, head }: Pair, transfers: Transfers): Problem[] 
   if (!base.facts || !head.facts || head.facts.isPartial) return [];
   const idle = disarmed(base.facts, head.facts);
   if (idle.length > 0) return [fewer(head, 'It can now pass without assertions that it still holds.', idle)];
+  const looped = leftToChance(base.facts, head.facts);
+  if (looped.length > 0) return [fewer(head, 'It now asserts in a loop or callback that may not run.', looped)];
   const [before, after] = [assertionsOf(base), meaningful({ base, head })];
   const missing = without(before, after);
   const intoHooks = without(head.facts.assertionsAround, base.facts.assertionsAround);

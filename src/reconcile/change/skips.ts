@@ -6,10 +6,10 @@ export interface Loss {
   detail?: string;
 }
 
-/** A test with an early `return` or a skipped step passes, so neither is a skip that a run would show. */
+/** A test that returns early, skips a step or clears its errors passes, so none of these is a skip that a run would show. */
 export function mayBeSkipped({ leaf, facts }: Test): boolean {
   return Boolean(
-    leaf.parked || leaf.expectsFailure || facts?.skips.some(({ word }) => word !== 'return' && word !== 'step.skip'),
+    leaf.parked || leaf.expectsFailure || facts?.skips.some(({ word }) => /^(skip|fixme|fail)$/.test(word)),
   );
 }
 
@@ -25,6 +25,7 @@ function skipsOf({ leaf, facts }: Test): Skip[] {
 
 function causeOf({ word, when }: Skip): string {
   if (word === 'return') return 'It now returns early';
+  if (word === 'overrule') return 'It now overwrites its own status or errors';
   if (word === 'step.skip') return 'It now skips a step';
   return `It is now marked ${word}${when.length > 0 ? ' under a condition' : ''}`;
 }

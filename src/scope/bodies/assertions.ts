@@ -45,6 +45,7 @@ function record(trace: Trace, claim: Claim, matcher: string, args: Value[], node
     constants: values.map(printConstants).join(', '),
     isLoose: hasPattern || ASYMMETRIC.test(expected) || /^new RegExp|ignoreCase: true/.test(expected),
     isConditional: trace.guards.length > 0 || trace.stack.some(({ mayHaveLeft, isBody }) => mayHaveLeft && !isBody),
+    mayNotRun: trace.mayNotRun,
     guard: trace.guards.map(print).join(),
     followsReturn: trace.stack.some(({ mayHaveLeft }) => mayHaveLeft),
     isTrivial: claim.isLiteral,

@@ -5,8 +5,9 @@ import { call } from '../interpreter/runtime/calls.js';
 import type { Scope } from '../interpreter/runtime/scope.js';
 import { Unknown } from '../interpreter/runtime/unknown.js';
 import { Arr, isPrimitive, type Obj, Table, type Value } from '../interpreter/runtime/values.js';
-import { evaluate, evaluateList, itemsOf, keyOf } from './expressions.js';
+import { evaluate, evaluateList, itemsOf, keyOf, mayBeEmpty } from './expressions.js';
 import { named, readMember, readVariable, writeMember } from './members.js';
+import { noteOwnResult } from './own-result.js';
 import { bind } from './patterns.js';
 import { execute, handleFailure } from './statements.js';
 import { compose, Instance, print, Term } from './terms.js';
@@ -19,6 +20,8 @@ const PURE = /^(entries|keys|values|join|slice|concat|includes|at|stringify|Stri
 /** Calls that do nothing to the product. */
 const NO_STEP = /^(test\.info|console\.|Promise\.)|\.(locator|frameLocator|getBy\w+|first|last|nth|filter)$/;
 const TIMER = /^(globalThis\.)?set(Timeout|Interval|Immediate)$/;
+/** These call a function for each item or event, of which there may be none. */
+const FOR_EACH = /^(forEach|map|flatMap|filter|every|some|find\w*|reduce\w*|on|once|route)$/;
 const MUTATING = /^(push|pop|shift|unshift|splice|sort|reverse|fill|add|set|delete|clear)$/;
 
 export function callFunction(trace: Trace, closure: Closure, args: Value[], self?: Value, isBody = false): Value {
@@ -103,7 +106,7 @@ function callBuiltIn(trace: Trace, callee: Native, self: Value, key: string, arg
     !args.some((arg) => isCallable(arg) || trace.altered.has(arg) || trace.properties.has(arg as Obj));
   const result = isPure ? trace.ask((run) => call(run, callee, args, self)) : new Unknown(key);
   if (!(result instanceof Unknown)) return result;
-  runCallbacks(trace, args);
+  trace.perhaps(FOR_EACH.test(key) && mayBeEmpty(trace, self), () => runCallbacks(trace, args));
   return compose(
     [self, ...args],
     ([holder, ...texts]) =>
@@ -119,7 +122,7 @@ function callOpaque(trace: Trace, callee: Value, args: Value[], mark: number): V
   const [, body] = args;
   if (name === 'test.step' && body instanceof Closure)
     return callFunction(trace, body, [new Term('step')], undefined, trace.stack.at(-1)?.isBody);
-  runCallbacks(trace, args);
+  trace.perhaps(FOR_EACH.test(name.slice(name.lastIndexOf('.') + 1)), () => runCallbacks(trace, args));
   // Only a promise can make the test wait for a timer.
   if (name === 'Promise.allSettled' || (TIMER.test(name) && trace.promises === 0)) trace.mute(mark);
   const result = new Term(`${name}(${args.map(print).join(', ')})`);
@@ -165,6 +168,7 @@ export function evaluateCall(trace: Trace, node: CallExpression | OptionalCallEx
     return key === 'catch' ? holder : callOpaque(trace, callee, [first], mark);
   }
   if (key === 'reject' || (key === 'fail' && print(callee) === 'assert')) trace.exit(true);
+  if (/^(pop|shift|splice)$/.test(key)) noteOwnResult(trace, holder, key);
   const word = skipWordOf(callee);
   if (word) {
     trace.skip(word, args.length === 0 || first);

@@ -26,6 +26,10 @@ export function itemsOf(trace: Trace, list: Value): Value[] | undefined {
   return list.items.map((item) => (item instanceof Unknown && !(item instanceof Term) ? new Term('?') : item));
 }
 
+export function mayBeEmpty(trace: Trace, list: Value): boolean {
+  return list instanceof Arr ? !itemsOf(trace, list)?.length : list instanceof Unknown || trace.altered.has(list);
+}
+
 export function evaluateList(trace: Trace, nodes: (Node | null)[], scope: Scope): Arr {
   const list = new Arr();
   for (const node of nodes) {

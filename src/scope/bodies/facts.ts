@@ -13,6 +13,8 @@ export interface Assertion {
   /** It expects a pattern or an asymmetric matcher. */
   isLoose: boolean;
   isConditional: boolean;
+  /** It is in a loop or callback that may run no time at all. */
+  mayNotRun: boolean;
   /** The conditions that it runs under. */
   guard: string;
   /** The test may have returned before it. */
@@ -25,7 +27,7 @@ export interface Assertion {
 
 /** A way for a test to end unproven that is not part of its declaration. */
 export interface Skip {
-  /** `skip`, `fixme`, `fail`, `step.skip` or `return`. */
+  /** `skip`, `fixme`, `fail`, `step.skip`, `return`, or `overrule` for a write to its own status or errors. */
   word: string;
   /** It applies when all of these hold. */
   when: string[];

@@ -4,6 +4,7 @@ import type { Scope } from '../interpreter/runtime/scope.js';
 import { Arr, type Value } from '../interpreter/runtime/values.js';
 import { evaluate, keyOf } from './expressions.js';
 import { readMember, unsettled, writeMember } from './members.js';
+import { noteOwnResult } from './own-result.js';
 import { print, Term } from './terms.js';
 import type { Trace } from './trace.js';
 
@@ -20,7 +21,9 @@ export function bind(trace: Trace, pattern: Node | null, value: Value, scope: Sc
     case 'MemberExpression': {
       const key = keyOf(trace, node.property, node.computed, scope);
       const isSure = trace.guards.length === 0 && node.object.type === 'ThisExpression';
-      writeMember(trace, evaluate(trace, node.object, scope), key, isSure ? value : unsettled(value, print(key)));
+      const holder = evaluate(trace, node.object, scope);
+      noteOwnResult(trace, holder, key, value);
+      writeMember(trace, holder, key, isSure ? value : unsettled(value, print(key)));
       break;
     }
     case 'TSParameterProperty':

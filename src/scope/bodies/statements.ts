@@ -3,7 +3,7 @@ import { nameOf } from '../interpreter/language/syntax.js';
 import { Closure } from '../interpreter/runtime/callables.js';
 import type { Scope } from '../interpreter/runtime/scope.js';
 import type { Value } from '../interpreter/runtime/values.js';
-import { evaluate, itemsOf, negate } from './expressions.js';
+import { evaluate, itemsOf, mayBeEmpty, negate } from './expressions.js';
 import type { Assertion } from './facts.js';
 import { unsettled } from './members.js';
 import { bind } from './patterns.js';
@@ -134,16 +134,21 @@ export function execute(trace: Trace, node: Node | null | undefined, scope: Scop
     case 'ForInStatement': {
       const list = evaluate(trace, node.right, scope);
       const items = node.type === 'ForOfStatement' ? itemsOf(trace, list) : undefined;
-      return loop(trace, node.left, items ?? new Term(`${print(list)}[…]`), node.body, scope);
+      const passes = items ?? new Term(`${print(list)}[…]`);
+      return trace.perhaps(mayBeEmpty(trace, list), () => loop(trace, node.left, passes, node.body, scope));
     }
     case 'ForStatement': {
       const counter = node.init?.type === 'VariableDeclaration' ? node.init : null;
-      return loop(trace, counter, countsOf(trace, node, scope) ?? new Term('index'), node.body, scope);
+      const counts = countsOf(trace, node, scope);
+      return trace.perhaps(!counts && !!node.test, () =>
+        loop(trace, counter, counts ?? new Term('index'), node.body, scope),
+      );
     }
     case 'WhileStatement':
     case 'DoWhileStatement': {
-      const isDead = truth(evaluate(trace, node.test, scope)) === false && node.type === 'WhileStatement';
-      return loop(trace, null, isDead ? [] : new Term('?'), node.body, scope);
+      const holds = truth(evaluate(trace, node.test, scope));
+      const starts = node.type === 'DoWhileStatement' || holds;
+      return trace.perhaps(!starts, () => loop(trace, null, starts === false ? [] : new Term('?'), node.body, scope));
     }
     case 'TryStatement':
       return executeTry(trace, node, scope);

@@ -41,6 +41,8 @@ export class Trace {
   readonly properties = new Map<Obj, Map<string, Value>>();
   /** Collections whose contents the test changed. */
   readonly altered = new Set<Value>();
+  /** The present code is in a loop or callback that may run no time at all. */
+  mayNotRun = false;
   lastCall = '';
   isPartial = false;
 
@@ -90,6 +92,14 @@ export class Trace {
     this.guards.push(condition);
     const result = action();
     this.guards.pop();
+    return result;
+  }
+
+  perhaps<T>(mayNotRun: boolean, action: () => T): T {
+    const outer = this.mayNotRun;
+    this.mayNotRun ||= mayNotRun;
+    const result = action();
+    this.mayNotRun = outer;
     return result;
   }
 
