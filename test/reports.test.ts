@@ -145,6 +145,14 @@ test.skip('precondition', () => charge(-1));
 test.skip('library', () => { const expectedKey = () => crypto.subtle; return expectedKey().digest('none', Buffer.of()); });
 test.skip('misuse', () => expect(1).toHaveLength(1));
 test.skip('toPass', () => expect(() => { throw new Error('boom'); }).toPass({ timeout: 50 }));
+test.skip('red boxed', () => test.step('s', () => expectOne(2), { box: true }));
+test.skip('boxed imitation', () => test.step('s', () => { throw new Error('expect(received).toBe(expected)'); }, { box: true }));
+const later = async () => { await new Promise(setImmediate); expectOne(2); };
+test.skip('red awaited', async () => { await later(); });
+test.describe('unawaited', () => {
+  test.beforeEach(() => later());
+  test.skip('hook that left the stack', () => {});
+});
 test.describe('hooked', () => {
   test.beforeEach(() => expectOne(2));
   test.skip('hook', () => {});
@@ -162,14 +170,16 @@ test.describe('hooked', () => {
       expect(kinds(verdict)).toEqual(['wrong-failure']);
       expect(titles(verdict.findings)).toEqual([
         'assert imitation',
+        'boxed imitation',
         'hook',
+        'hook that left the stack',
         'imitation',
         'library',
         'misuse',
         'precondition',
         'toPass',
       ]);
-      expect(verdict.counts.proven).toBe(7);
+      expect(verdict.counts.proven).toBe(9);
     }
   });
 

@@ -2,10 +2,14 @@
 import path from 'node:path';
 import type { CallExpression, Node, OptionalCallExpression } from '@babel/types';
 import type { Position } from '../model/evidence.js';
+import { relativePath } from '../model/paths.js';
 import { boundNames, nameOf, unwrap, walk } from './interpreter/language/syntax.js';
 import { parseWithinLimits } from './interpreter/parse.js';
+import { memoize } from './memo.js';
+import { createResolver } from './modules/resolver.js';
 import { activated } from './scaffolds/textual-activation.js';
 import { diskTree } from './source-tree.js';
+import { hashSources } from './sources.js';
 
 /** `matcher-like` needs the error's text to confirm it: it may be an `expect` imported under another name. */
 type Kind = 'expect' | 'matcher-like' | 'node-assert';
@@ -16,14 +20,18 @@ interface Sites {
   /** By `line:column`. */
   assertions: Map<string, Kind>;
   hooks: Span[];
-  hasImportedHook: boolean;
+  /** The last argument of each call, which for a test is its body. By `line:column`. */
+  bodies: Map<string, Span>;
+  mayHideHook: boolean;
 }
 
 export interface SiteFinder {
   assertionAt(at: Position): Kind | undefined;
   /** Inside a hook or a fixture. */
   isInHook(at: Position): boolean;
-  hasImportedHook(file: string): boolean;
+  isInBody(at: Position, test: Position): boolean;
+  /** Whether a hook or fixture of this spec can fail with no frame of its own in the stack. */
+  mayHideHook(spec: string): boolean;
 }
 
 const ASSERT_MODULE = /^(node:)?assert(\/strict)?$/;
@@ -106,6 +114,22 @@ function hookArguments(call: Call): Node[] {
   return isFixtures ? call.arguments : [];
 }
 
+/** A function's frame is gone from the stack of a call that it does not await. */
+function leavesCallBehind(hook: Node): boolean {
+  let found = false;
+  walk(hook, (node) => {
+    const part =
+      node.type === 'ArrowFunctionExpression'
+        ? node.body
+        : node.type === 'ReturnStatement'
+          ? node.argument
+          : node.type === 'ExpressionStatement' && node.expression;
+    found ||= !!part && isCall(unwrap(part));
+    return !found;
+  });
+  return found;
+}
+
 function sitesIn(file: string, text: string): Sites {
   const nodes: Node[] = [];
   const ast = parseWithinLimits(file, text);
@@ -113,8 +137,12 @@ function sitesIn(file: string, text: string): Sites {
   const declarations = new Map(
     nodes.toReversed().flatMap((node) => ('id' in node && node.id ? [[nameOf(node.id), node] as const] : [])),
   );
+  const declarationOf = (wrapped: Node): Node | undefined => {
+    const node = unwrap(wrapped);
+    return node.type === 'Identifier' ? declarations.get(node.name) : node;
+  };
   const aliases = aliasesIn(nodes);
-  const sites: Sites = { assertions: new Map(), hooks: [], hasImportedHook: false };
+  const sites: Sites = { assertions: new Map(), hooks: [], bodies: new Map(), mayHideHook: false };
   for (const node of nodes) {
     if (node.type === 'AwaitExpression' && isCall(node.argument)) {
       // `assert.rejects`, and `expect.poll` in older versions, are placed at their `await`. So is a rejection passed on.
@@ -122,22 +150,27 @@ function sitesIn(file: string, text: string): Sites {
       if (kind) sites.assertions.set(keyOf(node.loc?.start), kind === 'expect' ? 'matcher-like' : kind);
     }
     // A fixture is known by its `use`, however it reaches `extend`.
-    if ('params' in node && node.loc && node.params[1] && nameOf(node.params[1] as Node) === 'use')
+    if ('params' in node && node.loc && node.params[1] && nameOf(node.params[1] as Node) === 'use') {
       sites.hooks.push(node.loc);
+      sites.mayHideHook ||= leavesCallBehind(node);
+    }
     if (!isCall(node)) continue;
     const kind = kindOf(node, aliases);
     if (kind) for (const point of pointsOf(node)) sites.assertions.set(point, kind);
-    for (const argument of hookArguments(node).map(unwrap)) {
-      const declared = argument.type === 'Identifier' ? declarations.get(argument.name) : argument;
+    const body = node.arguments.length > 1 && declarationOf(node.arguments.at(-1) as Node)?.loc;
+    if (body) for (const point of pointsOf(node)) sites.bodies.set(point, body);
+    for (const declared of hookArguments(node).map(declarationOf)) {
       if (declared?.loc) sites.hooks.push(declared.loc);
-      if (!declared || /Member|Call/.test(declared.type))
-        sites.hasImportedHook ||= HOOK.test(chainOf(node.callee).at(-1) ?? '');
+      if (HOOK.test(chainOf(node.callee).at(-1) ?? ''))
+        sites.mayHideHook ||= !declared || /Member|Call/.test(declared.type) || leavesCallBehind(declared);
     }
   }
   return sites;
 }
 
-function contains({ start, end }: Span, { line, column }: Position): boolean {
+function contains(span: Span | undefined, { line, column }: Position): boolean {
+  if (!span) return false;
+  const { start, end } = span;
   return (line - start.line || column - 1 - start.column) >= 0 && (line - end.line || column - 1 - end.column) < 0;
 }
 
@@ -155,12 +188,19 @@ export function siteFinder(folder: string): SiteFinder {
     }
     return known.get(file) ?? [];
   };
+  const resolver = createResolver(diskTree);
   return {
     assertionAt: ({ file, line, column }) =>
       sitesOf(file)
         .map(({ assertions }) => assertions.get(`${line}:${column}`))
         .find(Boolean),
     isInHook: (at) => sitesOf(at.file).some(({ hooks }) => hooks.some((hook) => contains(hook, at))),
-    hasImportedHook: (file) => sitesOf(file).some(({ hasImportedHook }) => hasImportedHook),
+    isInBody: (at, { file, line, column }) =>
+      at.file === file && sitesOf(file).some(({ bodies }) => contains(bodies.get(`${line}:${column}`), at)),
+    mayHideHook: memoize((spec) =>
+      [...hashSources(diskTree, resolver, [path.resolve(folder, spec)]).keys()].some((file) =>
+        sitesOf(relativePath(folder, file)).some(({ mayHideHook }) => mayHideHook),
+      ),
+    ),
   };
 }

@@ -2,7 +2,7 @@ import type { Failure, Position } from '../../model/evidence.js';
 import type { LeafIdentity } from '../../model/identity.js';
 import type { SiteFinder } from '../../scope/assertion-sites.js';
 import { causeByMessage, causeByText, errorText, isRetryWithoutComparison } from '../failure-cause.js';
-import type { JsonError } from './json-schema.js';
+import type { JsonError, JsonTest } from './json-schema.js';
 
 const SNIPPET_LINE = /^(>? +\d+ \|| +\|( |$)| +at .*:\d+(:\d+\)?)?$).*\n?/gm;
 const FRAME = /^ +at (?=.+:\d+:\d+\)?$)(?:async )?(?:.*? \()?(?:file:\/\/)?(.+):(\d+):(\d+)\)?$/gm;
@@ -21,21 +21,31 @@ export function framesOf(error: JsonError): Position[] {
   }));
 }
 
-/** Why a test failed, from where its error was raised: the report has no steps that would say. */
+/** Playwright dims the start of a matcher's heading. An imitation is plain text. */
+const DIMMED_HEADING = '\u001b[2mexpect(';
+
+/** The first error of a result, if it came out of a `test.step` of the body: the report has no steps of hooks. */
+export function errorOfStep({ error, steps }: JsonTest['results'][number]): JsonError | undefined {
+  return steps.find((step) => step.error?.message === error?.message && step.error?.stack === error?.stack)?.error;
+}
+
+/** Why a test failed, from where its error was raised: the report has no steps of assertions that would say. */
 export function causeByPlace(
   text: string,
-  { at, frames }: { at?: Position; frames: Position[] },
+  { at, frames, ofStep }: { at?: Position; frames: Position[]; ofStep?: JsonError },
   leaf: LeafIdentity,
   sites: SiteFinder,
 ): Failure['cause'] {
   const known = causeByText(text);
-  if (known || !at) return known ?? 'exception';
+  if (known) return known;
+  const site = at && sites.assertionAt(at);
+  // A boxed step hides where its error was raised.
+  if (!site && ofStep?.message?.includes(DIMMED_HEADING)) return causeByMessage(text);
+  if (!at) return 'exception';
   const stack = [at, ...frames];
-  const testFiles = [leaf.file, leaf.declaredIn ?? leaf.file];
-  const mayBeImportedHook =
-    !stack.some(({ file }) => testFiles.includes(file)) && testFiles.some((file) => sites.hasImportedHook(file));
-  if (mayBeImportedHook || stack.some((frame) => sites.isInHook(frame))) return 'hook';
-  const site = sites.assertionAt(at);
+  const declaration = { ...leaf, file: leaf.declaredIn ?? leaf.file };
+  const isInBody = ofStep !== undefined || stack.some((frame) => sites.isInBody(frame, declaration));
+  if (stack.some((frame) => sites.isInHook(frame)) || (!isInBody && sites.mayHideHook(leaf.file))) return 'hook';
   if (site === 'expect') return isRetryWithoutComparison(text) ? 'exception' : 'assertion';
   if (site === 'matcher-like') return causeByMessage(text);
   return site === 'node-assert' && text.startsWith('AssertionError') ? 'node-assert' : 'exception';

@@ -5,6 +5,7 @@ import { positionSchema, selectionSchema, statusSchema } from '../../model/evide
 const errorSchema = z.object({
   message: z.string().optional(),
   value: z.string().optional(),
+  stack: z.string().optional(),
   location: positionSchema.optional(),
 });
 
@@ -15,6 +16,7 @@ const resultSchema = z.object({
   retry: z.int().optional(),
   error: errorSchema.optional(),
   errors: z.array(errorSchema).default([]),
+  steps: z.array(z.object({ error: errorSchema.optional() })).default([]),
 });
 
 const testSchema = z.object({

@@ -8,7 +8,7 @@ import { errorTextCleaner } from '../error-text.js';
 import { filtersOf, parsePlaywrightArgs, snapshotOptionOf } from '../playwright-args.js';
 import { identifier } from '../suite-tests.js';
 import { entriesOf, type JsonEntry } from './json-entries.js';
-import { bareText, causeByPlace, framesOf } from './json-errors.js';
+import { bareText, causeByPlace, errorOfStep, framesOf } from './json-errors.js';
 import type { JsonError, JsonReport, JsonTest } from './json-schema.js';
 import { type Checkout, importedRun, localPath, NO_HASHES, type Origin, slashed } from './origin.js';
 import { shardSetOf, subjectOf, type UnnumberedRun } from './repetitions.js';
@@ -83,11 +83,15 @@ export function runOfJson(report: JsonReport, id: string, checkout: Checkout, si
     message: clean(bareText(error)),
     ...(error.location && { at: placed(error.location) }),
   });
-  const attemptOf = ({ status, error, errors }: JsonTest['results'][number], leaf: LeafIdentity): Attempt => ({
-    status,
-    failures: (errors.length === 0 && error ? [error] : errors).map((each) => {
+  const attemptOf = (result: JsonTest['results'][number], leaf: LeafIdentity): Attempt => ({
+    status: result.status,
+    failures: (result.errors.length === 0 && result.error ? [result.error] : result.errors).map((each, index) => {
       const described = describe(each);
-      const place = { at: described.at, frames: framesOf(each).map(placed) };
+      const place = {
+        at: described.at,
+        frames: framesOf(each).map(placed),
+        ofStep: index === 0 ? errorOfStep(result) : undefined,
+      };
       return { cause: causeByPlace(bareText(each), place, leaf, sites), ...described };
     }),
   });
