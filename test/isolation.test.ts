@@ -28,6 +28,8 @@ it.each([
   [scaffold("process.env.MODE = 'x';")],
   [scaffold("process.chdir('..');")],
   [scaffold('globalThis.seen = true;')],
+  [scaffold('setTimeout(() => expect(1).toBe(2), 100);')],
+  [scaffold('test.info().project.metadata.seen = true;')],
   [scaffold('Date.now = () => 0;')],
   [scaffold('Object.assign(Math, { random: () => 0 });')],
   [scaffold('await browser.newContext();', '{ browser }')],

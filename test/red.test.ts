@@ -34,6 +34,8 @@ describe.concurrent('red', () => {
         const it = test.skip;
         test.skip('plain', ${RED}); test.fixme('a › (b) [c]', { tag: '@x' }, ${RED});
         it('alias', ${RED});
+        const { skip, describe: { fixme: pending } } = test.extend({});
+        skip('destructured', ${RED}); pending('renamed', () => { test('t', ${RED}); });
         todo('imported alias', ${RED});
         later('helper');
         (test.extend({}) as any)
@@ -53,8 +55,17 @@ describe.concurrent('red', () => {
     expect(verdict.findings).toEqual([]);
     expect([verdict.code, verdict.outcome]).toEqual([0, 'red-verified']);
     expect(redTitles(verdict)).toEqual([
-      ...['a › (b) [c]', 'alias', 'file', 'group › contract', 'group › focused', 'helper', 'imported alias'],
-      ...['modifier › before', 'plain', 'row true', 'split'],
+      ...[
+        'a › (b) [c]',
+        'alias',
+        'destructured',
+        'file',
+        'group › contract',
+        'group › focused',
+        'helper',
+        'imported alias',
+      ],
+      ...['modifier › before', 'plain', 'renamed › t', 'row true', 'split'],
     ]);
     expect(ran(project)).toBe('');
     expect(await project.git('status', '--porcelain')).toBe('');
@@ -63,8 +74,8 @@ describe.concurrent('red', () => {
   test('leaves conditional skips and marks in force, and refuses what it cannot edit', async ({ onTestFinished }) => {
     const project = new Project(
       {
-        'tests/a.spec.ts': `${IMPORT}const { skip } = test;
-          skip('destructured', ${RED});
+        'tests/a.spec.ts': `${IMPORT}const { skip } = { ...test };
+          skip('spread', ${RED});
           test.skip('in body', () => { test.skip(); expect(1).toBe(2); });
           test.describe('group', () => { test.skip(!process.env.ABSENT); test.skip('conditional', ${RED}); });
           test.skip('passes', () => { expect(1).toBe(1); });
@@ -75,7 +86,7 @@ describe.concurrent('red', () => {
     );
     const verdict = await project.json(['red']);
     expect(findingsByTitle(verdict)).toMatchObject({
-      destructured: { kind: 'not-run', message: expect.stringContaining('cannot be activated') },
+      spread: { kind: 'not-run', message: expect.stringContaining('cannot be activated') },
       'in body': { kind: 'skipped' },
       conditional: { kind: 'skipped' },
       passes: { kind: 'not-red', line: 6 },

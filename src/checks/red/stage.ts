@@ -7,7 +7,7 @@ import type { ConfigLocation } from '../../host/playwright.js';
 import { COPY_CONFIG } from '../../model/own-files.js';
 import { toPosix } from '../../model/paths.js';
 import type { Activation } from '../../scope/scaffolds/activation.js';
-import { CONFIGURE_WITHOUT_MODE } from '../../scope/scaffolds/activation-edits.js';
+import { CONFIGURE_WITHOUT_MODE, ITSELF } from '../../scope/scaffolds/activation-edits.js';
 import type { Project } from '../project.js';
 
 /**
@@ -50,6 +50,7 @@ globalThis.${LOADED} = (spec, isMarked) => {
 };
 globalThis.${CONFIGURE_WITHOUT_MODE} = (options) =>
   test().describe.configure(options.mode === 'serial' ? { ...options, mode: undefined } : options);
+Object.defineProperty(Function.prototype, '${ITSELF}', { configurable: true, get() { return this; } });
 
 const selection = JSON.parse(fs.readFileSync(${quote(path.join(folder, 'selection.json'))}, 'utf8'));
 // Playwright tries each pattern on each file and test, so it gets a single one that looks its subject up.

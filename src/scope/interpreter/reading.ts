@@ -42,7 +42,7 @@ export interface SpecReading {
   filesRead: string[];
 }
 
-/** A modifier that covers a leaf. `site` is absent if the source picks it by neither a member read nor a call. */
+/** A modifier that covers a leaf. `site` is absent if the source picks it by no member read, pattern or call. */
 export interface LeafSwitch {
   word: string;
   site?: { file: string; text: string; node: Node };

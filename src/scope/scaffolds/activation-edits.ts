@@ -1,14 +1,19 @@
-// Every edit keeps the length of what it replaces, so that positions in the copy are positions in the original.
+// Edits keep the length of what they replace, so that positions in the copy are positions in the original. The one
+// exception, a destructured modifier, moves only the rest of its line.
 import type { LeafSwitch } from '../interpreter/reading.js';
 
 export interface Edit {
   file: string;
   start: number;
+  end: number;
   text: string;
 }
 
 /** A global of the red run: `describe.configure` without its mode. It is no longer than `configure`. */
 export const CONFIGURE_WITHOUT_MODE = '$unserial';
+
+/** In a red run, this property of a function is the function itself. */
+export const ITSELF = '$itself';
 
 const BEFORE_MEMBER = /(?:[\s)]|\/\*[\s\S]*?\*\/|\/\/.*)*/y;
 
@@ -20,12 +25,16 @@ export function editToRemove({ word, site }: LeafSwitch): Edit | undefined {
     const blank = text.slice(start, end).replace(/./g, ' ');
     const at = blank.indexOf(' '.repeat(replacement.length));
     if (at < 0) return undefined;
-    return { file, start, text: blank.slice(0, at) + replacement + blank.slice(at + replacement.length) };
+    return { file, start, end, text: blank.slice(0, at) + replacement + blank.slice(at + replacement.length) };
   };
   if (node.type === 'MemberExpression' || node.type === 'OptionalMemberExpression') {
     BEFORE_MEMBER.lastIndex = node.object.end ?? 0;
     BEFORE_MEMBER.test(text);
     return overwrite(BEFORE_MEMBER.lastIndex, node.end ?? 0);
+  }
+  if (node.type === 'ObjectProperty') {
+    const [start, end] = [node.key.start ?? 0, (node.shorthand ? node.key.start : node.key.end) ?? 0];
+    return { file, start, end, text: node.shorthand ? `${ITSELF}:` : node.computed ? `'${ITSELF}'` : ITSELF };
   }
   if (node.type !== 'CallExpression' && node.type !== 'OptionalCallExpression') return undefined;
   if (word === 'serial') return overwrite(node.callee.start ?? 0, node.callee.end ?? 0, CONFIGURE_WITHOUT_MODE);
@@ -34,8 +43,8 @@ export function editToRemove({ word, site }: LeafSwitch): Edit | undefined {
 
 /** An edit that lies inside another is dropped. */
 export function applyEdits(text: string, edits: Edit[]): string {
-  let edited = '';
-  for (const edit of edits.toSorted((a, b) => a.start - b.start || b.text.length - a.text.length))
-    if (edit.start >= edited.length) edited += text.slice(edited.length, edit.start) + edit.text;
-  return edited + text.slice(edited.length);
+  let [edited, done] = ['', 0];
+  for (const edit of edits.toSorted((a, b) => a.start - b.start || b.end - a.end))
+    if (edit.start >= done) [edited, done] = [edited + text.slice(done, edit.start) + edit.text, edit.end];
+  return edited + text.slice(done);
 }

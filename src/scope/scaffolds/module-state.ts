@@ -6,7 +6,7 @@ import { calleeName, holdsOnlyImmutables, isImmutable, sharesNoFixture } from '.
 const traverse = (traverseModule as { default?: typeof traverseModule }).default ?? traverseModule;
 
 /** Things that outlive a test in its worker. */
-const WORKER_WIDE = /^(globalThis|global|setInterval|beforeAll|afterAll)$/;
+const WORKER_WIDE = /^(globalThis|global|setInterval|beforeAll|afterAll|metadata)$/;
 const WORKER_FIXTURE = /^(browser|playwright)$/;
 const PROCESS_FACT = /^(env|platform|arch|cwd|pid|versions?|argv|execPath)$/;
 const WRITES_FIRST_ARGUMENT = /^(assign|defineProperty|defineProperties|setPrototypeOf|deleteProperty)$/;
@@ -104,6 +104,8 @@ export function holdsState(ast: File): boolean {
       const { node } = path;
       const name = calleeName(node);
       const [first] = node.arguments;
+      // What waits for a timer may go on, and fail, during the next test.
+      found ||= /^set(Timeout|Immediate)$/.test(nameOf(node.callee));
       if (first && WRITES_FIRST_ARGUMENT.test(name)) noteWrite(path, first);
       const isFixtures = name === 'extend' || (name === 'use' && unwrap(node.callee).type === 'MemberExpression');
       if (first && isFixtures) found ||= !sharesNoFixture(first);

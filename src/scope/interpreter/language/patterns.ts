@@ -1,4 +1,5 @@
 import type { ArrayPattern, Node, ObjectPattern } from '@babel/types';
+import { traced } from '../playwright/api.js';
 import { speculateEach } from '../runtime/doubt.js';
 import { listOf } from '../runtime/iteration.js';
 import { copyProperties, setProperty } from '../runtime/mutation.js';
@@ -29,7 +30,9 @@ function bindObject(run: Run, node: ObjectPattern, value: Value, scope: Scope, m
     } else {
       const key = keyOf(run, property.key, property.computed, scope);
       taken.push(key);
-      bind(run, property.value, getProperty(run, value, key), scope, mode);
+      const member = getProperty(run, value, key);
+      const site = { node: property, source: scope.source };
+      bind(run, property.value, run.registry.traces ? traced(member, value, site) : member, scope, mode);
     }
   }
 }
