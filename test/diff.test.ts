@@ -193,6 +193,7 @@ describe.concurrent('diff', () => {
       other: withTotal('expect(page.url()).toBe("/");'),
     };
     const weaker = {
+      unreadable: `import { wrap } from 'absent';\ntest('NAME', wrap(async ({ page }) => { ${VISIT} }));`,
       truthy: matcher('toBe(3)', 'toBeTruthy()'),
       defined: matcher('toBe(3)', 'toBeDefined()'),
       partial: matcher('toEqual({ a: 1 })', 'toMatchObject({ a: 1 })'),

@@ -2,8 +2,8 @@ import path from 'node:path';
 import { placeMirror } from '../../host/copy/node-modules.js';
 import { holds, type Mirror, upwardsFrom } from '../../host/copy/paths.js';
 import { git, gitRecords } from '../../host/git.js';
+import type { Queue } from '../../host/queue.js';
 import { isAbandoned, keepFolder, makeTemporaryFolder, removeFolder } from '../../host/temporary.js';
-import type { Queue } from '../queue.js';
 
 const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 

@@ -1,5 +1,5 @@
+import { createQueue, type Queue } from '../../host/queue.js';
 import { LeafproofError } from '../../model/errors.js';
-import { createQueue, type Queue } from '../queue.js';
 import { BeadsStore } from './beads.js';
 import { resolveSubIssues } from './graph.js';
 import { PlanStore } from './plan.js';

@@ -74,7 +74,12 @@ function judgeHooks({ base, head }: Pair): Problem[] {
 }
 
 function judgeAssertions({ base, head }: Pair, transfers: Transfers): Problem[] {
-  if (!base.facts || !head.facts || head.facts.isPartial) return [];
+  if (!base.facts || !head.facts) return [];
+  if (head.facts.isPartial) {
+    const isChanged = base.facts.fingerprint !== head.facts.fingerprint || !base.facts.isPartial;
+    const cause = 'It changed and cannot be read whole, so its assertions were not compared';
+    return isChanged && base.facts.assertions.length > 0 ? [about(head, { kind: 'weaker-matcher', cause })] : [];
+  }
   const idle = disarmed(base.facts, head.facts);
   if (idle.length > 0) return [fewer(head, 'It can now pass without assertions that it still holds.', idle)];
   const looped = leftToChance(base.facts, head.facts);
