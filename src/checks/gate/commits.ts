@@ -5,6 +5,7 @@ import { envInCopy } from '../../host/copy/environment.js';
 import { inCopy } from '../../host/copy/paths.js';
 import { configPath, locateConfig } from '../../host/playwright.js';
 import { type Revision, requireRepository, resolveCommit, revisionReader } from '../../host/revision.js';
+import type { Leaf } from '../../model/inventory.js';
 import { SETTINGS_FILE } from '../../model/own-files.js';
 import type { Rules } from '../../model/rules.js';
 import { loadRules } from '../../reporter/listing.js';
@@ -71,6 +72,8 @@ async function openCommits(project: Project, top: string, trusted: string, inChe
     inCheckout(commit, (folder) => work({ ...projectIn(project, top, folder), settings }, folder));
 
   const known = new Map<string, Promise<Rules>>();
+  // Every commit is held to the end, and nearly all its leaves are those of the others.
+  const sharedLeaf = memoize((json): Leaf => JSON.parse(json));
   const snapshot = memoize(async (commit): Promise<Snapshot> => {
     const revision = await read(commit);
     const tree = revisionTree(revision);
@@ -79,7 +82,8 @@ async function openCommits(project: Project, top: string, trusted: string, inChe
     known.set(key, rules);
     const { root: projectRoot, config, cache } = project;
     const side = await readSide({ tree, projectRoot, configDir: config.dir, rules: await rules, paths: [], cache });
-    return { ...side, revision };
+    const leaves = side.inventory.leaves.map((leaf) => sharedLeaf(JSON.stringify(leaf)));
+    return { ...side, inventory: { ...side.inventory, leaves }, revision };
   });
   const at = async (ref: string): Promise<Snapshot> => snapshot(await resolveCommit(top, ref));
   return { project, top, at, parentOf: (commit) => at(`${commit}^`), checkedOut };

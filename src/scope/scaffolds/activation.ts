@@ -9,7 +9,7 @@ import { memoize } from '../memo.js';
 import { createResolver } from '../modules/resolver.js';
 import { snapshotOf } from '../snapshot.js';
 import type { SourceTree } from '../source-tree.js';
-import { hashSources } from '../sources.js';
+import { localImports } from '../sources.js';
 import { applyEdits, type Edit, editToRemove } from './activation-edits.js';
 import { createIsolationCheck } from './isolation.js';
 
@@ -89,11 +89,13 @@ export function planActivation(options: ActivationOptions): Activation {
 
   const needsIsolation = createIsolationCheck(tree, resolver);
   const unmarkable = new Set([...support, ...scaffolds.filter((leaf) => leaf.expectsFailure)].map(({ file }) => file));
-  const mayBeMarked = (spec: string): boolean =>
-    !needsIsolation(spec) &&
-    ![...hashSources(tree, resolver, [spec]).keys()].some((file) =>
-      MINDS_EXPECTED_STATUS.test(tree.readText(file) ?? ''),
-    );
+  const importsOf = memoize((file) => localImports(tree, resolver, file));
+  const mindsStatus = memoize((file) => MINDS_EXPECTED_STATUS.test(tree.readText(file) ?? ''));
+  const mayBeMarked = (spec: string): boolean => {
+    const reached = new Set([spec]);
+    for (const file of reached) for (const imported of importsOf(file)) reached.add(imported);
+    return !needsIsolation(spec) && ![...reached].some(mindsStatus);
+  };
   const specs = [...new Set(activated.map(({ leaf }) => leaf.file))];
   return {
     texts: new Map([...edits].map(([file, own]) => [file, applyEdits(tree.readText(file) ?? '', [...own.values()])])),
