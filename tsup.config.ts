@@ -2,7 +2,7 @@ import { defineConfig } from 'tsup';
 
 const library = { index: 'src/index.ts', reporter: 'src/reporter.ts', driver: 'src/driver.ts' };
 /** Nobody imports these, so each needs one format: Node runs the programs, and Playwright requires a reporter. */
-const programs = { cli: 'src/cli.ts', reaper: 'src/host/reaper.ts' };
+const programs = { cli: 'src/cli.ts', reaper: 'src/host/process/reaper.ts' };
 const ownReporters = { 'listing-reporter': 'src/reporter/listing-reporter.ts' };
 
 export default defineConfig({

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Evidence, Execution, Failure, Run } from '../model/evidence.js';
-import { isWithin, relativePath } from '../model/paths.js';
+import { holds, isWithin } from '../model/paths.js';
 import { siteFinder } from '../scope/assertion-sites.js';
 import type { Project } from './project.js';
 
@@ -16,7 +16,7 @@ export function withConfirmedAssertions(
   const confirm = (run: Run): Run => {
     const testDirs = run.rules.projects
       .map(({ testDir }) => testDir)
-      .filter((testDir) => !isWithin(relativePath(path.resolve(config.dir, testDir), root), '.'));
+      .filter((testDir) => !holds(path.resolve(config.dir, testDir), root));
     const isConfirmed = ({ at }: Failure, { file, declaredIn }: Execution): boolean =>
       at !== undefined &&
       (at.file === file || at.file === declaredIn || testDirs.some((testDir) => isWithin(at.file, testDir))) &&

@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isFolder } from '../host/files.js';
 import { accentHint } from '../host/input-file.js';
 import { type ConfigLocation, locateConfig } from '../host/playwright.js';
 import type { Story } from '../model/criteria.js';
 import { LeafproofError } from '../model/errors.js';
 import { type Constants, laneNamed } from '../model/lanes.js';
-import { isWithin, relativePath } from '../model/paths.js';
+import { holds, isWithin, relativePath } from '../model/paths.js';
 import type { Settings } from '../model/settings.js';
 import type { Policy } from '../reconcile/policy.js';
 import type { ListingOptions } from '../reporter/listing.js';
@@ -54,8 +55,7 @@ export interface Project extends Pick<ProjectOptions, 'env' | 'signal' | 'onProg
 }
 
 export function realRoot(named = '.'): string {
-  if (!fs.statSync(named, { throwIfNoEntry: false })?.isDirectory())
-    throw new LeafproofError('usage', `The project root ${named} is not a folder.`);
+  if (!isFolder(named)) throw new LeafproofError('usage', `The project root ${named} is not a folder.`);
   return fs.realpathSync(named);
 }
 
@@ -75,7 +75,7 @@ export async function openProject(options: ProjectOptions & { lane?: string }): 
   const settings = await readSettings(root);
   if (options.lane !== undefined) laneNamed(settings, options.lane);
   const config = locateConfig(root, options.config ?? settings.config);
-  if (!isWithin(relativePath(root, config.dir), '.'))
+  if (!holds(root, config.dir))
     throw new LeafproofError('usage', `The config is outside the project root. Pass --project-root ${config.dir}`);
   const literalOnly = options.literalOnly ?? (!options.allowDynamic && settings.literalOnly === true);
   const allowDynamic = options.allowDynamic ?? (!options.literalOnly && settings.allowDynamic === true);

@@ -4,7 +4,7 @@ import { playwrightTest } from '../host/playwright.js';
 import { withTemporaryFolder } from '../host/temporary.js';
 import { LeafproofError } from '../model/errors.js';
 import type { Evidence } from '../model/evidence.js';
-import { withoutStack } from '../reporter/listing.js';
+import { withoutStack } from '../reporter/error-text.js';
 import { readEvidenceAt } from '../reporter/read-evidence.js';
 import { type Project, playwrightIn } from './project.js';
 

@@ -3,7 +3,7 @@ import { judgeLanes } from '../checks/lanes/judge-lanes.js';
 import { openProject } from '../checks/project.js';
 import { configPath } from '../host/playwright.js';
 import type { Run } from '../model/evidence.js';
-import { isWithin, relativePath } from '../model/paths.js';
+import { holds } from '../model/paths.js';
 import { screenFor } from '../output/screen.js';
 import { renderVerdict } from '../output/terminal.js';
 import type { Recording } from '../reporter/recording.js';
@@ -14,7 +14,7 @@ export async function judgeInReporter(
   { config }: Recording,
   run: Run | undefined,
 ): Promise<{ failed: boolean; text: string }> {
-  const fromHere = isWithin(relativePath(process.cwd(), config.dir), '.');
+  const fromHere = holds(process.cwd(), config.dir);
   const projectRoot = fromHere ? process.cwd() : config.dir;
   const lane = run?.job?.lane;
   const project = await openProject({

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { linkNodeModules, placeMirror } from './copy/node-modules.js';
-import { git, gitRecords } from './git.js';
+import { git, gitRecords, NO_HOOKS } from './git.js';
 import { createQueue } from './queue.js';
 import { withTemporaryFolder } from './temporary.js';
 
@@ -38,7 +38,7 @@ export function withCheckouts<T>(top: string, work: (inCheckout: InCheckout) => 
       inTurn(async () => {
         if (cloned) await git(cloned, ['clean', '--quiet', '-ffdx']);
         cloned ??= await clone();
-        await git(cloned, ['-c', 'core.hooksPath=/dev/null', 'checkout', '--quiet', '--force', '--detach', commit]);
+        await git(cloned, [...NO_HOOKS, 'checkout', '--quiet', '--force', '--detach', commit]);
         await furnishCheckout(top, cloned);
         return use(cloned);
       }),

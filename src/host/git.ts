@@ -1,24 +1,37 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { LeafproofError } from '../model/errors.js';
-import { type ProcessOptions, runProcess } from './process.js';
+import { ancestors } from '../model/paths.js';
+import { type ProcessOptions, runProcess } from './process/run.js';
 
 export interface GitOptions extends Pick<ProcessOptions, 'input' | 'isShielded' | 'signal'> {
   /** Exit codes other than 0 that are an answer, not a failure. */
   answers?: number[];
 }
 
+export const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
+
+const LOCATION = /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|PREFIX)$/;
+
+/** Git sets these variables for a hook. They would lead a command in any folder to the hook's repository. */
+export function withoutGitLocation(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !LOCATION.test(name)));
+}
+
+/** As git reads a path on stdin, or a value in a config file. */
+export function quotedForGit(text: string): string {
+  return `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+}
+
 /** The arguments and environment for git in `cwd`. */
 export function gitInvocation(cwd: string, args: string[]): { args: string[]; env: NodeJS.ProcessEnv } {
-  // Inside a hook these name the hook's repository, and make git take `cwd` for the top of its work tree.
-  const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, GIT_PREFIX: _prefix, ...env } = process.env;
   // A container's user rarely owns the checkout. Its Playwright config is executed anyway, so it is trusted already.
   const trust = ['-c', `safe.directory=${repositoryRoot(cwd) ?? cwd}`];
   // Reading must not take the index lock from the user's own git commands.
-  return { args: [...trust, '--no-optional-locks', ...args], env };
+  return { args: [...trust, '--no-optional-locks', ...args], env: withoutGitLocation(process.env) };
 }
 
-export async function gitBytes(cwd: string, args: string[], { answers, ...options }: GitOptions = {}): Promise<Buffer> {
+async function gitBytes(cwd: string, args: string[], { answers, ...options }: GitOptions = {}): Promise<Buffer> {
   const { args: words, env } = gitInvocation(cwd, args);
   const { code, stdout, stderr } = await runProcess('git', words, { ...options, cwd, env });
   if (code === 0 || (code !== null && answers?.includes(code))) return stdout;
@@ -36,9 +49,7 @@ export async function gitRecords(cwd: string, args: string[], options?: GitOptio
 
 /** The top of the work tree that holds `folder`, if any. */
 export function repositoryRoot(folder: string): string | undefined {
-  if (fs.existsSync(path.join(folder, '.git'))) return folder;
-  const parent = path.dirname(folder);
-  return parent === folder ? undefined : repositoryRoot(parent);
+  return ancestors(folder).find((above) => fs.existsSync(path.join(above, '.git')));
 }
 
 export async function headCommit(folder: string): Promise<string | null> {

@@ -3,7 +3,8 @@ import { hash, randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { isAlive, stateOfProcess } from './process-state.js';
+import { namesIn } from './files.js';
+import { isAlive, stateOfProcess } from './process/state.js';
 
 /** Containers may share a folder, and a process id means nothing on another host. */
 const PREFIX = `leafproof-${hash('sha1', os.hostname()).slice(0, 6)}-`;
@@ -32,13 +33,4 @@ export function sweepFiles(folder: string, suffix: string): string[] {
     }
     return !owner.isGone;
   });
-}
-
-/** A folder may be writable but not listable. */
-export function namesIn(folder: string): string[] {
-  try {
-    return fs.readdirSync(folder);
-  } catch {
-    return [];
-  }
 }

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { LeafproofError } from '../model/errors.js';
+import { ancestors } from '../model/paths.js';
 import { ownFile } from './own-file.js';
-import { type ProcessOptions, type ProcessResult, runProcess } from './process.js';
-import { withGuard } from './process-guard.js';
+import { withGuard } from './process/guard.js';
+import { type ProcessOptions, type ProcessResult, runProcess } from './process/run.js';
 import { withTemporaryFolder } from './temporary.js';
 
 export interface ConfigLocation {
@@ -41,7 +42,7 @@ export function requireSupported(version: string): void {
 /** The CLI that the project's own files resolve: with a second instance, Playwright refuses every test(). */
 function findCli(folder: string): string {
   for (const name of ['@playwright/test', 'playwright']) {
-    for (let parent = folder, child = ''; parent !== child; child = parent, parent = path.dirname(parent)) {
+    for (const parent of ancestors(folder)) {
       const manifest = path.join(parent, 'node_modules', name, 'package.json');
       if (!fs.existsSync(manifest)) continue;
       requireSupported(JSON.parse(fs.readFileSync(manifest, 'utf8')).version);

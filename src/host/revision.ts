@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { LeafproofError } from '../model/errors.js';
+import { isScript } from '../model/paths.js';
 import { git, gitInvocation, gitRecords, repositoryRoot } from './git.js';
 
 export interface RevisionEntry {
@@ -81,7 +82,7 @@ async function readRevision(
     const [mode = '', , object = ''] = record.slice(0, tab).split(' ');
     const file = record.slice(tab + 1);
     entries.set(file, { kind: KINDS[mode] ?? 'file', object });
-    if (mode.startsWith('100') && (differing?.has(file) ?? true) && /\.([cm]?[jt]sx?|json)$/.test(file))
+    if (mode.startsWith('100') && (differing?.has(file) ?? true) && (isScript(file) || file.endsWith('.json')))
       scripts.push(object);
   }
   const read = ({ object }: RevisionEntry): string => {

@@ -3,8 +3,9 @@ import os from 'node:os';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { LeafproofError, messageOf } from '../model/errors.js';
-import { eachPaced } from './copy/pace.js';
-import { namesIn, newOwnedName, ownerOf } from './owned-names.js';
+import { namesIn } from './files.js';
+import { newOwnedName, ownerOf } from './owned-names.js';
+import { eachPaced } from './pace.js';
 
 /** Marks a folder that is left for the user to look at. */
 const KEPT = '.leafproof-kept';

@@ -2,8 +2,9 @@ import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Hashes } from '../model/identity.js';
-import { git, gitRecords, headCommit } from './git.js';
+import { git, gitRecords, headCommit, quotedForGit } from './git.js';
 
+const SUBMODULE_MODE = '160000';
 const HASH_LENGTH = 12;
 const MAX_UNTRACKED_FILES = 2_000;
 const MAX_UNTRACKED_BYTES = 1 << 20;
@@ -15,16 +16,10 @@ function lstat(folder: string, file: string): fs.Stats | undefined {
 /** Git's own hashes, after its line-ending filters, so that they compare with the index on any system. */
 async function hashFiles(folder: string, files: string[], settings: string[] = []): Promise<Hashes> {
   if (files.length === 0) return {};
-  const quoted = files.map(
-    (file) => `"${path.join(folder, file).replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`,
-  );
-  const hashes = (await git(folder, [...settings, 'hash-object', '--stdin-paths'], { input: quoted.join('') })).split(
-    '\n',
-  );
+  const input = files.map((file) => `${quotedForGit(path.join(folder, file))}\n`).join('');
+  const hashes = (await git(folder, [...settings, 'hash-object', '--stdin-paths'], { input })).split('\n');
   return Object.fromEntries(files.map((file, index) => [file, hashes[index]?.slice(0, HASH_LENGTH) ?? '']));
 }
-
-const SUBMODULE_MODE = '160000';
 
 /** Its commit, as the index has it, and after that a digest of any edits. */
 async function submoduleHash(folder: string): Promise<string> {

@@ -9,6 +9,27 @@ export function relativePath(base: string, file: string): string {
   return toPosix(path.relative(base, file)) || '.';
 }
 
+/** The folder, then each one above it. */
+export function ancestors(folder: string): string[] {
+  const parent = path.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+}
+
+/** Whether it has an extension that Playwright loads as code. */
+export function isScript(file: string): boolean {
+  return /\.[cm]?[jt]sx?$/.test(file);
+}
+
+export function isInstalled(file: string): boolean {
+  return file.includes(`${path.sep}node_modules${path.sep}`);
+}
+
+/** As `isWithin`, for absolute paths. */
+export function holds(folder: string, file: string): boolean {
+  const relative = path.relative(folder, file);
+  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
+}
+
 /** Whether the relative path `file` is `folder` or lies below it. */
 export function isWithin(file: string, folder: string): boolean {
   if (folder === '.') return file !== '..' && !file.startsWith('../');

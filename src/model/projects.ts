@@ -1,4 +1,5 @@
 import type { Run } from './evidence.js';
+import { escapeRegExp } from './regexp.js';
 import type { Rules } from './rules.js';
 import { projectsNamedBy } from './selection.js';
 
@@ -31,7 +32,7 @@ export function withSupport(ids: string[] | Set<string>, rules: Rules): Set<stri
 
 /** The ids that Playwright's --project selects with `name`: any letter case, and `*` as a wildcard. */
 export function projectsMatching(name: string, { projects }: Rules): string[] {
-  const pattern = new RegExp(`^${name.replace(/[^\w\s*]/g, '\\$&').replaceAll('*', '.*')}$`, 'i');
+  const pattern = new RegExp(`^${name.split('*').map(escapeRegExp).join('.*')}$`, 'i');
   return projects.filter((project) => pattern.test(project.name)).map(({ id }) => id);
 }
 

@@ -1,10 +1,23 @@
 import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import type { TestError } from '@playwright/test/reporter';
 
 const MAX_LENGTH = 2_000;
 const SHORTEST_SECRET = 6;
 const SECRET_NAME =
   /secret|token|passw|passphrase|credential|api[-_]?key|private|(^|[-_])(key|pass|pwd|pat|dsn)$|auth(?!or)|authorization|cookie/i;
 const SECRET_OPTIONS = new Set(['extraHTTPHeaders', 'headers']);
+
+export function errorText(error: TestError): string {
+  return stripVTControlCharacters(error.message ?? error.value ?? '');
+}
+
+/** Playwright's complaint without its stack: a config's mistake is the user's, not a crash. */
+export function withoutStack(output: string): string {
+  const lines = stripVTControlCharacters(output).split('\n');
+  const stack = lines.findIndex((line) => /^\s+at .*(:\d+:\d+\)?|\(<anonymous>\))( \{)?$/.test(line));
+  return (stack < 0 ? lines : lines.slice(0, stack)).join('\n').trim();
+}
 
 function secretValues(value: unknown, secret: boolean, depth: number): string[] {
   if (typeof value === 'string') return secret && value.length >= SHORTEST_SECRET ? [value] : [];

@@ -1,10 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { writeAtomically } from '../host/atomic-write.js';
-import { namesIn } from '../host/owned-names.js';
+import { namesIn, writeStamp } from '../host/files.js';
 import type { Run, UnfinishedRun } from '../model/evidence.js';
 import { EVIDENCE_FOLDER } from '../model/own-files.js';
-import { writeStamp } from './source-watch.js';
 
 const RUN_FILE = /^run-[\da-f-]{36}\.json$/;
 

@@ -1,8 +1,8 @@
 import type { FullConfig, Suite, TestError, TestResult, TestStep } from '@playwright/test/reporter';
 import type { Attempt, Run } from '../model/evidence.js';
 import { pathsFrom } from './config-paths.js';
-import { errorTextCleaner } from './error-text.js';
-import { causeOf, errorText, isHookOrFixture } from './failure-cause.js';
+import { errorText, errorTextCleaner } from './error-text.js';
+import { causeOf, isHookOrFixture } from './failure-cause.js';
 import { suiteTests } from './suite-tests.js';
 
 /** Does not descend into an assertion: poll and toPass add one child for each try. */

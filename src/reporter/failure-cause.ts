@@ -1,6 +1,6 @@
-import { stripVTControlCharacters } from 'node:util';
 import type { TestError, TestStep } from '@playwright/test/reporter';
 import type { Failure } from '../model/evidence.js';
+import { errorText } from './error-text.js';
 
 type Cause = Failure['cause'];
 
@@ -31,10 +31,6 @@ const MATCHER_HEADING = /^(Error: )?expect\(\w*\)\.((not|resolves|rejects)\.)*to
 const DID_NOT_REJECT = /^(Error: )?expect\(\w*\)\.rejects\..*\n\nReceived promise resolved instead of rejected$/m;
 const NODE_ASSERT_HEADING = /^AssertionError( \[ERR_ASSERTION\])?: /;
 const TIMEOUT = /^(Test timeout of|Tearing down .* exceeded|Fixture .* timeout of|".*" (hook|modifier) timeout of)/;
-
-export function errorText(error: TestError): string {
-  return stripVTControlCharacters(error.message ?? error.value ?? '');
-}
 
 /** What an error's text alone can say. An assertion cannot be told from an imitation this way. */
 export function causeByText(text: string): Cause | undefined {

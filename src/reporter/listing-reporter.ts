@@ -3,7 +3,7 @@ import { writeAtomically } from '../host/atomic-write.js';
 import type { ListedLeaf } from '../model/evidence.js';
 import { leafKey } from '../model/leaf.js';
 import { rulesOf, userConfigOf } from './config-rules.js';
-import { errorText } from './failure-cause.js';
+import { errorText } from './error-text.js';
 import type { Listing } from './listing.js';
 import { suiteTests } from './suite-tests.js';
 

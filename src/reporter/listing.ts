@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { configPath, type PlaywrightOptions, playwrightTest } from '../host/playwright.js';
 import { withTemporaryFolder } from '../host/temporary.js';
 import { LeafproofError } from '../model/errors.js';
 import type { ListedLeaf } from '../model/evidence.js';
 import { relativePath } from '../model/paths.js';
 import type { Rules } from '../model/rules.js';
+import { withoutStack } from './error-text.js';
 
 /** Paths are relative to the config's folder. */
 export interface Listing {
@@ -16,13 +16,6 @@ export interface Listing {
 }
 
 export type ListingOptions = Pick<PlaywrightOptions, 'config' | 'cwd' | 'env' | 'signal'>;
-
-/** Playwright's complaint without its stack: a config's mistake is the user's, not a crash. */
-export function withoutStack(output: string): string {
-  const lines = stripVTControlCharacters(output).split('\n');
-  const stack = lines.findIndex((line) => /^\s+at .*(:\d+:\d+\)?|\(<anonymous>\))( \{)?$/.test(line));
-  return (stack < 0 ? lines : lines.slice(0, stack)).join('\n').trim();
-}
 
 async function listInto(
   folder: string,

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { FullConfig } from '@playwright/test/reporter';
+import { holds } from '../model/paths.js';
 
 const REPORT_FOLDERS = ['playwright-report', 'blob-report'];
 
@@ -14,6 +15,5 @@ export function outputsOf(config: FullConfig, configDir: string): string[] {
     .filter((output) => typeof output === 'string')
     .map((output) => path.resolve(configDir, output));
   // A reporter may be told to write into the project's own folder.
-  const holdsConfig = (output: string): boolean => `${configDir}${path.sep}`.startsWith(`${output}${path.sep}`);
-  return [...new Set(outputs)].filter((output) => !holdsConfig(output));
+  return [...new Set(outputs)].filter((output) => !holds(output, configDir));
 }

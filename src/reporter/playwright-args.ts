@@ -1,5 +1,6 @@
 import type { Selection } from '../model/evidence.js';
 import { groupBy } from '../model/grouping.js';
+import { escapeRegExp } from '../model/regexp.js';
 
 type Arity = 'none' | 'one' | 'optional' | 'many';
 
@@ -94,7 +95,7 @@ const MOST_SINGLE_FILTERS = 100;
  * paths get one for each folder.
  */
 export function pathFilters(files: string[]): string[] {
-  const literal = (text: string): string => text.replace(/[^\w/\u0080-\uffff-]/g, '\\$&').replaceAll('/', '[\\\\/]');
+  const literal = (text: string): string => escapeRegExp(text).replaceAll('/', '[\\\\/]');
   const filterOf = (pattern: string): string => `(^|[\\\\/])${pattern}($|[\\\\/])`;
   if (files.length <= MOST_SINGLE_FILTERS) return files.map(literal).map(filterOf);
   return [...groupBy(files, (file) => [file.slice(0, file.lastIndexOf('/') + 1)])].map(([folder, own]) =>

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { isFolder } from '../host/files.js';
 import { inputBytes } from '../host/input-file.js';
 import { messageOf } from '../model/errors.js';
 import type { Evidence } from '../model/evidence.js';
@@ -12,10 +13,6 @@ export interface ReportFile {
   path: string;
   digest: string;
   report: Report;
-}
-
-function isFolder(file: string): boolean {
-  return fs.existsSync(file) && fs.statSync(file).isDirectory();
 }
 
 /** A folder is searched in depth, as CI downloads each job's artifact into a folder of its own. */

@@ -1,6 +1,6 @@
 import os from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
-import { isAlive } from '../host/process-state.js';
+import { isAlive } from '../host/process/state.js';
 import type { Run, Selection, UnfinishedRun } from '../model/evidence.js';
 import type { Lane } from '../model/settings.js';
 import { changesSince } from '../model/staleness.js';

@@ -1,5 +1,5 @@
-import fs from 'node:fs';
 import path from 'node:path';
+import { writeStamp } from '../host/files.js';
 import { headCommit, ignoredAmong, repositoryRoot } from '../host/git.js';
 import { trackedHashes, untrackedHashes } from '../host/work-tree.js';
 import type { GitState, Run } from '../model/evidence.js';
@@ -20,11 +20,6 @@ async function gitState(configDir: string): Promise<GitAtStart | undefined> {
     untrackedHashes(configDir),
   ]);
   return { commit, folder: relativePath(top, configDir), tracked, untracked };
-}
-
-export function writeStamp(file: string): string {
-  const stats = fs.statSync(file, { throwIfNoEntry: false });
-  return `${stats?.mtimeMs} ${stats?.size} ${stats?.ino}`;
 }
 
 /** What the source was when a run loaded it, and what was written while the run went on. */

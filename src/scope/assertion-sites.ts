@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { CallExpression, Node, OptionalCallExpression } from '@babel/types';
 import type { Position } from '../model/evidence.js';
-import { relativePath } from '../model/paths.js';
+import { isScript, relativePath } from '../model/paths.js';
 import { boundNames, nameOf, unwrap, walk } from './interpreter/language/syntax.js';
 import { parseWithinLimits } from './interpreter/parse.js';
 import { memoize } from './memo.js';
@@ -176,18 +176,11 @@ function contains(span: Span | undefined, { line, column }: Position): boolean {
 
 /** Paths are from `folder`. A place counts as the file stands, or as it stands with its scaffolds activated. */
 export function siteFinder(folder: string): SiteFinder {
-  const known = new Map<string, Sites[]>();
-  const sitesOf = (file: string): Sites[] => {
-    if (!known.has(file)) {
-      const isSource = /\.[cm]?[jt]sx?$/.test(file) && !file.includes('node_modules/');
-      const text = (isSource && diskTree.readText(path.resolve(folder, file))) || '';
-      known.set(
-        file,
-        [...new Set([text, activated(text)])].map((variant) => sitesIn(file, variant)),
-      );
-    }
-    return known.get(file) ?? [];
-  };
+  const sitesOf = memoize((file): Sites[] => {
+    const absolute = path.resolve(folder, file);
+    const text = (isScript(file) && !file.includes('node_modules/') && diskTree.readText(absolute)) || '';
+    return [...new Set([text, activated(text)])].map((variant) => sitesIn(file, variant));
+  });
   const resolver = createResolver(diskTree);
   return {
     assertionAt: ({ file, line, column }) =>

@@ -2,8 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { writeAtomically } from '../host/atomic-write.js';
-import { relativePath } from '../model/paths.js';
-import { ancestors } from './modules/folders.js';
+import { ancestors, relativePath } from '../model/paths.js';
 import { hashText } from './sources.js';
 
 /** A JSON value kept between runs. One that is damaged, unwritable or from another build is simply absent. */

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { groupBy } from '../model/grouping.js';
-import { ancestors } from './modules/folders.js';
+import { ancestors } from '../model/paths.js';
 import type { Entry, SourceTree } from './source-tree.js';
 
 /** `tree` as it would be with these texts, by absolute path. Null is a file that does not exist. */

@@ -1,10 +1,8 @@
 import { hash } from 'node:crypto';
+import { isScript } from '../model/paths.js';
 import { scanImports } from './modules/import-scan.js';
 import type { ProjectResolver } from './modules/resolver-types.js';
 import type { SourceTree } from './source-tree.js';
-
-/** The extensions that Playwright loads as code. */
-export const SCRIPT = /\.[cm]?[jt]sx?$/;
 
 /** CRLF counts as LF, so that checkouts on different systems agree. */
 export function hashText(text: string): string {
@@ -13,12 +11,12 @@ export function hashText(text: string): string {
 
 /** The project's own modules and JSON files that a file imports, and each tsconfig that mapped one of them. */
 export function localImports(tree: SourceTree, resolver: ProjectResolver, file: string): string[] {
-  const text = SCRIPT.test(file) ? tree.readText(file) : undefined;
+  const text = isScript(file) ? tree.readText(file) : undefined;
   if (text === undefined) return [];
   const importer = tree.realPath(file);
-  return [...scanImports(text, resolver.isEsm(importer))].flatMap(({ specifier, via }) => {
+  return scanImports(text, resolver.isEsm(importer)).flatMap(({ specifier, via }) => {
     const found = resolver.resolveLocal(specifier, importer, via);
-    if (!found || !(SCRIPT.test(found.file) || found.file.endsWith('.json'))) return [];
+    if (!found || !(isScript(found.file) || found.file.endsWith('.json'))) return [];
     return found.mappedBy ? [found.file, found.mappedBy] : [found.file];
   });
 }

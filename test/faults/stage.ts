@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { vi } from 'vitest';
-import { readProc, stateOfProcess } from '../../src/host/process-state.js';
+import { readProc, stateOfProcess } from '../../src/host/process/state.js';
 import { checkout, leafproofCli, Project } from '../support/project.js';
 
 export interface Fault {

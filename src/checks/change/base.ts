@@ -6,7 +6,7 @@ import { mergeBase, readBesideWorkTree, requireRepository } from '../../host/rev
 import type { BaselineEntry } from '../../model/baseline.js';
 import { messageOf } from '../../model/errors.js';
 import { BASELINE_FILE, SETTINGS_FILE } from '../../model/own-files.js';
-import { relativePath } from '../../model/paths.js';
+import { isScript, relativePath } from '../../model/paths.js';
 import type { Rules } from '../../model/rules.js';
 import type { Settings } from '../../model/settings.js';
 import { type Problem, wholeFile } from '../../reconcile/problem.js';
@@ -14,7 +14,6 @@ import { loadRules } from '../../reporter/listing.js';
 import { readSide, type Side } from '../../scope/inventory.js';
 import { revisionTree } from '../../scope/revision-tree.js';
 import { diskTree, type SourceTree } from '../../scope/source-tree.js';
-import { SCRIPT } from '../../scope/sources.js';
 import { parseBaseline } from '../baseline-file.js';
 import { type Project, playwrightIn } from '../project.js';
 import { parseSettings } from '../settings.js';
@@ -50,7 +49,7 @@ export async function openBase({ root }: Project, since: string): Promise<Base> 
     return text === undefined ? undefined : parse(Buffer.from(text)).catch(() => undefined);
   };
   const settings = (await own(SETTINGS_FILE, parseSettings)) ?? {};
-  const dataDiffers = [...revision.differing].some((file) => !SCRIPT.test(file) && !file.endsWith('.md'));
+  const dataDiffers = [...revision.differing].some((file) => !isScript(file) && !file.endsWith('.md'));
   return { top, commit, tree, dataDiffers, settings, baseline: (await own(BASELINE_FILE, parseBaseline)) ?? [] };
 }
 

@@ -1,10 +1,9 @@
 // Tells product code from test code, and finds what a red commit did to the product.
 import path from 'node:path';
 import { isOwnFile } from '../../model/own-files.js';
-import { isWithin, relativePath } from '../../model/paths.js';
+import { isScript, isWithin, relativePath } from '../../model/paths.js';
 import { atConfig, type Problem } from '../../reconcile/problem.js';
 import { type Side, textIn } from '../../scope/inventory.js';
-import { SCRIPT } from '../../scope/sources.js';
 import { productChanges } from '../edits/screen-edit.js';
 import { isSpec, pureTestDirs, TEST_FOLDER } from '../edits/test-code.js';
 import type { Snapshot } from './commits.js';
@@ -21,7 +20,7 @@ export function belongsToTests(file: string, before: Side, after: Side): boolean
   if (pureTestDirs(inventory).some((folder) => isWithin(file, folder))) return true;
   return (
     (file in inventory.sources && TEST_FOLDER.test(file)) ||
-    (SCRIPT.test(file) && [IMPORTS_PLAYWRIGHT, IMPORTS_EXPECT].some((sign) => sign.test(textIn(side, file) ?? '')))
+    (isScript(file) && [IMPORTS_PLAYWRIGHT, IMPORTS_EXPECT].some((sign) => sign.test(textIn(side, file) ?? '')))
   );
 }
 
@@ -38,7 +37,7 @@ export function rewrittenData(parent: Snapshot, red: Snapshot, now: Snapshot, ve
   const objectOf = ({ revision, projectRoot }: Snapshot, file: string): string | undefined =>
     revision.entries.get(relativePath(revision.top, path.join(projectRoot, file)))?.object;
   const isData = (file: string): boolean =>
-    !SCRIPT.test(file) && !NOT_CODE.test(file) && (/-snapshots\//.test(file) || belongsToTests(file, parent, red));
+    !isScript(file) && !NOT_CODE.test(file) && (/-snapshots\//.test(file) || belongsToTests(file, parent, red));
   return changedFiles(parent, red)
     .filter((file) => isData(file) && [red, ...vetted].every((side) => objectOf(side, file) !== objectOf(now, file)))
     .map((file) => ({ kind: 'test-changed', ...atConfig(now.inventory), cause: `its data in ${file} differs` }));
@@ -60,7 +59,7 @@ export async function productEdits(before: Snapshot, after: Snapshot): Promise<P
     if (old === undefined || now === undefined) return false;
     try {
       if (path.basename(file) === 'package.json') return differsOnlyInTools(old, now);
-      return SCRIPT.test(file) && onlyAddsExports(file, old, now);
+      return isScript(file) && onlyAddsExports(file, old, now);
     } catch (error) {
       if (error instanceof SyntaxError) return false;
       throw error;

@@ -2,7 +2,7 @@ import { configPath, locateConfig } from '../../host/playwright.js';
 import { LeafproofError, messageOf } from '../../model/errors.js';
 import { constantsOf } from '../../model/lanes.js';
 import { SETTINGS_FILE } from '../../model/own-files.js';
-import { isWithin, relativePath } from '../../model/paths.js';
+import { holds } from '../../model/paths.js';
 import { projectsMatching } from '../../model/projects.js';
 import type { Rules } from '../../model/rules.js';
 import type { Lane } from '../../model/settings.js';
@@ -31,8 +31,7 @@ export function openLane(given: Project, name: string, lane: Lane): OpenLane {
   try {
     for (const pattern of [lane.grep, lane.grepInvert]) if (pattern) grepMatcher(pattern);
     const config = lane.config ? locateConfig(given.root, lane.config) : given.config;
-    if (!isWithin(relativePath(given.root, config.dir), '.'))
-      throw new Error('its config is outside the project root.');
+    if (!holds(given.root, config.dir)) throw new Error('its config is outside the project root.');
     const constants = constantsOf(given.settings, lane);
     const project = { ...given, config, constants, env: { ...(given.env ?? process.env), ...lane.env } };
     return { name, lane, project, setup: JSON.stringify([configPath(config), constants]) };

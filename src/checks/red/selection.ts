@@ -2,15 +2,14 @@ import path from 'node:path';
 import { groupBy } from '../../model/grouping.js';
 import type { Inventory } from '../../model/inventory.js';
 import { toPosix } from '../../model/paths.js';
+import { escapeRegExp } from '../../model/regexp.js';
 import type { Activation } from '../../scope/scaffolds/activation.js';
 import type { Selection } from './stage.js';
 
-const literal = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
-
 /** A listed test's tags are known, but not which describe has them. */
 function titlePattern({ leaf, grepText }: Activation['activated'][number]): string {
-  if (grepText !== undefined) return literal(grepText);
-  return leaf.titlePath.map((title) => `${literal(title)}(?: @\\S+)*`).join(' ');
+  if (grepText !== undefined) return escapeRegExp(grepText);
+  return leaf.titlePath.map((title) => `${escapeRegExp(title)}(?: @\\S+)*`).join(' ');
 }
 
 /**
@@ -37,7 +36,7 @@ export function selectionOf(
       // Playwright's subject is the project's name, the file, the config's tags, and the titles with their tags.
       grep: [...byWord].map(([word, named]) => [
         word,
-        named.map(({ name, titles }) => `(?:^| )${literal(name)}(?: @\\S+)* +(?:${titles.join('|')})$`),
+        named.map(({ name, titles }) => `(?:^| )${escapeRegExp(name)}(?: @\\S+)* +(?:${titles.join('|')})$`),
       ]),
     };
   });

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { runSupervised } from '../../host/process-supervised.js';
+import { runSupervised } from '../../host/process/supervised.js';
 import { LeafproofError } from '../../model/errors.js';
 import type { ExecutionMode } from '../execution-mode.js';
 import { type Adapter, type AgentFailure, exitFailure } from './adapter.js';

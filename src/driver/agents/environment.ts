@@ -1,3 +1,5 @@
+import { escapeRegExp } from '../../model/regexp.js';
+
 /** What any program needs to find its tools, its temp folder, its browsers and the network. */
 export const ALLOWED = [
   ...['PATH', 'HOME', 'USER', 'LOGNAME', 'LANG', 'LC_ALL', 'LC_CTYPE', 'TZ', 'TMPDIR'],
@@ -28,6 +30,6 @@ export function createRedactor(env: NodeJS.ProcessEnv, secretNames: string[]): (
   const spellings = secrets
     .flatMap((secret) => [secret, inJson(secret), inJson(inJson(secret)), encodeURIComponent(secret)])
     .sort((a, b) => b.length - a.length);
-  const pattern = new RegExp(spellings.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'), 'g');
+  const pattern = new RegExp(spellings.map(escapeRegExp).join('|'), 'g');
   return (text) => text.replace(pattern, '[redacted]');
 }

@@ -7,8 +7,9 @@ import { withCheckout } from '../../host/checkout.js';
 import { envInCopy } from '../../host/copy/environment.js';
 import { git, gitRecords } from '../../host/git.js';
 import { configPath } from '../../host/playwright.js';
-import { runSupervised } from '../../host/process-supervised.js';
+import { runSupervised } from '../../host/process/supervised.js';
 import type { Leaf } from '../../model/inventory.js';
+import { escapeRegExp } from '../../model/regexp.js';
 import type { Verdict } from '../../model/verdict.js';
 import type { SubIssue, WorkItem } from '../trackers/tracker.js';
 import { type Context, type Failure, faultsOf, historyOf } from './context.js';
@@ -66,7 +67,7 @@ function runScenarios(
         signal,
       });
       const checkout = { ...opened, settings: project.settings, waivers: project.waivers };
-      const grep = `--grep=/${tag.replace(/[^\w@]/g, '\\$&')}(\\s|$)/`;
+      const grep = `--grep=/${escapeRegExp(tag)}(\\s|$)/`;
       const only = (leaf: Leaf): boolean => leaf.tags.includes(tag);
       const failure = failureOf(
         await judge(checkout, await record(checkout, [grep, '--pass-with-no-tests']), { only }),

@@ -1,11 +1,10 @@
 import path from 'node:path';
 import { placeMirror } from '../../host/copy/node-modules.js';
-import { holds, type Mirror, upwardsFrom } from '../../host/copy/paths.js';
-import { git, gitRecords } from '../../host/git.js';
+import type { Mirror } from '../../host/copy/paths.js';
+import { git, gitRecords, NO_HOOKS } from '../../host/git.js';
 import type { Queue } from '../../host/queue.js';
 import { isAbandoned, keepFolder, makeTemporaryFolder, removeFolder } from '../../host/temporary.js';
-
-const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
+import { ancestors, holds } from '../../model/paths.js';
 
 /** The git worktrees of one dispatch, each in a temporary folder. */
 export class Worktrees {
@@ -34,7 +33,7 @@ export class Worktrees {
   /** Removes those of dispatches that were killed. */
   async sweep(): Promise<void> {
     for (const folder of await this.registered()) {
-      const parent = upwardsFrom(folder).find(isAbandoned);
+      const parent = ancestors(folder).find(isAbandoned);
       // Another dispatch may be sweeping too.
       if (parent) await this.discard(parent, [folder]).catch(() => {});
     }

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import micromatch from 'micromatch';
 import { z } from 'zod';
+import { isFolder } from '../../host/files.js';
 import { LeafproofError } from '../../model/errors.js';
 import { relativePath } from '../../model/paths.js';
 import { insideProject } from '../paths.js';
@@ -52,7 +53,7 @@ function overrides(root: string, extension: string): Record<Mode, string[]> {
 }
 
 function filesUnder(folder: string, depth: number): string[] {
-  if (depth === 0 || !fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  if (depth === 0 || !isFolder(folder)) return [];
   return fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const file = path.join(folder, entry.name);
     if (!entry.isDirectory()) return [file];

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { runProcess } from '../../host/process.js';
+import { runProcess } from '../../host/process/run.js';
 import { LeafproofError } from '../../model/errors.js';
 import { describeMismatch, parseJson } from '../../model/json.js';
 import { type Bead, beadSchema, workOf } from './beads-graph.js';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { eachPaced } from './pace.js';
+import { eachPaced } from '../pace.js';
 import type { Mirror } from './paths.js';
 import { ignoreUnreadable, walk } from './walk.js';
 

@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { LeafproofError, messageOf } from '../../model/errors.js';
+import { holds } from '../../model/paths.js';
 import { withTemporaryFolder } from '../temporary.js';
 import { type Changes, watchChanges, watchWrites } from './changes.js';
 import { envInCopy } from './environment.js';
 import { placeMirror } from './node-modules.js';
-import { holds, inCopy, type Mirror, realPath } from './paths.js';
+import { inCopy, type Mirror, realPath } from './paths.js';
 import { mirrorRepository } from './repository.js';
 import { owningRepository, rootToCopy } from './root.js';
 import { isPlausibleSource, withoutIgnored } from './source.js';

@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { eachPaced } from './pace.js';
-import { holds, linkTarget, type Mirror, makeLink, realPath, upwardsFrom } from './paths.js';
+import { ancestors, holds } from '../../model/paths.js';
+import { isFolder } from '../files.js';
+import { eachPaced } from '../pace.js';
+import { linkTarget, type Mirror, makeLink, realPath } from './paths.js';
 
 /** Hidden folders that hold installed code. The others are caches, which tools make again in the copy. */
 const STORES = new Set(['.store', '.bun', '.deno']);
@@ -66,16 +68,12 @@ export async function linkNodeModules(mirror: Mirror, folders: string[]): Promis
   }
 }
 
-function isFolder(file: string): boolean {
-  return fs.existsSync(file) && fs.statSync(file).isDirectory();
-}
-
 /**
  * Places a stand-in for `original` in the empty folder `parent`, under the same name, and deep enough for the
  * node_modules above `original` to lie above it too. Links those; does not create the stand-in itself.
  */
 export async function placeMirror(original: string, parent: string): Promise<Mirror> {
-  const above = upwardsFrom(path.dirname(original));
+  const above = ancestors(path.dirname(original));
   const hoisted = above.map((folder) => path.join(folder, 'node_modules')).filter(isFolder);
   const top = path.dirname(hoisted.at(-1) ?? original);
   const mirror = { original, copy: path.join(parent, path.relative(top, original)) };

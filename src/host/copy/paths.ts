@@ -1,21 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isFolder } from '../files.js';
 
 /** A project's tree, and another tree that stands in for it. Both are real paths. */
 export interface Mirror {
   original: string;
   copy: string;
-}
-
-export function holds(folder: string, file: string): boolean {
-  const relative = path.relative(folder, file);
-  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
-}
-
-/** The folder itself, then each one above it. */
-export function upwardsFrom(folder: string): string[] {
-  const parent = path.dirname(folder);
-  return parent === folder ? [folder] : [folder, ...upwardsFrom(parent)];
 }
 
 /** The real path as far as it exists: a link may point to something that is not built yet. */
@@ -39,6 +29,5 @@ export function inCopy({ original, copy }: Mirror, file: string): string {
 
 /** Makes `link` stand for the original's `source`. Windows needs no privilege for a junction, a link to a folder. */
 export function makeLink(source: string, target: string, link: string): void {
-  const isFolder = fs.existsSync(source) && fs.statSync(source).isDirectory();
-  fs.symlinkSync(target, link, isFolder ? 'junction' : 'file');
+  fs.symlinkSync(target, link, isFolder(source) ? 'junction' : 'file');
 }

@@ -1,7 +1,7 @@
 // Gives a copy a repository of its own, so that git answers there as in the original and can change nothing in it.
 import fs from 'node:fs';
 import path from 'node:path';
-import { git, gitRecords, headCommit } from '../git.js';
+import { git, gitRecords, headCommit, quotedForGit } from '../git.js';
 import type { Mirror } from './paths.js';
 
 /** Other settings may name the user's work tree or hooks. */
@@ -16,12 +16,10 @@ const KEPT_SETTINGS =
 const OWN_SETTINGS = `[core]\ncheckStat = minimal\ntrustctime = false\n[gc]\nauto = 0
 [protocol]\nallow = never\n[protocol "file"]\nallow = never\n`;
 
-const quoted = (text: string): string => `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
-
 /** `record` is a key and a value, as `git config -z` gives them. */
 function configEntry(record: string): string {
   const [, section, subsection, name, value] = /^([^.]+)\.(?:(.+)\.)?([^.\n]+)(?:\n([\s\S]*))?$/.exec(record) ?? [];
-  return `[${section}${subsection ? ` ${quoted(subsection)}` : ''}]\n${name} = ${quoted(value ?? 'true')}\n`;
+  return `[${section}${subsection ? ` ${quotedForGit(subsection)}` : ''}]\n${name} = ${quotedForGit(value ?? 'true')}\n`;
 }
 
 /** The objects are read from the original. Its refs, index and settings are copied. */

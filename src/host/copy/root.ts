@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { ancestors, holds } from '../../model/paths.js';
 import { git, ignoredAmong, repositoryRoot } from '../git.js';
-import { holds, realPath, upwardsFrom } from './paths.js';
+import { realPath } from './paths.js';
 
 /** The top of the repository that `folder` is part of. One that merely lies around it does not count. */
 export async function owningRepository(folder: string): Promise<string | undefined> {
@@ -27,6 +28,6 @@ function isWorkspaceRoot(folder: string): boolean {
 
 /** The folder to copy: the project's repository, else its workspace, else itself; widened to hold the config. */
 export function rootToCopy(projectRoot: string, configDir: string, repository: string | undefined): string {
-  const root = repository ?? upwardsFrom(projectRoot).find(isWorkspaceRoot) ?? projectRoot;
-  return upwardsFrom(root).find((folder) => holds(folder, configDir)) ?? root;
+  const root = repository ?? ancestors(projectRoot).find(isWorkspaceRoot) ?? projectRoot;
+  return ancestors(root).find((folder) => holds(folder, configDir)) ?? root;
 }

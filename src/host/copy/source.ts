@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import ignore, { type Ignore } from 'ignore';
+import { groupBy } from '../../model/grouping.js';
 import { ignoredAmong, repositoryRoot } from '../git.js';
-import { holds, upwardsFrom } from './paths.js';
+import { ignoreFileFinder } from '../ignore-files.js';
 
 const CODE =
   /\.([cm]?[jt]sx?|vue|svelte|astro|s?css|sass|less|py|rb|go|rs|java|kt|cs|php|exs?|swift|c|cpp|h|sh|sql|prisma|graphql|gql|proto|ejs|hbs|pug|njk|erb|mdx)$/i;
@@ -32,36 +32,17 @@ export function isPlausibleSource(file: string): boolean {
 
 /** Each file is put to the nearest repository, as git does not answer for a path inside a submodule. */
 async function ignoredByGit(root: string, files: string[]): Promise<string[]> {
-  const byRepository = new Map<string, string[]>();
-  for (const file of files) {
-    const top = repositoryRoot(path.dirname(file)) ?? root;
-    const group = byRepository.get(top) ?? [];
-    group.push(path.relative(top, file));
-    byRepository.set(top, group);
-  }
-  const answers = [...byRepository].map(async ([top, group]) =>
-    (await ignoredAmong(top, group)).map((file) => path.join(top, file)),
-  );
+  const byRepository = groupBy(files, (file) => [repositoryRoot(path.dirname(file)) ?? root]);
+  const answers = [...byRepository].map(async ([top, group]) => {
+    const names = group.map((file) => path.relative(top, file));
+    return (await ignoredAmong(top, names)).map((name) => path.join(top, name));
+  });
   return (await Promise.all(answers)).flat();
 }
 
 function ignoredByRuleFiles(root: string, files: string[]): string[] {
-  const cache = new Map<string, Ignore>();
-  const rulesOf = (folder: string): Ignore => {
-    const file = path.join(folder, '.gitignore');
-    const rules =
-      cache.get(folder) ?? ignore({ ignorecase: false }).add(fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '');
-    cache.set(folder, rules);
-    return rules;
-  };
-  return files.filter((file) => {
-    // The nearest rule that speaks of the file decides.
-    for (const folder of upwardsFrom(path.dirname(file)).filter((above) => holds(root, above))) {
-      const { ignored, unignored } = rulesOf(folder).test(path.relative(folder, file));
-      if (ignored || unignored) return ignored;
-    }
-    return false;
-  });
+  const find = ignoreFileFinder((file) => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined));
+  return files.filter((file) => find(file, false, root));
 }
 
 /** Drops from `files`, absolute paths in the original, those that its ignore rules cover. */

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { LeafproofError } from '../../model/errors.js';
+import { holds } from '../../model/paths.js';
+import { eachPaced } from '../pace.js';
 import { linkNodeModules } from './node-modules.js';
-import { eachPaced } from './pace.js';
-import { holds, inCopy, linkTarget, type Mirror, makeLink, realPath } from './paths.js';
+import { inCopy, linkTarget, type Mirror, makeLink, realPath } from './paths.js';
 import { ignoreUnreadable, isNodeModules, type Visit, walk } from './walk.js';
 
 export type Listing = Map<string, fs.Stats>;

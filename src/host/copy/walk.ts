@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { EVIDENCE_FOLDER } from '../../model/own-files.js';
 import { isPartFile } from '../atomic-write.js';
-import { eachPaced } from './pace.js';
+import { eachPaced } from '../pace.js';
 
 /** `file` is relative to the root of the walk. */
 export type Visit = (file: string, stats: fs.Stats) => void;

@@ -5,8 +5,8 @@ import { z } from 'zod';
 import { mergeReports } from '../../host/playwright.js';
 import { withTemporaryFolder } from '../../host/temporary.js';
 import { type Run, selectionSchema } from '../../model/evidence.js';
-import { errorTextCleaner } from '../error-text.js';
-import { type ListingOptions, withoutStack } from '../listing.js';
+import { errorTextCleaner, withoutStack } from '../error-text.js';
+import type { ListingOptions } from '../listing.js';
 import type { MergedResults } from './merge-recording.js';
 import {
   type Checkout,

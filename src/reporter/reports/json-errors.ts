@@ -1,7 +1,8 @@
 import type { Failure, Position } from '../../model/evidence.js';
 import type { LeafIdentity } from '../../model/identity.js';
 import type { SiteFinder } from '../../scope/assertion-sites.js';
-import { causeByMessage, causeByText, errorText, isRetryWithoutComparison } from '../failure-cause.js';
+import { errorText } from '../error-text.js';
+import { causeByMessage, causeByText, isRetryWithoutComparison } from '../failure-cause.js';
 import type { JsonError, JsonTest } from './json-schema.js';
 
 const SNIPPET_LINE = /^(>? +\d+ \|| +\|( |$)| +at .*:\d+(:\d+\)?)?$).*\n?/gm;

@@ -7,8 +7,8 @@ import { identityOf } from '../../model/leaf.js';
 import { relativePath } from '../../model/paths.js';
 import { supportProjects } from '../../model/projects.js';
 import type { Rules } from '../../model/rules.js';
-import { errorTextCleaner } from '../error-text.js';
-import { causeByMessage, errorText } from '../failure-cause.js';
+import { errorText, errorTextCleaner } from '../error-text.js';
+import { causeByMessage } from '../failure-cause.js';
 import { type Checkout, importedRun, NO_HASHES, relativeThere } from './origin.js';
 
 const resultSchema = z.object({ title: z.string(), status: statusSchema, message: z.string().nullish() });

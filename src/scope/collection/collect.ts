@@ -1,7 +1,7 @@
 import path from 'node:path';
+import { isScript } from '../../model/paths.js';
 import type { ProjectRules, Rules } from '../../model/rules.js';
 import type { SourceTree } from '../source-tree.js';
-import { SCRIPT } from '../sources.js';
 import { fileMatcher, regexMatcher } from './file-matcher.js';
 import { walkTestDir } from './walk.js';
 
@@ -25,7 +25,7 @@ function filesByProject(tree: SourceTree, projects: ProjectRules[], configDir: s
       known.get(key) ??
       new Set(
         walkTestDir(tree, path.resolve(configDir, testDir), respectGitIgnore).filter(
-          (file) => SCRIPT.test(file) && matches(file) && !ignores(file),
+          (file) => isScript(file) && matches(file) && !ignores(file),
         ),
       );
     known.set(key, files);

@@ -1,8 +1,8 @@
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
+import { ancestors, isInstalled } from '../../model/paths.js';
 import { memoize } from '../memo.js';
 import type { SourceTree } from '../source-tree.js';
-import { ancestors, isInstalled } from './folders.js';
 import { createManifests } from './manifests.js';
 import { createNodeResolution } from './node-resolution.js';
 import type { LocalImport, ProjectResolver } from './resolver-types.js';

@@ -1,11 +1,11 @@
 import { isBuiltin } from 'node:module';
+import { isScript } from '../../model/paths.js';
 import { parseWithinLimits } from '../interpreter/parse.js';
 import { isPlaywrightSpecifier } from '../interpreter/playwright/api.js';
 import { memoize } from '../memo.js';
 import { scanImports } from '../modules/import-scan.js';
 import type { ProjectResolver } from '../modules/resolver-types.js';
 import type { SourceTree } from '../source-tree.js';
-import { SCRIPT } from '../sources.js';
 import { holdsState } from './module-state.js';
 
 const STATELESS_BUILT_IN = /^(node:)?(assert|buffer|crypto|fs|os|path|querystring|url|util)(\/|$)/;
@@ -25,7 +25,7 @@ export function createIsolationCheck(tree: SourceTree, resolver: ProjectResolver
     const imports: string[] = [];
     const stateful = { holdsState: true, imports: [] };
     // Imported JSON is an object that any test can change.
-    if (!SCRIPT.test(file) || /\b(require|import)\(\s*[^\s'"]/.test(text)) return stateful;
+    if (!isScript(file) || /\b(require|import)\(\s*[^\s'"]/.test(text)) return stateful;
     for (const { specifier, via } of scanImports(
       text.replace(/\b(import|export) type [^;'"]{0,2000}?from\s*['"][^'"\n]*['"]/g, ''),
       resolver.isEsm(file),

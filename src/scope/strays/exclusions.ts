@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isWithin, relativePath } from '../../model/paths.js';
+import { holds, relativePath } from '../../model/paths.js';
 import { supportProjects } from '../../model/projects.js';
 import { collect } from '../collection/collect.js';
 import { fileMatcher } from '../collection/file-matcher.js';
@@ -20,7 +20,7 @@ export async function explainExclusions(search: StraySearch, files: string[]): P
   }));
 
   for (const file of files) {
-    const holders = projects.filter(({ testDir }) => isWithin(relativePath(testDir, file), '.'));
+    const holders = projects.filter(({ testDir }) => holds(testDir, file));
     const ignoreFile = gitIgnore(file);
     // A setup project shares the testDir only to pick its own few files from it.
     const ignored =

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isWithin, relativePath } from '../../model/paths.js';
+import { holds } from '../../model/paths.js';
 import type { Entry, SourceTree } from '../source-tree.js';
 
 /** Playwright does not enter every folder that this search does, so one that cannot be read is no error. */
@@ -31,7 +31,7 @@ export function findFiles(
       if (kind !== 'directory' || skipsFolder(file)) continue;
       if (entry.kind === 'link') {
         const target = tree.realPath(file);
-        const leadsBack = isWithin(relativePath(target, tree.realPath(start)), '.');
+        const leadsBack = holds(target, tree.realPath(start));
         if (leadsBack || linkedFolders.has(target) || !follows(file)) continue;
         linkedFolders.add(target);
       }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isWithin, relativePath } from '../../model/paths.js';
+import { holds } from '../../model/paths.js';
 import type { SourceTree } from '../source-tree.js';
 import { findFiles } from './find-files.js';
 import type { GitIgnore } from './git-ignore.js';
@@ -27,7 +27,7 @@ export function findOtherConfigs(
   sources: Map<string, string>,
   gitIgnore: GitIgnore,
 ): string[] {
-  const staysInside = (link: string): boolean => isWithin(relativePath(projectRoot, tree.realPath(link)), '.');
+  const staysInside = (link: string): boolean => holds(projectRoot, tree.realPath(link));
   return findFiles(tree, projectRoot, CONFIG_NAME, staysInside, (folder) => gitIgnore(folder, true) !== undefined)
     .filter((file) => file !== ownConfig && (!sources.has(file) || DEFAULT_NAME.test(path.basename(file))))
     .filter((file) => !gitIgnore(file) && isPlausible(tree, file))

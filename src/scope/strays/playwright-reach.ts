@@ -1,11 +1,10 @@
 import path from 'node:path';
+import { isInstalled, isScript } from '../../model/paths.js';
 import { memoize } from '../memo.js';
-import { isInstalled } from '../modules/folders.js';
 import { scanImports } from '../modules/import-scan.js';
 import { createManifests } from '../modules/manifests.js';
 import type { Resolver } from '../modules/resolver-types.js';
 import type { SourceTree } from '../source-tree.js';
-import { SCRIPT } from '../sources.js';
 
 const PLAYWRIGHT = /^(@playwright\/|playwright(\/|$))/;
 
@@ -26,7 +25,7 @@ export function createPlaywrightReach(tree: SourceTree, resolver: Resolver): (fi
       return { reaches: names.some((name) => PLAYWRIGHT.test(name)), next: [] };
     }
     const files = imports.flatMap(({ specifier, via }) => resolver.resolve(specifier, file, via) ?? []);
-    return { reaches: false, next: files.filter((next) => SCRIPT.test(next)) };
+    return { reaches: false, next: files.filter((next) => isScript(next)) };
   });
 
   return (start) => {

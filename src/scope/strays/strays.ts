@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Inventory, Uncollected } from '../../model/inventory.js';
-import { isWithin, relativePath } from '../../model/paths.js';
+import { holds, relativePath } from '../../model/paths.js';
 import type { SpecReading } from '../interpreter/reading.js';
 import { findFiles } from './find-files.js';
 import { createPlaywrightReach } from './playwright-reach.js';
@@ -14,8 +14,7 @@ function findCandidates({ tree, projectRoot, configDir, rules, specs, isInPaths 
   const testDirs = new Set(rules.projects.map(({ testDir }) => path.resolve(configDir, testDir)));
   // Playwright follows no link. The project's own links are followed wherever they lead, but not those found out there.
   const homes = [projectRoot, ...testDirs].map((folder) => tree.realPath(folder));
-  const isOwn = (link: string): boolean =>
-    homes.some((home) => isWithin(relativePath(home, tree.realPath(path.dirname(link))), '.'));
+  const isOwn = (link: string): boolean => homes.some((home) => holds(home, tree.realPath(path.dirname(link))));
   const named = new Set([...testDirs].flatMap((testDir) => findFiles(tree, testDir, SPEC_NAME, isOwn)));
   for (const spec of specs) named.delete(spec);
   if (named.size === 0) return [];

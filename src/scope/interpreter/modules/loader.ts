@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isScript } from '../../../model/paths.js';
 import { fromHost } from '../builtins/host-values.js';
 import { builtinModule } from '../builtins/node-modules.js';
 import { hoistBlock, hoistVars } from '../language/hoisting.js';
@@ -14,7 +15,7 @@ import { Unknown } from '../runtime/unknown.js';
 import { Obj, objectOf, type Value } from '../runtime/values.js';
 import { isElided, isForEffects, type ModuleRequest, requestsOf } from './imports.js';
 import { link, linkStars, pickExport } from './linking.js';
-import { isScript, packageFolderOf, type Source, type Sources } from './sources.js';
+import { packageFolderOf, type Source, type Sources } from './sources.js';
 import type { Survey } from './survey.js';
 
 export interface LoadPlan {

@@ -25,8 +25,6 @@ export function packageFolderOf(file: string): string | undefined {
   return /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+(?=[\\/])/.exec(file)?.[0];
 }
 
-export const isScript = (file: string): boolean => /\.[cm]?[jt]sx?$/.test(file);
-
 const MENTIONS_ASSERT = /['"](node:)?assert(\/strict)?['"]/;
 
 /** Reads and parses files. Imported ones are kept for all readings; a spec's syntax tree is not. */

@@ -1,7 +1,8 @@
+import { isScript } from '../../../model/paths.js';
 import { memoize } from '../../memo.js';
 import { isPlaywrightSpecifier } from '../playwright/api.js';
 import { requestsOf } from './imports.js';
-import { isScript, packageFolderOf, type Source, type Sources } from './sources.js';
+import { packageFolderOf, type Source, type Sources } from './sources.js';
 
 /** What a module does when it loads with none of its imports. */
 export interface Trial extends Reach {

@@ -34,7 +34,7 @@ export function raiseDoubt(run: Run, cause: Unknown, exit?: Exit): Doubt {
 }
 
 /** Ends the doubts raised after `mark`, a reading of the run's clock, whose jump lands here. */
-export function settle(run: Run, mark: number, landsHere: (exit: Exit) => boolean): Doubt[] {
+function settle(run: Run, mark: number, landsHere: (exit: Exit) => boolean): Doubt[] {
   const settled: Doubt[] = [];
   for (let index = run.doubts.length - 1; index >= 0; index--) {
     const doubt = run.doubts[index] as Doubt;

@@ -18,7 +18,7 @@ export const nullishnessOf = (value: Value): boolean | Unknown => decide(value, 
 export const typeOf = (value: Value): string | Unknown =>
   decide(value, (known) => (isCallable(known) || known === prototypes.function ? 'function' : typeof known));
 
-export function toPrimitive(run: Run, value: Value, order = ['valueOf', 'toString']): Primitive | Unknown {
+function toPrimitive(run: Run, value: Value, order = ['valueOf', 'toString']): Primitive | Unknown {
   if (isPrimitive(value)) return value;
   if (value instanceof Unknown) return value.derived();
   if (hasProperty(value, Symbol.toPrimitive, true) === true) return run.unknown('a custom conversion');

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { ownFile } from './own-file.js';
-import { endTree } from './process-tree.js';
+import { ownFile } from '../own-file.js';
+import { endTree } from './tree.js';
 
 export interface Guard {
   /** Marks the process that is given it, and all that this starts. */

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { LeafproofError } from '../model/errors.js';
+import { LeafproofError } from '../../model/errors.js';
 
 export interface ProcessOptions {
   cwd: string;

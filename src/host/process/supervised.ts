@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LeafproofError, messageOf } from '../model/errors.js';
-import { DRAIN_MS } from './process.js';
-import { type Guard, withGuard } from './process-guard.js';
+import { LeafproofError, messageOf } from '../../model/errors.js';
+import { type Guard, withGuard } from './guard.js';
+import { DRAIN_MS } from './run.js';
 
 export interface SupervisedOptions {
   cwd: string;

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { runProcess } from './process.js';
-import { readProc, stateOfProcess } from './process-state.js';
+import { runProcess } from './run.js';
+import { readProc, stateOfProcess } from './state.js';
 
 interface Listed {
   pid: number;

@@ -1,5 +1,0 @@
-// The program that process-guard.ts starts once leafproof has been killed.
-import { endTree } from './process-tree.js';
-
-const [mark, leader] = process.argv.slice(2);
-if (mark) void endTree(mark, Number(leader) || undefined);
