@@ -10,18 +10,30 @@ import { eachPaced } from './pace.js';
 /** Marks a folder that is left for the user to look at. */
 const KEPT = '.leafproof-kept';
 
-/** Much faster than `fs.promises.rm` on many small files, and not stopped by a read-only folder. */
-async function removeFiles(folder: string): Promise<void> {
+const UNLINKS_AT_ONCE = 32;
+
+/** Not stopped by a read-only folder. */
+function* filesBelow(folder: string): Generator<string> {
   fs.chmodSync(folder, 0o700);
-  await eachPaced(fs.readdirSync(folder, { withFileTypes: true }), (entry) => {
+  for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
     const file = path.join(folder, entry.name);
-    return entry.isDirectory() ? removeFiles(file) : fs.unlinkSync(file);
-  });
+    if (entry.isDirectory()) yield* filesBelow(file);
+    else yield file;
+  }
+}
+
+/** Much faster than `fs.promises.rm` on many small files. Several go at once, as each may wait for the disk. */
+async function removeFiles(folder: string): Promise<void> {
+  const files = filesBelow(folder);
+  const takeTurns = async (): Promise<void> => {
+    for (const file of files) await fs.promises.unlink(file);
+  };
+  await Promise.allSettled(Array.from({ length: UNLINKS_AT_ONCE }, takeTurns));
 }
 
 /** Never fails: that would hide the work's own result, and the next run sweeps what is left. */
 export async function removeFolder(folder: string): Promise<void> {
-  await removeFiles(folder).catch(() => {});
+  await removeFiles(folder);
   await fs.promises.rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
 }
 
