@@ -1,6 +1,12 @@
+import { memoize } from '../../scope/memo.js';
 import { assertionKey, assertionsOf, expectationKey, type Test, titleOf, writtenKey } from './suite.js';
 
-type Features = Map<string, number>;
+/** One object for all the tests that have it, since a text for each would fill the memory in a large suite. */
+export interface Feature {
+  weight: number;
+}
+
+type Features = Set<Feature>;
 
 /** Each from 0 to 1. */
 export interface Likeness {
@@ -11,15 +17,16 @@ export interface Likeness {
 
 /** A feature weighs less the more tests share it, so that a common login makes no two tests alike. */
 function weigher(sides: Test[][], featuresOf: (test: Test) => string[]): (test: Test) => Features {
-  const [base, head] = sides.map((tests) => {
-    const counts = new Map<string, number>();
-    for (const test of tests) for (const key of new Set(featuresOf(test))) counts.set(key, (counts.get(key) ?? 0) + 1);
-    return counts;
-  });
+  const featureOf = memoize((): Feature => ({ weight: 1 }));
+  const read = (test: Test): Features => new Set(featuresOf(test).map(featureOf));
+  for (const tests of sides) {
+    const counts = new Map<Feature, number>();
+    for (const test of tests) for (const feature of read(test)) counts.set(feature, (counts.get(feature) ?? 0) + 1);
+    for (const [feature, count] of counts) feature.weight = Math.min(feature.weight, 1 / count);
+  }
   const known = new Map<Test, Features>();
   return (test) => {
-    const weightOf = (key: string): number => 1 / Math.max(base?.get(key) ?? 1, head?.get(key) ?? 1);
-    const features = known.get(test) ?? new Map(featuresOf(test).map((key) => [key, weightOf(key)]));
+    const features = known.get(test) ?? read(test);
     known.set(test, features);
     return features;
   };
@@ -28,10 +35,10 @@ function weigher(sides: Test[][], featuresOf: (test: Test) => string[]): (test: 
 /** Dice's coefficient. Undefined if there is nothing to compare. */
 function overlap(first: Features, second: Features): number | undefined {
   let [shared, total] = [0, 0];
-  for (const weight of second.values()) total += weight;
-  for (const [key, weight] of first) {
-    total += weight;
-    if (second.has(key)) shared += 2 * weight;
+  for (const { weight } of second) total += weight;
+  for (const feature of first) {
+    total += feature.weight;
+    if (second.has(feature)) shared += 2 * feature.weight;
   }
   return total > 0 ? shared / total : undefined;
 }
@@ -39,7 +46,7 @@ function overlap(first: Features, second: Features): number | undefined {
 export interface LikenessMeasure {
   between(before: Test, after: Test): Likeness;
   /** Tests that have none of these in common are not alike at all. */
-  featuresOf(test: Test): string[];
+  featuresOf(test: Test): Feature[];
 }
 
 export function createLikeness(base: Test[], head: Test[]): LikenessMeasure {
@@ -70,6 +77,6 @@ export function createLikeness(base: Test[], head: Test[]): LikenessMeasure {
         steps: steps ?? assertions ?? 0,
       };
     },
-    featuresOf: (test) => [...words(test).keys(), ...claims(test).keys(), ...calls(test).keys()],
+    featuresOf: (test) => [...words(test), ...claims(test), ...calls(test)],
   };
 }

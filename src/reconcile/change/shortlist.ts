@@ -1,16 +1,19 @@
 import { groupBy } from '../../model/grouping.js';
+import type { Feature } from './likeness.js';
 import { type Test, titleOf } from './suite.js';
+
+type Key = Feature | string;
 
 /**
  * For each gone test, at most `size` added tests that it may have become: those that share its rarest features. Of a
  * feature that too many share, it takes those at about its own place, since a wholesale change tends to keep the order.
  */
-export function shortlists(gone: Test[], added: Test[], size: number, featuresOf: (test: Test) => string[]): Test[][] {
-  const keysOf = (test: Test): string[] => [
+export function shortlists(gone: Test[], added: Test[], size: number, featuresOf: (test: Test) => Feature[]): Test[][] {
+  const keysOf = (test: Test): Key[] => [
     ...new Set([test.leaf.file, test.leaf.titlePath.join('\n'), titleOf(test), ...featuresOf(test)]),
   ];
   const [givers, takers] = [groupBy(gone, keysOf), groupBy(added, keysOf)];
-  const passed = new Map<string, number>();
+  const passed = new Map<Key, number>();
   return gone.map((test) => {
     const shared = keysOf(test).flatMap((key) => {
       const [tests, rank] = [takers.get(key), passed.get(key) ?? 0];
