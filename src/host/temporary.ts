@@ -5,7 +5,6 @@ import { setImmediate } from 'node:timers/promises';
 import { LeafproofError, messageOf } from '../model/errors.js';
 import { namesIn } from './files.js';
 import { newOwnedName, ownerOf } from './owned-names.js';
-import { eachPaced } from './pace.js';
 
 /** Marks a folder that is left for the user to look at. */
 const KEPT = '.leafproof-kept';
