@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { linkNodeModules, placeMirror } from './copy/node-modules.js';
+import { namesIn } from './files.js';
 import { git, gitRecords, NO_HOOKS } from './git.js';
 import { createQueue } from './queue.js';
 import { withTemporaryFolder } from './temporary.js';
@@ -16,6 +17,23 @@ export async function furnishCheckout(original: string, copy: string): Promise<v
   }
 }
 
+interface Clone {
+  folder: string;
+  /** The original is a partial clone, which downloads a file only when it reads it. */
+  isPartial: boolean;
+}
+
+/** It borrows the objects, so that a config which asks git still loads. It cannot push back. */
+async function cloneInto(parent: string, top: string): Promise<Clone> {
+  const { copy } = await placeMirror(top, parent);
+  const objects = path.resolve(top, await git(top, ['rev-parse', '--git-path', 'objects']));
+  const flags = ['--quiet', '--shared', '--no-checkout', '--template=', '--config=remote.origin.pushurl=/dev/null'];
+  await git(top, ['clone', ...flags, '--', top, copy]);
+  // Of a shallow repository, git shares nothing and copies only the branches.
+  fs.writeFileSync(path.join(copy, '.git/objects/info/alternates'), `${objects}\n`);
+  return { folder: copy, isPartial: namesIn(path.join(objects, 'pack')).some((name) => name.endsWith('.promisor')) };
+}
+
 /** Gives `work` a folder that holds `commit`, and nothing that earlier work left. */
 export type InCheckout = <T>(commit: string, work: (folder: string) => Promise<T>) => Promise<T>;
 
@@ -26,21 +44,17 @@ export type InCheckout = <T>(commit: string, work: (folder: string) => Promise<T
 export function withCheckouts<T>(top: string, work: (inCheckout: InCheckout) => Promise<T>): Promise<T> {
   return withTemporaryFolder((parent) => {
     const inTurn = createQueue();
-    let cloned: string | undefined;
-    const clone = async (): Promise<string> => {
-      const { copy } = await placeMirror(top, parent);
-      // It borrows the objects, so that a config which asks git still loads. It cannot push back.
-      const flags = ['--quiet', '--shared', '--no-checkout', '--template=', '--config=remote.origin.pushurl=/dev/null'];
-      await git(top, ['clone', ...flags, '--', top, copy]);
-      return copy;
-    };
+    let clone: Clone | undefined;
     return work((commit, use) =>
       inTurn(async () => {
-        if (cloned) await git(cloned, ['clean', '--quiet', '-ffdx']);
-        cloned ??= await clone();
-        await git(cloned, [...NO_HOOKS, 'checkout', '--quiet', '--force', '--detach', commit]);
-        await furnishCheckout(top, cloned);
-        return use(cloned);
+        if (clone) await git(clone.folder, ['clean', '--quiet', '-ffdx']);
+        clone ??= await cloneInto(parent, top);
+        const { folder, isPartial } = clone;
+        // Counting the changed lines makes the original download, in one request, the files that it lacks.
+        if (isPartial) await git(top, ['diff-tree', '-r', '--shortstat', 'HEAD', commit, '--']);
+        await git(folder, [...NO_HOOKS, 'checkout', '--quiet', '--force', '--detach', commit]);
+        await furnishCheckout(top, folder);
+        return use(folder);
       }),
     ).finally(() => inTurn(async () => {}));
   });

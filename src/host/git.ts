@@ -35,7 +35,8 @@ async function gitBytes(cwd: string, args: string[], { answers, ...options }: Gi
   const { args: words, env } = gitInvocation(cwd, args);
   const { code, stdout, stderr } = await runProcess('git', words, { ...options, cwd, env });
   if (code === 0 || (code !== null && answers?.includes(code))) return stdout;
-  throw new LeafproofError('io', `git ${args[0]} failed in ${cwd}: ${stderr.trim()}`);
+  const command = args.find((word) => /^[a-z][a-z-]*$/.test(word));
+  throw new LeafproofError('io', `git ${command} failed in ${cwd}: ${stderr.trim()}`);
 }
 
 export async function git(cwd: string, args: string[], options?: GitOptions): Promise<string> {

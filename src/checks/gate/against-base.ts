@@ -1,6 +1,6 @@
 // The check for a branch that has no red or green commit.
 import path from 'node:path';
-import { git } from '../../host/git.js';
+import { git, NO_HOOKS } from '../../host/git.js';
 import { locateConfig } from '../../host/playwright.js';
 import type { Leaf } from '../../model/inventory.js';
 import { relativePath } from '../../model/paths.js';
@@ -32,7 +32,7 @@ function runOnBase(commits: Commits, base: Snapshot, head: Snapshot, leaves: Lea
     const restore = ['restore', `--source=${head.revision.commit}`, '--staged', '--worktree'];
     const named = ['--pathspec-from-file=-', '--pathspec-file-nul'];
     if (tests.length > 0)
-      await git(folder, ['-c', 'core.hooksPath=/dev/null', '--literal-pathspecs', ...restore, ...named], {
+      await git(folder, [...NO_HOOKS, '--literal-pathspecs', ...restore, ...named], {
         input: tests.join('\0'),
       });
     const config = locateConfig(there.root, atConfig(head.inventory).file);
