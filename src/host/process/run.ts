@@ -49,7 +49,7 @@ export function runProcess(command: string, args: string[], options: ProcessOpti
     child.kill('SIGINT');
     setTimeout(() => child.kill('SIGKILL'), KILL_AFTER_MS).unref();
   };
-  signal?.addEventListener('abort', interrupt);
+  if (child.pid) signal?.addEventListener('abort', interrupt);
 
   return new Promise<ProcessResult>((resolve, reject) => {
     child.on('error', (cause) =>

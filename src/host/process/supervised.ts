@@ -42,12 +42,11 @@ async function supervise(
   signal?.throwIfAborted();
   const detached = process.platform !== 'win32';
   const child = spawn(command, args, { cwd, env: { ...options.env, ...guard.env }, detached });
-  const { pid } = child;
-  if (pid === undefined) {
+  if (child.pid === undefined) {
     const [cause] = await once(child, 'error');
     throw new LeafproofError('io', `Cannot start ${command}: ${messageOf(cause)}`, { cause });
   }
-  guard.addGroup(pid);
+  guard.addGroup(child);
   const stdout = keepEnd(child.stdout, keepBytes);
   const stderr = keepEnd(child.stderr, keepBytes);
   child.stdin.on('error', () => {}).end(input);

@@ -10,6 +10,9 @@ interface Listed {
   environment: string;
 }
 
+/** The variable that holds a process's marks, with spaces between them. */
+export const MARKS = 'LEAFPROOF_PROCESS_TREE';
+
 const GRACE_MS = 3_000;
 const POLL_MS = 50;
 
@@ -22,19 +25,20 @@ export async function endTree(mark: string, leader?: number): Promise<void> {
     if (leader) await runProcess('taskkill', ['/pid', String(leader), '/t', '/f'], { cwd: '.' });
     return;
   }
-  const asked = new Set<number>();
+  // A mark may be quoted elsewhere: ps shows arguments as it shows the environment, and the reaper has it as one.
+  const marked = new RegExp(`(^|[\\0 ])${MARKS}=[\\da-f -]*${mark}`);
+  let asked = new Set<number>();
   for (let waited = 0; waited < 2 * GRACE_MS; waited += POLL_MS) {
-    const listed = process.platform === 'linux' ? listFromProc() : await listFromPs();
-    // ps shows arguments as it shows the environment, and the reaper has the mark as one.
-    const all = listed.filter(({ pid }) => pid !== process.pid);
-    const tree = new Set(all.filter((p) => p.group === leader || asked.has(p.pid) || p.environment.includes(mark)));
+    const all = process.platform === 'linux' ? listFromProc() : await listFromPs();
+    const tree = new Set(all.filter((p) => p.group === leader || asked.has(p.pid) || marked.test(p.environment)));
     for (const { pid } of tree) for (const other of all) if (other.parent === pid) tree.add(other);
     if (tree.size === 0) return;
     for (const { pid } of tree) {
       if (waited >= GRACE_MS) send(pid, 'SIGKILL');
       else if (!asked.has(pid)) send(pid, 'SIGTERM');
-      asked.add(pid);
     }
+    // Only those that were still there: the id of one that has ended may go to a stranger.
+    asked = new Set([...tree].map(({ pid }) => pid));
     await sleep(POLL_MS);
   }
 }
