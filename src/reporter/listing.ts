@@ -4,8 +4,10 @@ import { configPath, type PlaywrightOptions, playwrightTest } from '../host/play
 import { withTemporaryFolder } from '../host/temporary.js';
 import { LeafproofError } from '../model/errors.js';
 import type { ListedLeaf } from '../model/evidence.js';
+import { encodingProblem } from '../model/json.js';
 import { relativePath } from '../model/paths.js';
 import type { Rules } from '../model/rules.js';
+import { diskTree } from '../scope/source-tree.js';
 import { withoutStack } from './error-text.js';
 
 /** Paths are relative to the config's folder. */
@@ -44,6 +46,7 @@ async function listInto(
   takeIfWritten();
   if (taken) return;
   const cause =
+    encodingProblem(diskTree.readText(configPath(options.config))) ||
     withoutStack(Buffer.concat(stderr).toString()) ||
     withoutStack(stdout.toString()) ||
     `Playwright exited with code ${code}.`;

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { run, verify } from '../../src/index.js';
+import { extractScope, run, verify } from '../../src/index.js';
 import { globMatcher } from '../../src/model/globs.js';
 import { config, IMPORT, Project, rows } from '../support/project.js';
 import { READERS } from './readers.js';
@@ -53,6 +53,15 @@ test('accents match however they are stored, and a path that is typed the other 
   expect(await run({ projectRoot: project.root })).toMatchObject({ outcome: 'pass', findings: [] });
   await expect(verify({ projectRoot: project.root, paths: [accepted[0].file] })).rejects.toThrow('Unicode NFD');
   expect(globMatcher([typed])(`${saved}/index.js`)).toBe(true);
+});
+
+test('a spec or a config in UTF-16 is told so', async () => {
+  const project = new Project({ 'playwright.config.js': config(), 'tests/a.spec.js': `${IMPORT}test('a', () => {});` });
+  const resave = (file) => fs.writeFileSync(project.path(file), `\uFEFF${project.read(file)}`, 'utf16le');
+  resave('tests/a.spec.js');
+  expect((await extractScope({ projectRoot: project.root })).unresolved[0].reason).toContain('UTF-16');
+  resave('playwright.config.js');
+  await expect(extractScope({ projectRoot: project.root })).rejects.toThrow('UTF-16');
 });
 
 describe('files of version 1', () => {
