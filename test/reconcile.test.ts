@@ -129,6 +129,12 @@ it('reports a result that the source does not give, once for all its projects', 
   expect(verdict.findings).toMatchObject([{ kind: 'unexplained-result', projects: ['north', 'south'] }]);
 });
 
+it('names the cause when Playwright gives a test another position', () => {
+  const moved = both('a').map((execution) => ({ ...execution, line: 9 }));
+  const { findings } = reconcile(inventory([leaf('a')]), [run(moved)]);
+  expect(findings.find(({ kind }) => kind === 'unexplained-result').cause).toMatch(/another position/);
+});
+
 it('owes a project with default: false only when it is named or was run', () => {
   const rules = rulesWith([project('north'), project('south', { default: false })]);
   const owed = inventory([leaf('a'), leaf('b')], { rules });
