@@ -115,6 +115,9 @@ describe.concurrent('what is owed', () => {
       outcome: 'pass',
       counts: { owed: 1, executions: 1 },
     });
+    expect((await project.json(['verify'])).findings).toMatchObject([
+      { kind: 'not-run', cause: 'the run used the file filter tests/(shop) a+b' },
+    ]);
     expect(rows(await project.json(['run', '--', 'a.spec']))).toEqual(['not-run tests/(shop) a+b/b.spec.ts']);
     // The two runs add up for verify, though run judged only its own.
     expect(await project.json(['verify'])).toMatchObject({ outcome: 'pass', counts: { owed: 2, proven: 2 } });

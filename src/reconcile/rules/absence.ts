@@ -1,5 +1,6 @@
 import type { Run } from '../../model/evidence.js';
 import type { Inventory, Leaf } from '../../model/inventory.js';
+import { readableFilter } from '../../reporter/playwright-args.js';
 import type { Admission } from '../admit.js';
 import { KINDS } from '../kinds.js';
 import type { Slot } from '../ledger.js';
@@ -41,7 +42,9 @@ function leftOut(inventory: Inventory, { runs, problems }: Admission): Explanati
   if (shards) return { cause: shards, remedy: KINDS['missing-shard'].remedy };
   const filters = [...new Set(runs.flatMap(({ selection }) => selection.filters))];
   if (filters.length === 0) return undefined;
-  const words = filters.map((filter) => (filter.startsWith('-') ? filter : `the file filter ${filter}`));
+  const words = filters.map((filter) =>
+    filter.startsWith('-') ? filter : `the file filter ${readableFilter(filter)}`,
+  );
   const more = words.length > MAX_FILTERS ? ` and ${words.length - MAX_FILTERS} more` : '';
   return { cause: `the run used ${words.slice(0, MAX_FILTERS).join(', ')}${more}` };
 }
