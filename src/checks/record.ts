@@ -4,7 +4,7 @@ import { playwrightTest } from '../host/playwright.js';
 import { withTemporaryFolder } from '../host/temporary.js';
 import { LeafproofError } from '../model/errors.js';
 import type { Evidence } from '../model/evidence.js';
-import { withoutStack } from '../reporter/error-text.js';
+import { whyNotStarted } from '../reporter/listing.js';
 import { readEvidenceAt } from '../reporter/read-evidence.js';
 import { type Project, playwrightIn } from './project.js';
 
@@ -38,7 +38,7 @@ export function record(project: Project, args: string[], output?: NodeJS.Writabl
     });
     const started = fs.existsSync(handoff);
     if (!started && code) {
-      const cause = withoutStack(Buffer.concat(held).toString());
+      const cause = whyNotStarted(project.config, held);
       throw new LeafproofError(cause.startsWith('error: ') ? 'usage' : 'config', `Playwright did not start:\n${cause}`);
     }
     release();

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { configPath, type PlaywrightOptions, playwrightTest } from '../host/playwright.js';
+import { type ConfigLocation, configPath, type PlaywrightOptions, playwrightTest } from '../host/playwright.js';
 import { withTemporaryFolder } from '../host/temporary.js';
 import { LeafproofError } from '../model/errors.js';
 import type { ListedLeaf } from '../model/evidence.js';
@@ -18,6 +18,12 @@ export interface Listing {
 }
 
 export type ListingOptions = Pick<PlaywrightOptions, 'config' | 'cwd' | 'env' | 'signal'>;
+
+/** Empty if Playwright did not say. */
+export function whyNotStarted(config: ConfigLocation, stderr: Buffer[]): string {
+  const problem = encodingProblem(diskTree.readText(configPath(config)));
+  return problem ? `${config.file}: ${problem}` : withoutStack(Buffer.concat(stderr).toString());
+}
 
 async function listInto(
   folder: string,
@@ -46,10 +52,7 @@ async function listInto(
   takeIfWritten();
   if (taken) return;
   const cause =
-    encodingProblem(diskTree.readText(configPath(options.config))) ||
-    withoutStack(Buffer.concat(stderr).toString()) ||
-    withoutStack(stdout.toString()) ||
-    `Playwright exited with code ${code}.`;
+    whyNotStarted(options.config, stderr) || withoutStack(stdout.toString()) || `Playwright exited with code ${code}.`;
   throw new LeafproofError(
     'config',
     `${relativePath(options.cwd, configPath(options.config))} does not load:\n${cause}`,

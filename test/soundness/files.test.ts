@@ -62,6 +62,7 @@ test('a spec or a config in UTF-16 is told so', async () => {
   expect((await extractScope({ projectRoot: project.root })).unresolved[0].reason).toContain('UTF-16');
   resave('playwright.config.js');
   await expect(extractScope({ projectRoot: project.root })).rejects.toThrow('UTF-16');
+  await expect(run({ projectRoot: project.root })).rejects.toThrow('UTF-16');
 });
 
 describe('files of version 1', () => {
