@@ -1,9 +1,10 @@
 import type { Interpreter, InterpreterOptions, SpecReading } from './interpreter/reading.js';
 import { memoize } from './memo.js';
+import type { Via } from './modules/resolver-types.js';
 import { hashText } from './sources.js';
 
 /** What the interpreter asks about a file, other than its text. */
-type Question = 'isEsm' | `${'import' | 'require'} ${string}`;
+type Question = 'isEsm' | `${Via} ${string}`;
 type Answers = Partial<Record<Question, string | boolean | null>>;
 
 export interface StoredReadings {

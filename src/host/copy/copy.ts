@@ -17,19 +17,20 @@ export interface CopyOptions {
   signal?: AbortSignal;
 }
 
+/**
+ * Lists the source files changed, added or removed since the watch began, as absolute paths in the original.
+ * `outputs` are the files and folders in the copy that Playwright writes.
+ */
+type SourceChanges = (outputs: string[]) => Promise<string[]>;
+
 export interface Copy {
   /** The environment for a process that runs in the copy. */
   envFrom(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
   /** Where an absolute path of the original is in the copy. */
   pathOf(original: string): string;
-  /**
-   * Call it after your own edits. The function that it gives lists the source files changed, added or removed since,
-   * as absolute paths in the original. `outputs` are the files and folders in the copy that Playwright writes.
-   */
-  watch(): Promise<(outputs: string[]) => Promise<string[]>>;
+  /** Call it after your own edits. */
+  watch(): Promise<SourceChanges>;
 }
-
-type SourceChanges = Awaited<ReturnType<Copy['watch']>>;
 
 function sourceAmong(changes: () => Promise<Changes>, mirror: Mirror, underGit: boolean): SourceChanges {
   return async (outputs) => {

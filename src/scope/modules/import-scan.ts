@@ -1,6 +1,8 @@
+import type { Via } from './resolver-types.js';
+
 export interface ScannedImport {
   specifier: string;
-  via: 'import' | 'require';
+  via: Via;
 }
 
 // Bounded, or each keyword inside a long run of comments would scan the rest of the run.

@@ -4,8 +4,9 @@ import type { Resolver as EnhancedResolver, FileSystem } from 'enhanced-resolve'
 import { memoize } from '../memo.js';
 import type { SourceTree } from '../source-tree.js';
 import type { Manifests } from './manifests.js';
+import type { Via } from './resolver-types.js';
 
-export type NodeResolution = (specifier: string, folder: string, via: 'import' | 'require') => string | undefined;
+export type NodeResolution = (specifier: string, folder: string, via: Via) => string | undefined;
 
 /** Playwright registers its extensions with `require`, after Node's own. */
 const EXTENSIONS = ['.js', '.json', '.node', '.ts', '.tsx', '.jsx', '.mjs', '.mts', '.cjs', '.cts'];

@@ -1,7 +1,10 @@
+/** How a module is asked for, which decides a package's conditional exports. */
+export type Via = 'import' | 'require';
+
 /** Finds modules as Playwright's loader does. Paths are absolute and real. */
 export interface Resolver {
   /** The file that `specifier` names in `importer`. Undefined for Node's built-ins and for what cannot be found. */
-  resolve(specifier: string, importer: string, via: 'import' | 'require'): string | undefined;
+  resolve(specifier: string, importer: string, via: Via): string | undefined;
   /** Whether Playwright loads the file as an ES module, rather than compiling it to CommonJS. */
   isEsm(file: string): boolean;
 }
@@ -14,5 +17,5 @@ export interface LocalImport {
 
 export interface ProjectResolver extends Resolver {
   /** Like `resolve`, but only the project's own files. It is quicker, as it never looks into an installed package. */
-  resolveLocal(specifier: string, importer: string, via: 'import' | 'require'): LocalImport | undefined;
+  resolveLocal(specifier: string, importer: string, via: Via): LocalImport | undefined;
 }

@@ -5,10 +5,8 @@ import { memoize } from '../memo.js';
 import type { SourceTree } from '../source-tree.js';
 import { createManifests } from './manifests.js';
 import { createNodeResolution } from './node-resolution.js';
-import type { LocalImport, ProjectResolver } from './resolver-types.js';
+import type { LocalImport, ProjectResolver, Via } from './resolver-types.js';
 import { applyMapping, loadPathMappings } from './tsconfig.js';
-
-type Via = 'import' | 'require';
 
 const RELATIVE = /^\.\.?(\/|$)/;
 const PACKAGE_NAME = /^(@[^/]+\/)?[^/]+/;

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { isScript } from '../../../model/paths.js';
+import type { Via } from '../../modules/resolver-types.js';
 import { fromHost } from '../builtins/host-values.js';
 import { builtinModule } from '../builtins/node-modules.js';
 import { hoistBlock, hoistVars } from '../language/hoisting.js';
@@ -145,7 +146,7 @@ export class Loader {
     return speculateEach(run, cause, [load])[0] ?? cause;
   }
 
-  require(specifier: Value, importer: string, via: 'import' | 'require' = 'require'): Value {
+  require(specifier: Value, importer: string, via: Via = 'require'): Value {
     if (typeof specifier === 'string') return this.load(specifier, importer, via);
     const { run } = this;
     const cause = specifier instanceof Unknown ? specifier : run.unknown('a specifier that is not a string');
@@ -153,7 +154,7 @@ export class Loader {
     return this.withoutReading(exports);
   }
 
-  private load(specifier: string, importer: string, via: 'import' | 'require', isPostponed = false): Value {
+  private load(specifier: string, importer: string, via: Via, isPostponed = false): Value {
     const { run, plan } = this;
     const builtin = builtinModule(run, specifier);
     if (builtin) return builtin;

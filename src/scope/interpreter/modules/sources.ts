@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Program } from '@babel/types';
 import { encodingProblem } from '../../../model/json.js';
 import { memoize } from '../../memo.js';
+import type { Via } from '../../modules/resolver-types.js';
 import { parseSource } from '../parse.js';
 import type { InterpreterOptions } from '../reading.js';
 import { isStackOverflow, LIMITS } from '../runtime/limits.js';
@@ -37,7 +38,7 @@ export class Sources {
 
   constructor(private readonly options: InterpreterOptions) {}
 
-  resolve(specifier: string, importer: string, via: 'import' | 'require'): string | undefined {
+  resolve(specifier: string, importer: string, via: Via): string | undefined {
     return this.options.resolver.resolve(specifier, importer, via);
   }
 

@@ -46,10 +46,10 @@ export class Native extends Obj {
   }
 }
 
-/** The source that turns a modifier on: a member read such as `test.skip`, or a call such as `test.skip()`. */
+/** The source that turns a modifier on: a member read such as `test.skip`, a pattern, or a call such as `test.skip()`. */
 export interface Switch {
   word: string;
-  /** Absent if it is neither, as after destructuring. */
+  /** Absent if it is none of those. */
   site?: Site;
 }
 
