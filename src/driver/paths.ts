@@ -40,6 +40,11 @@ export function insideProject(root: string, named: string, what: string, mustExi
   return isInside(asNamed) ? asNamed : real;
 }
 
+/** TEA's checkpoints may spell out the folder that their paths are from. */
+export function withoutRootMark(file: string): string {
+  return file.replace('{project-root}/', '');
+}
+
 /** Whether `entry`, or anything below it, is the same file as `wanted`. */
 function reaches(root: string, entry: string, wanted: fs.BigIntStats, seen: Set<string>): boolean {
   if (!fs.existsSync(entry)) return false;

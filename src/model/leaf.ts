@@ -9,6 +9,11 @@ export function identityOf({ file, declaredIn, line, column, titlePath }: LeafId
   return { file, titlePath, line, column, ...(declaredIn && { declaredIn }) };
 }
 
+/** `file › suite › title`, or the file alone. */
+export function fullTitle({ file, titlePath = [] }: { file: string; titlePath?: string[] }): string {
+  return [file, ...titlePath].join(' › ');
+}
+
 /** What stays the same when a test moves within its file. Playwright allows one such title path in a file. */
 export function titleKey({ file, titlePath }: Pick<LeafIdentity, 'file' | 'titlePath'>): string {
   return JSON.stringify([file, titlePath]);

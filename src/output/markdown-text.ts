@@ -25,12 +25,16 @@ export function prose(text: string): string {
   );
 }
 
+/** The fence is longer than any run of backticks in the text, so the text cannot close it. */
+export function fenced(text: string): string {
+  const fence = fenceFor(text, 3);
+  return `${fence}text\n${text}\n${fence}`;
+}
+
 /** The lines must be inert already. */
 export function codeBlock(lines: string[]): string[] {
   if (lines.length === 0) return [];
-  const shown = lines.map((line) => shorten(line, MAX_LINE_LENGTH));
-  const fence = fenceFor(shown.join('\n'), 3);
-  return [`${fence}text`, ...shown, fence];
+  return fenced(lines.map((line) => shorten(line, MAX_LINE_LENGTH)).join('\n')).split('\n');
 }
 
 /** A pipe ends a cell even in code, unless an odd number of backslashes comes before it. */

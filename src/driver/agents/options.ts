@@ -1,6 +1,6 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, delimiter, resolve } from 'node:path';
-import { LeafproofError } from '../../model/errors.js';
+import { refuse } from '../refuse.js';
 import type { Adapter } from './adapter.js';
 
 export interface AgentOptions {
@@ -17,10 +17,6 @@ export interface AgentOptions {
 
 /** Past this, a timer fires at once. */
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
-
-function refuse(message: string): never {
-  throw new LeafproofError('usage', message);
-}
 
 export function checkOptions({ agent, allowNetwork, timeoutMs, envPass = [] }: AgentOptions): void {
   if (allowNetwork && agent !== 'codex') refuse('--allow-network is only for --agent codex.');

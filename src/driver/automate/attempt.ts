@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { withCopy } from '../../host/copy/copy.js';
-import { readJson } from '../../host/input-file.js';
 import { LeafproofError, messageOf } from '../../model/errors.js';
-import { type Manifest, manifestSchema } from '../../model/manifest.js';
+import type { Manifest } from '../../model/manifest.js';
 import { relativePath } from '../../model/paths.js';
+import { manifestFile, readManifest } from '../agents/manifest.js';
 import { insideProject } from '../paths.js';
-import { type Assignment, manifestFile, promptFor, type Session, WORKERS } from './session.js';
+import { type Assignment, promptFor, type Session, WORKERS } from './session.js';
 
 /** What an agent did in its copy. Nothing of it has reached the project. */
 export interface Delivery {
@@ -43,9 +43,7 @@ function collect(
 ): Delivery {
   const files: Delivery['files'] = new Map(changed.map((file) => [file, bytesAt(cwd, file)]));
   const manifests = workers.map((worker) => {
-    const written = path.join(cwd, manifestFile(worker));
-    if (!fs.existsSync(written)) throw new Error(`the ${worker} worker wrote no manifest`);
-    const manifest = readJson('manifest', written, manifestSchema, `the ${worker} worker's manifest`);
+    const manifest = readManifest(path.join(cwd, manifestFile(worker)), `the ${worker} worker`);
     const listed = manifest.files.map((file) =>
       insideProject(root, insideProject(cwd, file, 'listed file'), 'listed file'),
     );

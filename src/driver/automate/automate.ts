@@ -4,11 +4,11 @@ import { writeAtomically } from '../../host/atomic-write.js';
 import { withLock } from '../../host/lock.js';
 import { configPath } from '../../host/playwright.js';
 import { temporaryRoot } from '../../host/temporary.js';
-import { LeafproofError } from '../../model/errors.js';
 import { relativePath } from '../../model/paths.js';
 import { loadRules } from '../../reporter/listing.js';
 import { type AgentOptions, createAgent } from '../agents/agent.js';
 import { guardResultFile, insideProject } from '../paths.js';
+import { refuse } from '../refuse.js';
 import { create } from './create.js';
 import { edit } from './edit.js';
 import { type AutomateOptions, type Job, resolveJob } from './job.js';
@@ -17,8 +17,10 @@ import { RunLog } from './run-log.js';
 import { promptFor, type Session, WORKERS } from './session.js';
 import { validate } from './validate.js';
 
+const EVIDENCE_FOLDER = 'automate-cli';
+
 /** The inputs and artifacts that the result file must not replace. */
-function precious({ project, targets, checkpointFile, tea, guidance }: Job, testDirs: string[]): string[] {
+function protectedPaths({ project, targets, checkpointFile, tea, guidance }: Job, testDirs: string[]): string[] {
   const { root, config, story } = project;
   const configFile = config.file ? [relativePath(root, configPath(config))] : [];
   const folders = ['_bmad', ...testDirs.filter((folder) => folder !== '.')];
@@ -30,7 +32,7 @@ function precious({ project, targets, checkpointFile, tea, guidance }: Job, test
     'package.json',
     ...guidance.inputs,
     ...folders,
-    path.posix.join(tea.test_artifacts, 'automate-cli'),
+    path.posix.join(tea.test_artifacts, EVIDENCE_FOLDER),
   ];
 }
 
@@ -54,12 +56,8 @@ export async function previewPrompt(options: Omit<AutomateOptions, keyof AgentOp
 export async function automate(options: AutomateOptions): Promise<AutomateResult> {
   // Validate changes neither a test nor a checkpoint. Any other two would write over each other's.
   if (options.operation === 'validate') return runJob(options);
-  const whileHeld = (pid: number): never => {
-    throw new LeafproofError(
-      'usage',
-      `Process ${pid} is already running automate in this project. Wait for it, or end it.`,
-    );
-  };
+  const whileHeld = (pid: number): never =>
+    refuse(`Process ${pid} is already running automate in this project. Wait for it, or end it.`);
   return withLock({ folder: temporaryRoot(), key: realRoot(options.projectRoot), whileHeld }, () => runJob(options));
 }
 
@@ -71,7 +69,7 @@ async function runJob(options: AutomateOptions): Promise<AutomateResult> {
   const project = { ...job.project, env: agent.testEnv };
   const parent = insideProject(
     root,
-    options.evidenceDir ?? path.join(tea.test_artifacts, 'automate-cli'),
+    options.evidenceDir ?? path.join(tea.test_artifacts, EVIDENCE_FOLDER),
     'evidence folder',
   );
   const rules = await loadRules(playwrightIn(project));
@@ -80,9 +78,10 @@ async function runJob(options: AutomateOptions): Promise<AutomateResult> {
   ];
   const resultFile = (artifacts: string[]): string | undefined => {
     const file = options.json && insideProject(root, options.json, 'result file');
-    if (file) guardResultFile(root, file, [...precious(job, testDirs), ...artifacts]);
+    if (file) guardResultFile(root, file, [...protectedPaths(job, testDirs), ...artifacts]);
     return file && path.join(root, file);
   };
+  // A bad --json is refused before any agent is paid for.
   resultFile([]);
 
   const log = options.log ?? ((): void => {});

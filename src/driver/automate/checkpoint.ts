@@ -6,14 +6,13 @@ import { inputBytes, reading } from '../../host/input-file.js';
 import { LeafproofError } from '../../model/errors.js';
 import { checked, decodeText } from '../../model/json.js';
 import { manifestSchema } from '../../model/manifest.js';
+import type { Mode } from '../tea/mode.js';
 import { yamlDocument } from '../yaml.js';
-
-export type Mode = 'red' | 'expand';
 
 const PREFLIGHT = 'step-01-preflight-and-context';
 
 /** TEA's names. A step with two spellings is done if either is listed; the first is written. */
-export const STEPS: Record<Mode, { planning: string[]; generation: string[]; last: string }> = {
+export const STEPS: Record<Mode, { planning: string[]; generation: [string, string]; last: string }> = {
   expand: {
     planning: [PREFLIGHT, 'step-02-identify-targets'],
     generation: ['step-03c-aggregate', 'step-03-generate-tests'],

@@ -24,17 +24,12 @@ export async function generate(session: Session, earlier: string[]): Promise<Del
   );
   const manifests = deliveries.flatMap((delivery) => delivery.manifests);
   const listed = manifests.flatMap(({ files }) => files);
-  const shared = listed.find((file, index) => listed.indexOf(file) !== index);
+  const touched = deliveries.flatMap(({ files, manifests: own }) => {
+    const declared = own.flatMap((manifest) => manifest.files);
+    return [...declared, ...[...files.keys()].filter((file) => !declared.includes(file))];
+  });
+  // A file that both wrote and neither lists is refused later, as any unlisted one is.
+  const shared = listed.find((file) => touched.indexOf(file) !== touched.lastIndexOf(file));
   if (shared) throw new AgentError(`Both workers wrote ${shared}.`);
-  // An unlisted file that both wrote is refused later, as any unlisted one is.
-  const written = deliveries.flatMap(({ files, manifests: own }) =>
-    [...files].map(([file, bytes]) => ({
-      file,
-      bytes,
-      isListed: own.some((manifest) => manifest.files.includes(file)),
-    })),
-  );
-  const stray = written.find(({ file, isListed }) => !isListed && listed.includes(file));
-  if (stray) throw new AgentError(`Both workers wrote ${stray.file}.`);
-  return { manifests, files: new Map(written.map(({ file, bytes }) => [file, bytes])) };
+  return { manifests, files: new Map(deliveries.flatMap(({ files }) => [...files])) };
 }

@@ -3,15 +3,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { openProject, type Project } from '../../checks/project.js';
 import { readStory } from '../../checks/story.js';
-import { LeafproofError } from '../../model/errors.js';
 import type { AgentOptions } from '../agents/agent.js';
-import { insideProject } from '../paths.js';
+import { insideProject, withoutRootMark } from '../paths.js';
+import { refuse } from '../refuse.js';
 import { loadTeaConfig, type TeaConfig } from '../tea/config.js';
 import { type Guidance, loadGuidance } from '../tea/guidance.js';
-import { checkpointPath, runIdentity, selectMode } from '../tea/mode.js';
-import { type Checkpoint, type Mode, modeOf, readCheckpoint } from './checkpoint.js';
-
-export type Operation = 'create' | 'resume' | 'validate' | 'edit';
+import { checkpointPath, type Mode, type ModeChoice, type Operation, runIdentity, selectMode } from '../tea/mode.js';
+import { type Checkpoint, modeOf, readCheckpoint } from './checkpoint.js';
 
 /** The flags of `leafproof automate`. Relative paths are from `projectRoot`. */
 export interface AutomateOptions extends AgentOptions {
@@ -38,11 +36,9 @@ export interface AutomateOptions extends AgentOptions {
 }
 
 /** A request, checked and resolved against the project, before any agent starts. */
-export interface Job {
+export interface Job extends ModeChoice {
   id: string;
   request: string;
-  mode: Mode;
-  modeSelection: ReturnType<typeof selectMode>['modeSelection'];
   operation: Operation;
   project: Project;
   targets: string[];
@@ -57,10 +53,6 @@ export interface Job {
 
 const MAX_REQUEST_LENGTH = 100_000;
 
-function refuse(message: string): never {
-  throw new LeafproofError('usage', message);
-}
-
 /** A checkpoint keeps its scope: naming another story or other targets is a mistake, not an override. */
 function scopeOf(
   root: string,
@@ -68,7 +60,7 @@ function scopeOf(
   existing?: Checkpoint,
 ): { story?: string; targets: string[] } {
   const resolve = (story: string | null | undefined, targets: string[]): { story?: string; targets: string[] } => ({
-    story: story ? insideProject(root, story.replace('{project-root}/', ''), 'story', true) : undefined,
+    story: story ? insideProject(root, withoutRootMark(story), 'story', true) : undefined,
     targets: [...new Set(targets.map((target) => insideProject(root, target, 'target', true)))],
   });
   const given = resolve(options.story, options.targets ?? []);

@@ -1,7 +1,6 @@
 import type { Proof } from '../../checks/edits/prove-edit.js';
 import type { Rules } from '../../model/rules.js';
 import type { ResultState, Verdict } from '../../model/verdict.js';
-import { placeName } from '../../output/wording.js';
 import type { Job } from './job.js';
 
 /** Attempts of the owed tests. `executed` is passed plus failed. */
@@ -42,15 +41,6 @@ export function countsOf(proof: Proof | undefined, { projects }: Rules): Counts 
       .reduce((sum, [id]) => sum + (projects.find((project) => project.id === id)?.repeatEach ?? 1), 0);
   const [passed, failed] = [count('passed', 'flaky'), count('failed', 'red', 'flaky')];
   return { executed: passed + failed, passed, failed, skipped: count('skipped'), intendedFailures: count('red') };
-}
-
-/** One line for each finding. `detailed` adds the whole error and the remedy, for an agent to act on. */
-export function linesOf(verdicts: Verdict[], severity: 'error' | 'warning', detailed = false): string[] {
-  return verdicts
-    .flatMap(({ findings }) => findings.filter((finding) => finding.severity === severity))
-    .map(({ message, detail, remedy, titlePath: _titlePath, ...place }) =>
-      [`${placeName(place)}: ${message}`, ...(detailed ? [detail, remedy] : [])].filter(Boolean).join('\n'),
-    );
 }
 
 export function statusOf({ mode }: Job, verdicts: Verdict[], remaining: string[]): Outcome['executionStatus'] {

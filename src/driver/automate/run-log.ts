@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { writeAtomically } from '../../host/atomic-write.js';
 import { relativePath } from '../../model/paths.js';
+import type { Verdict } from '../../model/verdict.js';
 import type { Agent, AgentRun } from '../agents/agent.js';
 
 const TAIL_LENGTH = 2_000;
@@ -12,6 +13,8 @@ export class RunLog {
   /** From the project root. */
   readonly folder: string;
   private readonly attempts: Record<string, unknown>[] = [];
+  /** The files of the verdicts that were written. */
+  readonly reports: string[] = [];
   private readonly record: Record<string, unknown>;
 
   constructor(
@@ -40,6 +43,10 @@ export class RunLog {
     const shared = path.join(this.root, path.dirname(this.parent));
     writeAtomically(path.join(this.root, this.folder, name), this.agent.redact(text), shared);
     return `${this.folder}/${name}`;
+  }
+
+  report(verdicts: Verdict[]): void {
+    for (const verdict of verdicts) this.reports.push(this.write(`verdict-${this.reports.length + 1}.json`, verdict));
   }
 
   note(fields: Record<string, unknown>): void {

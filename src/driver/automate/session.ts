@@ -1,5 +1,6 @@
 import type { Rules } from '../../model/rules.js';
 import type { Agent } from '../agents/agent.js';
+import { manifestFile } from '../agents/manifest.js';
 import { buildPrompt, type PromptTask } from '../tea/prompt.js';
 import type { Job } from './job.js';
 import type { RunLog } from './run-log.js';
@@ -17,10 +18,6 @@ export interface Session extends Job {
 export type Assignment = Pick<PromptTask, 'worker' | 'files' | 'findings' | 'round'>;
 
 export const WORKERS = ['api', 'e2e'] as const;
-
-export function manifestFile(worker: string): string {
-  return `.leafproof-manifest-${worker}.json`;
-}
 
 /** `placeOf` gives the path at which the agent sees a file of the project. */
 export function promptFor(

@@ -4,9 +4,12 @@ import type { Job } from './job.js';
 
 const [START, END] = ['<!-- leafproof:start -->', '<!-- leafproof:end -->'];
 
-/** Users' and agents' words, as text under a heading. Nothing if there are none. */
-export function section(heading: string, items: string[]): string {
-  return items.length > 0 ? `## ${heading}\n\n${items.map((item) => `- ${prose(item)}\n`).join('')}\n` : '';
+/** Users' and agents' words, as text under each heading that has any. */
+export function sections(parts: Record<string, string[]>): string {
+  return Object.entries(parts)
+    .filter(([, items]) => items.length > 0)
+    .map(([heading, items]) => `## ${heading}\n\n${items.map((item) => `- ${prose(item)}\n`).join('')}\n`)
+    .join('');
 }
 
 /** Rewrites leafproof's part of the summary, and keeps whatever else the body holds. */
@@ -15,16 +18,14 @@ export function summarise(
   { mode, request, targets, project }: Job,
   parts: Record<string, string[]> = {},
 ): void {
-  const sections = {
+  const all = {
     Request: [request].filter(Boolean),
     Story: project.story ? [project.story.file] : [],
     'Acceptance criteria': project.story?.criteria.map(({ id, text }) => `${id}: ${text}`) ?? [],
     Targets: targets,
     ...parts,
   };
-  const own = `${START}\n\n${Object.entries(sections)
-    .map(([heading, items]) => section(heading, items))
-    .join('')}${END}`;
+  const own = `${START}\n\n${sections(all)}${END}`;
   const body = checkpoint.body.trim()
     ? checkpoint.body
     : `\n# ${mode === 'red' ? 'ATDD checklist' : 'Automation summary'}\n`;

@@ -1,15 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'yaml';
-import { proveEdit } from '../../checks/edits/prove-edit.js';
 import { writeAtomically } from '../../host/atomic-write.js';
-import { insideProject } from '../paths.js';
+import { findingLines } from '../finding-lines.js';
+import { insideProject, withoutRootMark } from '../paths.js';
 import { AgentError, attempt, type Delivery } from './attempt.js';
 import { type Checkpoint, missingSteps } from './checkpoint.js';
-import { stillOpen, withoutSkippedCriteria } from './claims.js';
-import { countsOf, linesOf, type Outcome, statusOf } from './result.js';
+import { stillOpen } from './claims.js';
+import { countsOf, type Outcome, statusOf } from './result.js';
 import type { Assignment, Session } from './session.js';
-import { section } from './summary.js';
+import { sections } from './summary.js';
 import { Work } from './work.js';
 
 async function review(session: Session, assignment: Assignment): Promise<Delivery> {
@@ -23,36 +23,51 @@ async function review(session: Session, assignment: Assignment): Promise<Deliver
   }
 }
 
+/** Gives the report's path from the project root. */
+function writeReport(session: Session, faults: string[], warnings: string[], accounts: string[]): string {
+  const { id, mode, project, agent, checkpointFile } = session;
+  const status = faults.length > 0 ? 'FAIL' : warnings.length > 0 ? 'WARN' : 'PASS';
+  const head = stringify({
+    status,
+    cli_request_id: id,
+    cli_mode: mode,
+    cli_operation: 'validate',
+    validated_artifacts: [checkpointFile],
+  });
+  const parts = {
+    Artifact: [checkpointFile],
+    Failures: faults,
+    Warnings: warnings,
+    "The agent's own account": accounts,
+  };
+  const name = `validation-report-${path.basename(checkpointFile, '.md')}-${id.slice(0, 8)}.md`;
+  const report = insideProject(project.root, path.join(path.dirname(checkpointFile), name), 'report');
+  const text = `---\n${head}---\n\n# Validation: ${status}\n\n${sections(parts)}`;
+  writeAtomically(path.join(project.root, report), agent.redact(text));
+  return report;
+}
+
 /** Checks a checkpoint and runs its tests again. It writes a report, and leaves the checkpoint and the tests alone. */
 export async function validate(session: Session, checkpoint: Checkpoint): Promise<Outcome> {
-  const { id, mode, project, rules, evidence, agent, literalOnly } = session;
-  const { files, originals } = new Work(session, checkpoint);
+  const { mode, project, rules, evidence } = session;
+  const work = new Work(session, checkpoint);
+  const { files } = work;
   const { fields } = checkpoint;
-  const exists = (file: string): boolean => fs.existsSync(path.join(project.root, file));
-  const proof =
-    files.length > 0
-      ? await proveEdit(withoutSkippedCriteria(project, fields), rules, originals, {
-          mode,
-          literalOnly,
-          executes: true,
-        })
-      : undefined;
+  const exists = (file: string): boolean => fs.existsSync(path.join(project.root, withoutRootMark(file)));
+  const proof = files.length > 0 ? await work.prove(true) : undefined;
   const verdicts = proof?.verdicts ?? [];
   const faults = [
     ...missingSteps(checkpoint, mode).map((step) => `${step} is not completed`),
-    ...(fields.generatedTestFiles ?? [])
-      .filter((file) => !exists(file.replace('{project-root}/', '')))
-      .map((file) => `${file} does not exist`),
-    ...(proof ? linesOf(verdicts, 'error') : ['it names no test file that exists']),
+    ...(fields.generatedTestFiles ?? []).filter((file) => !exists(file)).map((file) => `${file} does not exist`),
+    ...(proof ? findingLines(verdicts, 'error') : ['it names no test file that exists']),
     ...stillOpen(fields.leafproof_failures ?? [], proof).map(({ cause, title }) => `${cause}: ${title}`),
   ];
 
   const { manifests, files: edited } = await review(session, { worker: 'validate', files, findings: faults });
+  const hasReports = fields.leafproof_reports?.length && fields.leafproof_reports.every(exists);
   const warnings = [
-    ...linesOf(verdicts, 'warning'),
-    ...(fields.leafproof_reports?.length && fields.leafproof_reports.every(exists)
-      ? []
-      : ['its own execution reports are missing; only this run shows that its tests work']),
+    ...findingLines(verdicts, 'warning'),
+    ...(hasReports ? [] : ['its own execution reports are missing; only this run shows that its tests work']),
     ...(fields.unusableCriteria ?? []).map(({ id }) => `${id} was skipped as unusable`),
     ...[...edited.keys()].map((file) => `the agent changed ${file} in its copy; that was not applied`),
     ...manifests.flatMap(({ failures = [] }) =>
@@ -60,37 +75,15 @@ export async function validate(session: Session, checkpoint: Checkpoint): Promis
     ),
   ];
 
-  const status = faults.length > 0 ? 'FAIL' : warnings.length > 0 ? 'WARN' : 'PASS';
-  const head = stringify({
-    status,
-    cli_request_id: id,
-    cli_mode: mode,
-    cli_operation: 'validate',
-    validated_artifacts: [checkpoint.file],
-  });
-  const parts = [
-    section('Artifact', [checkpoint.file]),
-    section('Failures', faults),
-    section('Warnings', warnings),
-    section(
-      "The agent's own account",
-      manifests.map(({ summary }) => summary),
-    ),
-  ];
-  const name = `validation-report-${path.basename(checkpoint.file, '.md')}-${id.slice(0, 8)}.md`;
-  const report = insideProject(project.root, path.join(path.dirname(checkpoint.file), name), 'report');
-  writeAtomically(
-    path.join(project.root, report),
-    agent.redact(`---\n${head}---\n\n# Validation: ${status}\n\n${parts.join('')}`),
-  );
+  const accounts = manifests.map(({ summary }) => summary);
   const counts = countsOf(proof, rules);
   return {
     executionStatus: statusOf(session, verdicts, faults),
     generatedFiles: files,
-    executionReports: verdicts.map((verdict, index) => evidence.write(`verdict-${index + 1}.json`, verdict)),
+    executionReports: evidence.reports,
     counts: { initial: counts, final: counts },
     healingRoundsUsed: fields.healing_rounds_used ?? 0,
     remainingFailures: faults,
-    validationReportPath: report,
+    validationReportPath: writeReport(session, faults, warnings, accounts),
   };
 }

@@ -2,13 +2,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import type { Texts } from '../../checks/edits/compare-edit.js';
+import { type Proof, proveEdit } from '../../checks/edits/prove-edit.js';
 import { screenEdit } from '../../checks/edits/screen-edit.js';
 import { writeAtomically } from '../../host/atomic-write.js';
 import { readJson } from '../../host/input-file.js';
 import type { Verdict } from '../../model/verdict.js';
-import { insideProject } from '../paths.js';
+import { insideProject, withoutRootMark } from '../paths.js';
 import { AgentError, type Delivery } from './attempt.js';
 import { type Checkpoint, checkpointText } from './checkpoint.js';
+import { withoutSkippedCriteria } from './claims.js';
 import type { Session } from './session.js';
 
 const originalsSchema = z.object({ version: z.literal(1), files: z.record(z.string(), z.string().nullable()) });
@@ -22,9 +24,7 @@ function originalsOf(root: string, { fields, body }: Checkpoint): Texts {
     (file) => !/^(\/|\.\.)/.test(file) && fs.existsSync(path.join(root, file)),
   );
   const files = fields.generatedTestFiles?.length ? fields.generatedTestFiles : mentioned;
-  return Object.fromEntries(
-    files.map((file) => [insideProject(root, file.replace('{project-root}/', ''), 'generated file'), null]),
-  );
+  return Object.fromEntries(files.map((file) => [insideProject(root, withoutRootMark(file), 'generated file'), null]));
 }
 
 /** The files that a checkpoint's work has written, and its progress. Only this writes to the project. */
@@ -54,6 +54,15 @@ export class Work {
   complete(step: string): void {
     const done = (this.checkpoint.fields.stepsCompleted ?? []).filter((name) => name !== step);
     this.save({ stepsCompleted: [...done, step], lastStep: step });
+  }
+
+  /** Judges its new and changed tests: by running them, or else by their source alone. */
+  async prove(executes: boolean): Promise<Proof> {
+    const { project, rules, mode, literalOnly, evidence } = this.session;
+    const owing = withoutSkippedCriteria(project, this.checkpoint.fields);
+    const proof = await proveEdit(owing, rules, this.originals, { mode, literalOnly, executes });
+    if (executes) evidence.report(proof.verdicts);
+    return proof;
   }
 
   /** Writes the delivery to the project, unless the verdict that it gives is `failed`. */

@@ -7,7 +7,7 @@ import type { Queue } from '../../host/queue.js';
 import { relativePath } from '../../model/paths.js';
 import type { Verdict } from '../../model/verdict.js';
 import type { Agent } from '../agents/agent.js';
-import { linesOf } from '../automate/result.js';
+import { findingLines } from '../finding-lines.js';
 import type { Tracker } from '../trackers/tracker.js';
 import type { Journal } from './journal.js';
 import type { Worktrees } from './worktrees.js';
@@ -43,7 +43,7 @@ export const historyOf = ({ top, ref, journal }: Context): Promise<CommitEntry[]
   commitsIn(top, `${journal.state.base}..${ref}`);
 
 export function faultsOf(verdict: Verdict): string | undefined {
-  return verdict.outcome === 'failed' ? linesOf([verdict], 'error').join('\n') : undefined;
+  return verdict.outcome === 'failed' ? findingLines([verdict], 'error').join('\n') : undefined;
 }
 
 /** The tracker's own files change as work goes on. `file` is from the top of the repository. */

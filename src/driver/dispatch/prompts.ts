@@ -1,4 +1,4 @@
-import { fenced } from '../tea/prompt.js';
+import { fenced } from '../../output/markdown-text.js';
 import type { SubIssue } from '../trackers/tracker.js';
 
 const TASKS: Record<SubIssue['kind'], string> = {

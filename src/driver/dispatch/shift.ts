@@ -3,12 +3,12 @@ import path from 'node:path';
 import { writeAtomically } from '../../host/atomic-write.js';
 import { furnishCheckout } from '../../host/checkout.js';
 import { envInCopy } from '../../host/copy/environment.js';
+import { inCopy } from '../../host/copy/paths.js';
 import { git, gitRecords } from '../../host/git.js';
-import { readJson } from '../../host/input-file.js';
 import { messageOf } from '../../model/errors.js';
-import { type Manifest, manifestSchema } from '../../model/manifest.js';
+import type { Manifest } from '../../model/manifest.js';
 import { relativePath } from '../../model/paths.js';
-import { manifestFile } from '../automate/session.js';
+import { manifestFile, readManifest } from '../agents/manifest.js';
 import type { Context } from './context.js';
 import type { Place } from './prompts.js';
 
@@ -35,8 +35,7 @@ async function readOutcome(
   commit: string,
   furnished: Set<string>,
 ): Promise<Shift['outcome']> {
-  if (!fs.existsSync(manifestPath)) return { fault: 'it wrote no manifest' };
-  const manifest = readJson('manifest', manifestPath, manifestSchema, 'its manifest');
+  const manifest = readManifest(manifestPath, 'the agent');
   fs.rmSync(manifestPath);
   const changed = await changedFiles(folder, commit, furnished);
   const listed = manifest.files.map((file) => relativePath(folder, path.resolve(root, file)));
@@ -65,7 +64,7 @@ export async function runShift(
   await furnishCheckout(top, folder);
   const furnished = new Set(await changedFiles(folder, commit, new Set()));
 
-  const root = path.join(folder, path.relative(top, project.root));
+  const root = inCopy(mirror, project.root);
   const place = { workId, worker, root, manifestPath: path.join(root, manifestFile('dispatch')) };
   const prompt = promptFor(place);
   const { signal } = project;

@@ -1,8 +1,9 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import path from 'node:path';
 import { LeafproofError } from '../../model/errors.js';
 
 export type Mode = 'red' | 'expand';
+export type Operation = 'create' | 'resume' | 'validate' | 'edit';
 
 export interface ModeChoice {
   mode: Mode;
@@ -57,7 +58,7 @@ function slugOf(targets: string[]): string {
   const names = [...new Set(targets)].sort().join('\n');
   const slug = (names.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['root']).join('-');
   if (slug.length <= MAX_SLUG) return slug;
-  return `${[...slug].slice(0, MAX_SLUG - 9).join('')}-${createHash('sha256').update(names).digest('hex').slice(0, 8)}`;
+  return `${[...slug].slice(0, MAX_SLUG - 9).join('')}-${hash('sha256', names).slice(0, 8)}`;
 }
 
 export function runIdentity({ story, targets }: { story?: string; targets: string[] }): RunIdentity {

@@ -1,13 +1,14 @@
 import type { Story } from '../../model/criteria.js';
+import { fenced } from '../../output/markdown-text.js';
 import { DUTIES, LITERAL_RULE, MODE_RULES, RULES, type Worker, WRITING_RULES } from './duties.js';
 import type { Guidance } from './guidance.js';
-import type { Mode } from './mode.js';
+import type { Mode, Operation } from './mode.js';
 
 export interface PromptTask {
   requestId: string;
   request: string;
   mode: Mode;
-  operation: 'create' | 'resume' | 'validate' | 'edit';
+  operation: Operation;
   worker: Worker;
   manifestPath: string;
   /** The units that a lead delegates. */
@@ -30,19 +31,18 @@ const MANIFEST = `{
   "failures": [{ "title": "The test's title", "cause": "product-defect", "detail": "What is wrong." }]
 }`;
 
-/** The fence is longer than any run of backticks in the text, so the text cannot close it. */
-export function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}text\n${text.trimEnd()}\n${fence}`;
-}
-
 function section(title: string, parts: string[]): string[] {
   return parts.length > 0 ? [`## ${title}`, ...parts] : [];
 }
 
 function quoted(title: string, texts: string[]): string[] {
-  return section(title, texts.filter((text) => text.trim()).map(fenced));
+  return section(
+    title,
+    texts
+      .map((text) => text.trimEnd())
+      .filter(Boolean)
+      .map(fenced),
+  );
 }
 
 function header(task: PromptTask): string {
@@ -86,7 +86,7 @@ function skill({ skill: { text, folder }, knowledge }: Guidance): string[] {
     ? [`Its other files are in ${JSON.stringify(folder)}. Its customization is resolved here.`]
     : [];
   return [
-    ...section('Skill', [...location, fenced(text)]),
+    ...section('Skill', [...location, fenced(text.trimEnd())]),
     ...quoted('Core knowledge', core),
     ...quoted('Knowledge to read when needed', [others.map((one) => `${one.file}: ${one.description}`).join('\n')]),
   ];
