@@ -4,9 +4,8 @@ import { text } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { automate, previewPrompt } from '../driver/automate/automate.js';
 import type { AutomateOptions } from '../driver/automate/job.js';
-import { inertLine } from '../output/inert.js';
 import type { Invocation } from './invocation.js';
-import { printJson } from './print.js';
+import { printJson, printLog } from './print.js';
 
 type Flags = Omit<AutomateOptions, 'agent'> & {
   agent: AutomateOptions['agent'] | 'none';
@@ -28,22 +27,18 @@ async function requestFromStdin(isOptional: boolean, signal: AbortSignal): Promi
   return '';
 }
 
-export async function automateCommand({ flags, operands: [given], signal }: Invocation): Promise<number> {
-  const { agent, target: targets, agentArg: agentArgs, ...rest } = flags as unknown as Flags;
+export async function automateCommand({ flags, operands: [given], signal }: Invocation<Flags>): Promise<number> {
+  const { agent, target: targets, agentArg: agentArgs, ...rest } = flags;
   const hasSubject = Boolean(rest.story || targets || rest.checkpoint) && rest.operation !== 'edit';
   const request = given === undefined || given === '-' ? await requestFromStdin(hasSubject && !given, signal) : given;
-  const log = (line: string): void => console.error(inertLine(line));
-  const options = { ...rest, request, targets, agentArgs, signal, log };
+  const options = { ...rest, request, targets, agentArgs, signal, log: printLog };
   if (agent === 'none') {
     process.stdout.write(`${await previewPrompt(options)}\n`);
     return 0;
   }
   const result = await automate({ ...options, agent });
-  for (const line of [
-    ...result.remainingFailures,
-    `${result.executionStatus}: ${result.validationReportPath ?? result.summaryPath}`,
-  ])
-    log(line);
+  for (const failure of result.remainingFailures) printLog(failure);
+  printLog(`${result.executionStatus}: ${result.validationReportPath ?? result.summaryPath}`);
   printJson(result);
   return result.remainingFailures.length > 0 ? 1 : 0;
 }

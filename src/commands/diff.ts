@@ -1,7 +1,7 @@
-import { diff } from '../checks/diff.js';
-import { type Invocation, optionsOf } from './invocation.js';
+import { type DiffOptions, diff } from '../checks/diff.js';
+import { type Invocation, type OutputFlags, optionsOf } from './invocation.js';
 import { printVerdict } from './print.js';
 
-export async function diffCommand(invocation: Invocation): Promise<number> {
-  return printVerdict(await diff({ ...optionsOf(invocation), since: invocation.flags.since ?? '' }), invocation);
+export async function diffCommand(invocation: Invocation<DiffOptions & OutputFlags>): Promise<number> {
+  return printVerdict(await diff(optionsOf(invocation)), invocation);
 }

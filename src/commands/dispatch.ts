@@ -1,13 +1,16 @@
-import { type DispatchOptions, dispatch, planLayers } from '../driver/dispatch/dispatch.js';
+import { type DispatchOptions, type DispatchResult, dispatch, planLayers } from '../driver/dispatch/dispatch.js';
 import { LeafproofError } from '../model/errors.js';
 import { inertLine, inertLines } from '../output/inert.js';
 import type { Invocation } from './invocation.js';
-import { printJson } from './print.js';
+import { printJson, printLog } from './print.js';
 
-type Flags = Omit<DispatchOptions, 'agent'> &
-  Partial<Pick<DispatchOptions, 'agent'>> & { agentArg?: string[]; dryRun?: boolean; format: string };
+interface Flags extends Partial<DispatchOptions> {
+  agentArg?: string[];
+  dryRun?: boolean;
+  format: 'terminal' | 'json';
+}
 
-async function printLayers(options: Flags): Promise<number> {
+async function printLayers(options: Flags & { workId: string }): Promise<number> {
   const { layers, blocked } = await planLayers(options);
   const named = [
     ...layers.map((issues, index) => ({ name: `Layer ${index + 1}`, issues })),
@@ -20,22 +23,22 @@ async function printLayers(options: Flags): Promise<number> {
   return 0;
 }
 
-export async function dispatchCommand({ flags, operands: [workId = ''], signal }: Invocation): Promise<number> {
-  const options = { ...(flags as unknown as Flags), workId, signal };
+function printResult({ workId, status, branch, head, failures }: DispatchResult): void {
+  for (const { issue = workId, cause, message, keptAt } of failures) {
+    const kept = keptAt ? `\nIts work is kept in ${keptAt}` : '';
+    console.log(inertLines(`${issue} (${cause}): ${message}${kept}`).join('\n  '));
+  }
+  console.log(inertLine(`${status} ${workId}: ${branch} is at ${head.slice(0, 10)}`));
+}
+
+export async function dispatchCommand({ flags, operands: [workId = ''], signal }: Invocation<Flags>): Promise<number> {
+  const options = { ...flags, workId, signal };
   const { agent, agentArg: agentArgs, dryRun, format } = options;
   if (dryRun) return printLayers(options);
   if (!agent) throw new LeafproofError('usage', 'dispatch needs --agent, or --dry-run.');
-  const result = await dispatch({ ...options, agent, agentArgs, log: (line) => console.error(inertLine(line)) });
+  const result = await dispatch({ ...options, agent, agentArgs, log: printLog });
   if (format === 'json') printJson(result);
-  else {
-    for (const { issue, cause, message, keptAt } of result.failures)
-      console.log(
-        inertLines(`${issue ?? workId} (${cause}): ${message}${keptAt ? `\nIts work is kept in ${keptAt}` : ''}`).join(
-          '\n  ',
-        ),
-      );
-    console.log(inertLine(`${result.status} ${workId}: ${result.branch} is at ${result.head.slice(0, 10)}`));
-  }
+  else printResult(result);
   if (result.failures.length === 0) return 0;
   return result.failures.some(({ cause }) => cause === 'agent') ? 3 : 1;
 }

@@ -1,4 +1,4 @@
-import { type InitResult, init } from '../checks/init/init.js';
+import { type InitOptions, type InitResult, init } from '../checks/init/init.js';
 import { type Block, indent, joinBlocks } from '../output/blocks.js';
 import { inertLine } from '../output/inert.js';
 import type { Invocation } from './invocation.js';
@@ -15,7 +15,9 @@ function outcomeBlock({ status, reason, config, line }: InitResult): Block {
   ];
 }
 
-export async function initCommand({ flags }: Invocation): Promise<number> {
+export async function initCommand({
+  flags,
+}: Invocation<InitOptions & { format: 'terminal' | 'json' }>): Promise<number> {
   const result = await init(flags);
   const blocks = [
     outcomeBlock(result),

@@ -1,27 +1,9 @@
-import type { ProjectOptions } from '../checks/project.js';
+import type { JudgeOptions } from '../checks/judge.js';
 import type { Progress } from '../output/progress.js';
+import type { Format } from '../output/render.js';
 
-export interface Flags
-  extends Pick<ProjectOptions, 'config' | 'projectRoot' | 'cache' | 'story' | 'literalOnly' | 'allowDynamic'> {
-  format: string;
-  project?: string[];
-  evidence?: string[];
-  mode?: 'pass' | 'red';
-  active?: boolean;
-  lane?: string;
-  check?: boolean;
-  since?: string;
-  approved?: boolean;
-  updateBaseline?: boolean;
-  report?: string[];
-  github?: boolean;
-  base?: string;
-  head?: string;
-  allowOpen?: boolean;
-}
-
-/** One use of a command, as its handler gets it. */
-export interface Invocation {
+/** One use of a command, as its handler gets it. Most flags are the library's options of the same name. */
+export interface Invocation<Flags> {
   flags: Flags;
   operands: string[];
   /** The words after `--`. */
@@ -30,12 +12,20 @@ export interface Invocation {
   progress: Progress;
 }
 
+/** The flags of every command that gives a verdict. */
+export interface OutputFlags {
+  format: Format;
+  projectRoot?: string;
+  report?: string[];
+  github?: boolean;
+}
+
 /** The flags as the library's options. */
-export function optionsOf({
+export function optionsOf<Flags>({
   flags,
   operands,
   signal,
   progress,
-}: Invocation): Flags & ProjectOptions & { projects?: string[] } {
+}: Invocation<Flags & { project?: string[] }>): Flags & JudgeOptions {
   return { ...flags, projects: flags.project, paths: operands, signal, onProgress: progress.update };
 }

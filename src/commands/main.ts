@@ -1,9 +1,8 @@
 import os from 'node:os';
 import { CommanderError } from 'commander';
 import { LeafproofError } from '../model/errors.js';
-import type { Flags } from './invocation.js';
 import { buildProgram } from './program.js';
-import { checkOutputs } from './report-files.js';
+import { checkReportFiles } from './report-files.js';
 
 const USAGE_EXIT = 2;
 const AGENT_EXIT = 3;
@@ -32,16 +31,17 @@ export async function main(words: string[]): Promise<number> {
   const [own, passedOn] = split < 0 ? [words, []] : [words.slice(0, split), words.slice(split + 1)];
   let exitCode = 0;
   const program = buildProgram(async (command, load) => {
-    checkOutputs(command.name(), command.opts<Flags>());
+    checkReportFiles(command.opts());
     const [handler, { progressOn }] = await Promise.all([load(), import('../output/progress.js')]);
     const progress = progressOn(process.stderr);
     const signal = abortOnSignals();
-    const invocation = { flags: command.opts<Flags>(), operands: command.args, passedOn, signal, progress };
-    exitCode = await handler(invocation).finally(() => {
-      progress.clear();
-      // A signal to the whole group ends the children too, and what then goes wrong is no fault of the project's.
-      signal.throwIfAborted();
-    });
+    exitCode = await handler({ flags: command.opts(), operands: command.args, passedOn, signal, progress }).finally(
+      () => {
+        progress.clear();
+        // A signal to the whole group ends the children too, and what then goes wrong is no fault of the project's.
+        signal.throwIfAborted();
+      },
+    );
   });
   return program.parseAsync(own, { from: 'user' }).then(() => exitCode, exitCodeFor);
 }

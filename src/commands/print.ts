@@ -1,18 +1,22 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Verdict } from '../model/verdict.js';
-import { inertJson } from '../output/inert.js';
-import { type Format, render } from '../output/render.js';
+import { inertJson, inertLine } from '../output/inert.js';
+import { render } from '../output/render.js';
 import { screenFor } from '../output/screen.js';
-import type { Invocation } from './invocation.js';
+import type { Invocation, OutputFlags } from './invocation.js';
 import { reportFiles } from './report-files.js';
 
 export function printJson(value: unknown): void {
   process.stdout.write(`${inertJson(value, process.stdout.isTTY ? 2 : undefined)}\n`);
 }
 
+export function printLog(line: string): void {
+  console.error(inertLine(line));
+}
+
 /** Prints the verdict in the chosen format, tells GitHub Actions, writes the reports, and gives the exit code. */
-export async function printVerdict(verdict: Verdict, { flags, progress }: Invocation): Promise<number> {
+export async function printVerdict(verdict: Verdict, { flags, progress }: Invocation<OutputFlags>): Promise<number> {
   progress.clear();
   const forPeople = flags.format === 'terminal' || flags.format === 'github';
   if (flags.format === 'github' || (process.env.GITHUB_ACTIONS === 'true' && flags.github !== false)) {
@@ -27,7 +31,7 @@ export async function printVerdict(verdict: Verdict, { flags, progress }: Invoca
     const { renderVerdict } = await import('../output/terminal.js');
     process.stdout.write(renderVerdict(verdict, screenFor(process.stdout, flags.projectRoot ?? '.')));
   } else if (flags.format === 'json') printJson(verdict);
-  else process.stdout.write(await render(verdict, flags.format as Format, flags));
+  else process.stdout.write(await render(verdict, flags.format, flags));
 
   for (const { file, format } of reportFiles(flags)) {
     fs.mkdirSync(path.dirname(file), { recursive: true });

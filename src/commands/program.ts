@@ -1,13 +1,14 @@
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option, type OptionValues } from 'commander';
 import { version } from '../../package.json';
+import type { Format } from '../output/render.js';
 import { repeated, withAutomateFlags, withDispatchFlags } from './driver-flags.js';
 import type { Invocation } from './invocation.js';
 
-type Loader = () => Promise<(invocation: Invocation) => Promise<number>>;
+type Loader<Flags> = () => Promise<(invocation: Invocation<Flags>) => Promise<number>>;
+type Perform = <Flags extends OptionValues>(command: Command, load: Loader<Flags>) => Promise<void>;
 
+const VERDICT_FORMATS: Format[] = ['terminal', 'json', 'github', 'markdown', 'sarif', 'html'];
 const ACTIVE = 'judge tests that carry no skip as scaffolds too';
-
-const VERDICT_FORMATS = ['terminal', 'json', 'github', 'markdown', 'sarif', 'html'];
 const PATHS = 'the only files and folders whose tests are owed';
 const FORMAT = 'how to print the result';
 const LANE = 'owe only this lane';
@@ -60,15 +61,15 @@ function withReviewFlags(command: Command): Command {
 }
 
 /** Each command's code loads only when it runs, which keeps --help quick. */
-export function buildProgram(dispatch: (command: Command, load: Loader) => Promise<void>): Command {
+export function buildProgram(perform: Perform): Command {
   const program = new Command('leafproof')
     .description('Proves that Playwright tests really ran.')
     .version(version)
     .showHelpAfterError('Run with --help to see the usage.')
     .exitOverride();
-  const add = (name: string, description: string, load: Loader): Command => {
+  const add = <Flags extends OptionValues>(name: string, description: string, load: Loader<Flags>): Command => {
     const command = program.command(name).description(description);
-    return command.action(() => dispatch(command, load));
+    return command.action(() => perform(command, load));
   };
 
   const scope = add(
@@ -153,12 +154,12 @@ export function buildProgram(dispatch: (command: Command, load: Loader) => Promi
     .option('--allow-open', 'accept a red commit that has no green one yet')
     .option('--approved', 'a reviewer has approved the tests that commits other than red and green remove or weaken');
 
-  const drain = add(
+  const dispatch = add(
     'dispatch',
     'have agents work through a graph of RED and GREEN sub-issues',
     async () => (await import('./dispatch.js')).dispatchCommand,
   );
-  withDispatchFlags(withConfigFlags(drain));
+  withDispatchFlags(withConfigFlags(dispatch));
 
   return program;
 }

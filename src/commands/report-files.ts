@@ -4,12 +4,14 @@ import { LeafproofError } from '../model/errors.js';
 import { isOwnFile } from '../model/own-files.js';
 import { relativePath } from '../model/paths.js';
 import type { Format } from '../output/render.js';
-import type { Flags } from './invocation.js';
+import type { OutputFlags } from './invocation.js';
+
+type ReportFlags = Pick<OutputFlags, 'report' | 'projectRoot'>;
 
 const FORMATS: Record<string, Format> = { '.json': 'json', '.md': 'markdown', '.sarif': 'sarif', '.html': 'html' };
 
 /** The files that --report names, each with the format of its extension. */
-export function reportFiles({ report = [], projectRoot = '.' }: Flags): { file: string; format: Format }[] {
+export function reportFiles({ report = [], projectRoot = '.' }: ReportFlags): { file: string; format: Format }[] {
   return report.map((named) => {
     const format = FORMATS[path.extname(named.toLowerCase().replace(/\.sarif\.json$/, '.sarif'))];
     if (format) return { file: path.resolve(projectRoot, named), format };
@@ -20,10 +22,8 @@ export function reportFiles({ report = [], projectRoot = '.' }: Flags): { file: 
   });
 }
 
-/** Refuses output that cannot be given, before a long run is spent on it. */
-export function checkOutputs(command: string, flags: Flags): void {
-  if (command === 'scope' && !flags.check && (flags.report || !['terminal', 'json'].includes(flags.format)))
-    throw new LeafproofError('usage', 'scope prints its list as terminal or json. For other output, add --check.');
+/** Refuses a report that cannot be written, before a long run is spent on it. */
+export function checkReportFiles(flags: ReportFlags): void {
   for (const { file } of reportFiles(flags)) {
     if (isOwnFile(relativePath(flags.projectRoot ?? '.', file)))
       throw new LeafproofError(

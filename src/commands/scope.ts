@@ -1,19 +1,18 @@
-import { extractScope } from '../checks/scope.js';
+import { extractScope, type ScopeOptions } from '../checks/scope.js';
 import { LeafproofError } from '../model/errors.js';
-import { type Invocation, optionsOf } from './invocation.js';
+import { type Invocation, type OutputFlags, optionsOf } from './invocation.js';
 import { printJson, printVerdict } from './print.js';
 
-export async function scopeCommand(invocation: Invocation): Promise<number> {
+export async function scopeCommand(
+  invocation: Invocation<ScopeOptions & OutputFlags & { check?: boolean }>,
+): Promise<number> {
   const { flags, progress } = invocation;
   if (flags.check) {
     const { checkScope } = await import('../checks/lanes/check-scope.js');
     return printVerdict(await checkScope(optionsOf(invocation)), invocation);
   }
   if (flags.report || !['terminal', 'json'].includes(flags.format))
-    throw new LeafproofError(
-      'usage',
-      'Without --check, scope prints only --format terminal or json, and takes no --report.',
-    );
+    throw new LeafproofError('usage', 'scope prints its list as terminal or json. For other output, add --check.');
   const inventory = await extractScope(optionsOf(invocation));
   progress.clear();
   if (flags.format === 'json') printJson(inventory);

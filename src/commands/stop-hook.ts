@@ -5,15 +5,17 @@ import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
 import { commandLine } from '../checks/init/command-line.js';
-import { verify } from '../checks/verify.js';
+import { type VerifyOptions, verify } from '../checks/verify.js';
 import { messageOf } from '../model/errors.js';
 import { parseJson } from '../model/json.js';
 import type { Verdict } from '../model/verdict.js';
 import { groupFindings } from '../output/groups.js';
 import { inertLine } from '../output/inert.js';
-import { plural, resultSentence } from '../output/wording.js';
-import { type Flags, type Invocation, optionsOf } from './invocation.js';
+import { plural, resultSentence, shorten } from '../output/wording.js';
+import { type Invocation, optionsOf } from './invocation.js';
 import { printJson } from './print.js';
+
+type Flags = VerifyOptions & { maxBlocks: number };
 
 const MAX_GROUPS = 5;
 const MAX_PLACES = 3;
@@ -49,12 +51,12 @@ function accountOf(verdict: Verdict): string[] {
 }
 
 /** What is wrong, summary first; nothing on a pass. A check that cannot run counts, or breaking the config would do. */
-async function problemsOf(invocation: Invocation, projectRoot: string): Promise<string[]> {
+async function problemsOf(invocation: Invocation<Flags>, projectRoot: string): Promise<string[]> {
   const lines = await verify({ ...optionsOf(invocation), projectRoot }).then(accountOf, (error) => {
     invocation.signal.throwIfAborted();
     return `The check could not run: ${messageOf(error)}`.split('\n').slice(0, MAX_GROUPS);
   });
-  return lines.map((line) => inertLine(line.length > MAX_LINE ? `${line.slice(0, MAX_LINE)}…` : line));
+  return lines.map((line) => inertLine(shorten(line, MAX_LINE)));
 }
 
 /** Whether the session may be blocked once more. Each block adds a byte to `tally`. */
@@ -70,7 +72,7 @@ function takeBlock(input: HookInput, tally: string, limit: number): boolean {
   }
 }
 
-function runWords({ flags, operands }: Invocation): string[] {
+function runWords({ flags, operands }: Invocation<Flags>): string[] {
   const named = (['config', 'lane', 'since'] as const).flatMap((name) => {
     const value = flags[name];
     return value ? [`--${name}`, value] : [];
@@ -79,8 +81,8 @@ function runWords({ flags, operands }: Invocation): string[] {
 }
 
 /** Always exits 0 and answers in JSON: Claude Code takes exit code 2 for a block, which nothing would count. */
-export async function stopHookCommand(invocation: Invocation): Promise<number> {
-  const { projectRoot = '.', maxBlocks } = invocation.flags as Flags & { maxBlocks: number };
+export async function stopHookCommand(invocation: Invocation<Flags>): Promise<number> {
+  const { projectRoot = '.', maxBlocks } = invocation.flags;
   const input = await readInput();
   if (!input) {
     printJson({ systemMessage: "leafproof checked nothing: stop-hook needs the Stop hook's JSON on stdin." });
