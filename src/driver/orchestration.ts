@@ -1,4 +1,4 @@
-import { LeafproofError } from '../model/errors.js';
+import { refuse } from './refuse.js';
 
 interface Unit {
   id: string;
@@ -18,7 +18,7 @@ export async function runUnits<U extends Unit, R>(
     signal = new AbortController().signal,
   }: { concurrency?: number; signal?: AbortSignal } = {},
 ): Promise<R[]> {
-  if (!(concurrency >= 1)) throw new LeafproofError('usage', 'The concurrency must be at least 1.');
+  if (!(concurrency >= 1)) refuse('The concurrency must be at least 1.');
   checkGraph(units);
   const waiting = new Set(units);
   const running = new Set<Promise<unknown>>();
@@ -52,20 +52,18 @@ function isReady({ needs = [] }: Unit, done: { has(id: string): boolean }): bool
 function checkGraph(units: Unit[]): void {
   const ids = new Set<string>();
   for (const { id } of units) {
-    if (ids.has(id)) throw new LeafproofError('usage', `Two work units have the id "${id}".`);
+    if (ids.has(id)) refuse(`Two work units have the id "${id}".`);
     ids.add(id);
   }
   for (const { id, needs } of units) {
     const unknown = needs?.find((need) => !ids.has(need));
-    if (unknown !== undefined)
-      throw new LeafproofError('usage', `Work unit "${id}" needs the unknown unit "${unknown}".`);
+    if (unknown !== undefined) refuse(`Work unit "${id}" needs the unknown unit "${unknown}".`);
   }
   const done = new Set<string>();
   while (done.size < units.length) {
     const left = units.filter(({ id }) => !done.has(id));
     const ready = left.filter((unit) => isReady(unit, done));
-    if (ready.length === 0)
-      throw new LeafproofError('usage', `A cycle blocks these work units: ${left.map(({ id }) => id).join(', ')}.`);
+    if (ready.length === 0) refuse(`A cycle blocks these work units: ${left.map(({ id }) => id).join(', ')}.`);
     for (const { id } of ready) done.add(id);
   }
 }

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { LeafproofError, messageOf } from '../model/errors.js';
 import { isWithin, relativePath } from '../model/paths.js';
+import { refuse } from './refuse.js';
 
 const MAX_LINKS = 40;
 
@@ -31,11 +32,11 @@ function isInside(relative: string): boolean {
 
 /** `named` relative to the real path `root`, unless it leaves the project. `what` names it in errors, as in `--story`. */
 export function insideProject(root: string, named: string, what: string, mustExist = false): string {
-  if (named === '') throw new LeafproofError('usage', `${what} needs a path.`);
+  if (named === '') refuse(`${what} needs a path.`);
   const real = realRelative(root, named, what);
-  if (!isInside(real)) throw new LeafproofError('usage', `${what} ${named} leads outside the project ${root}.`);
+  if (!isInside(real)) refuse(`${what} ${named} leads outside the project ${root}.`);
   const absolute = path.resolve(root, named);
-  if (mustExist && !fs.existsSync(absolute)) throw new LeafproofError('usage', `${what} ${named} does not exist.`);
+  if (mustExist && !fs.existsSync(absolute)) refuse(`${what} ${named} does not exist.`);
   const asNamed = relativePath(root, absolute);
   return isInside(asNamed) ? asNamed : real;
 }
@@ -60,7 +61,7 @@ function reaches(root: string, entry: string, wanted: fs.BigIntStats, seen: Set<
 export function guardResultFile(root: string, jsonPath: string, protectedPaths: string[]): void {
   const result = realRelative(root, insideProject(root, jsonPath, '--json'), '--json');
   const existing = fs.statSync(path.join(root, result), { bigint: true, throwIfNoEntry: false });
-  if (existing?.isDirectory()) throw new LeafproofError('usage', `--json ${jsonPath} is a folder. Name a file.`);
+  if (existing?.isDirectory()) refuse(`--json ${jsonPath} is a folder. Name a file.`);
   const seen = new Set<string>();
   const clash = protectedPaths.find((named) =>
     existing
@@ -68,5 +69,5 @@ export function guardResultFile(root: string, jsonPath: string, protectedPaths: 
       : isWithin(realRelative(root, named, 'the path'), result),
   );
   if (clash === undefined) return;
-  throw new LeafproofError('usage', `--json ${jsonPath} would overwrite ${clash}, or a file in it. Name another file.`);
+  refuse(`--json ${jsonPath} would overwrite ${clash}, or a file in it. Name another file.`);
 }

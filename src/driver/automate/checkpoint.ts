@@ -3,9 +3,9 @@ import path from 'node:path';
 import { stringify } from 'yaml';
 import { z } from 'zod';
 import { inputBytes, reading } from '../../host/input-file.js';
-import { LeafproofError } from '../../model/errors.js';
 import { checked, decodeText } from '../../model/json.js';
 import { manifestSchema } from '../../model/manifest.js';
+import { refuse } from '../refuse.js';
 import type { Mode } from '../tea/mode.js';
 import { yamlDocument } from '../yaml.js';
 
@@ -77,8 +77,7 @@ export function parseCheckpoint(file: string, bytes: Uint8Array): Checkpoint {
 }
 
 export function readCheckpoint(root: string, file: string): Checkpoint {
-  if (!fs.existsSync(path.join(root, file)))
-    throw new LeafproofError('usage', `There is no checkpoint at ${file}. Name one with --checkpoint.`);
+  if (!fs.existsSync(path.join(root, file))) refuse(`There is no checkpoint at ${file}. Name one with --checkpoint.`);
   return checkpointFrom(file, () => inputBytes('checkpoint', path.join(root, file)));
 }
 
@@ -88,7 +87,7 @@ export function checkpointText({ fields, body }: Checkpoint): string {
 
 export function modeOf({ file, fields }: Checkpoint): Mode {
   if (fields.testMode && fields.test_mode && fields.testMode !== fields.test_mode)
-    throw new LeafproofError('usage', `${file} gives both modes, in testMode and test_mode.`);
+    refuse(`${file} gives both modes, in testMode and test_mode.`);
   return fields.testMode ?? fields.test_mode ?? (/(^|\/)atdd(\/|-checklist-)/.test(file) ? 'red' : 'expand');
 }
 

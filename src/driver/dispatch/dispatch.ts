@@ -1,19 +1,19 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { openProject } from '../../checks/project.js';
-import { refValue, updateRef } from '../../host/branches.js';
-import { git, gitRecords } from '../../host/git.js';
+import { git } from '../../host/git.js';
 import { withLock } from '../../host/lock.js';
 import { createQueue } from '../../host/queue.js';
-import { requireRepository, resolveCommit } from '../../host/revision.js';
+import { requireRepository } from '../../host/revision.js';
 import { sweepTemporary } from '../../host/temporary.js';
-import { LeafproofError } from '../../model/errors.js';
 import { type AgentOptions, createAgent } from '../agents/agent.js';
-import { openTracker, type SubIssue, type Tracker } from '../trackers/tracker.js';
-import { type Context, type Failure, isTrackerFile, tipOf } from './context.js';
-import { drain, layersOf } from './drain.js';
+import { refuse } from '../refuse.js';
+import { openTracker, type SubIssue } from '../trackers/tracker.js';
+import { openBranch, requireReady } from './branch.js';
+import { type Context, type Failure, tipOf } from './context.js';
+import { drain } from './drain.js';
 import { integrate, review } from './integrate.js';
-import { Journal } from './journal.js';
+import { layersOf } from './layers.js';
 import { checkWhole, redsWithoutGreen, relevantSubIssue, scenarioTags } from './scenarios.js';
 import { Worktrees } from './worktrees.js';
 
@@ -61,22 +61,6 @@ export async function planLayers(options: WorkOptions): Promise<{ layers: SubIss
   return { layers, blocked: subIssues.filter((issue) => issue.status !== 'closed' && !taken.has(issue)) };
 }
 
-/** Agents start from a commit, so they would not see uncommitted work. */
-async function requireReady(top: string, ref: string, tracker: Tracker): Promise<void> {
-  const refuse = (message: string): never => {
-    throw new LeafproofError('usage', message);
-  };
-  if (!(await git(top, ['check-ref-format', '--normalize', ref], { answers: [1] })))
-    refuse(`${ref} is not a valid branch name.`);
-  const entries = await gitRecords(top, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);
-  const dirty = entries.map((entry) => entry.slice(3)).filter((name) => !isTrackerFile(top, tracker, name));
-  if (dirty.length > 0) refuse(`The work tree must be clean. Commit or stash: ${dirty.slice(0, 5).join(', ')}`);
-  if ((await gitRecords(top, ['worktree', 'list', '--porcelain', '-z'])).includes(`branch ${ref}`))
-    refuse(`${ref} is checked out, and dispatch moves it. Switch to another branch.`);
-  // Fails now, with git's own advice, if no commit could be made later.
-  await git(top, ['var', 'GIT_COMMITTER_IDENT']);
-}
-
 /** Drains the graph, and runs the scenarios until they pass or the rounds are spent. */
 async function build(context: Context, layers: string[][], options: DispatchOptions): Promise<Failure[]> {
   const { tracker, journal, log } = context;
@@ -95,8 +79,7 @@ async function build(context: Context, layers: string[][], options: DispatchOpti
     // An interrupt can fail a scenario, and must not spend a round.
     context.project.signal?.throwIfAborted();
     log(`Reopening ${issue.id}: ${failure.message.split('\n', 1)[0]}`);
-    journal.state.reopenings.push({ id: issue.id, reason: context.agent.redact(failure.message) });
-    journal.save();
+    journal.noteReopening(issue.id, context.agent.redact(failure.message));
     await tracker.reopen(issue.id);
   }
 }
@@ -106,19 +89,6 @@ async function deliver(context: Context, { scenarioCmd }: DispatchOptions): Prom
   const hasScenarios = scenarioTags(work).length > 0 || scenarioCmd !== undefined;
   const needsReview = work.type === 'assign_scenarios' || (work.type === 'request_bugfix' && hasScenarios);
   return (await integrate(context, work, scenarioCmd)) ?? (needsReview ? review(context, work) : undefined);
-}
-
-/** Makes the branch, unless an earlier dispatch has, and opens its journal in `folder`. */
-async function openBranch({ top, ref, workId, tracker }: Omit<Context, 'journal'>, folder: string): Promise<Journal> {
-  const [head, existing] = [await resolveCommit(top, 'HEAD'), await refValue(top, ref)];
-  if (existing) return new Journal(folder, await git(top, ['merge-base', head, existing]));
-  if ((await tracker.load()).subIssues.every(({ status }) => status === 'closed'))
-    throw new LeafproofError('usage', `Every sub-issue of ${workId} is closed, and there is no branch bc/${workId}.`);
-  const journal = new Journal(folder, head);
-  Object.assign(journal.state, { base: head, reopenings: [] });
-  journal.save();
-  await updateRef(top, ref, head, '');
-  return journal;
 }
 
 async function perform(context: Context, options: DispatchOptions): Promise<DispatchResult> {
@@ -149,9 +119,11 @@ async function perform(context: Context, options: DispatchOptions): Promise<Disp
  * @throws LeafproofError, before any agent starts, for bad options, an unclean tree, or a graph that cannot be read.
  */
 export async function dispatch(options: DispatchOptions): Promise<DispatchResult> {
-  const { workId, projectRoot, config, signal, concurrency = 1, maxRounds = 0, log = (): void => {} } = options;
-  if (!(Number.isInteger(concurrency) && concurrency >= 1 && Number.isInteger(maxRounds) && maxRounds >= 0))
-    throw new LeafproofError('usage', '--concurrency must be a whole number from 1, and --max-rounds from 0.');
+  const { workId, projectRoot, config, signal, concurrency, maxRounds, log = (): void => {} } = options;
+  const isBad = (count: number | undefined, least: number): boolean =>
+    count !== undefined && !(Number.isInteger(count) && count >= least);
+  if (isBad(concurrency, 1) || isBad(maxRounds, 0))
+    refuse('--concurrency must be a whole number from 1, and --max-rounds from 0.');
   const agent = createAgent(options);
   const project = await openProject({ projectRoot, config, signal, env: agent.testEnv });
   const top = requireRepository(project.root);
@@ -161,13 +133,12 @@ export async function dispatch(options: DispatchOptions): Promise<DispatchResult
   const tracker = openTracker({ ...options, root: project.root, inTurn: createQueue({ folder, key: 'tracker' }) });
   const testRuns = createQueue({ folder, key: 'tests', whileHeld: () => signal?.throwIfAborted() });
   const worktrees = new Worktrees(top, createQueue({ folder, key: 'worktrees' }));
-  if ((await tracker.load()).subIssues.length === 0) throw new LeafproofError('usage', `${workId} has no sub-issues.`);
+  if ((await tracker.load()).subIssues.length === 0) refuse(`${workId} has no sub-issues.`);
   const ref = `refs/heads/bc/${workId}`;
   await requireReady(top, ref, tracker);
 
-  const whileHeld = (pid: number): never => {
-    throw new LeafproofError('usage', `Process ${pid} is already dispatching ${workId}. Wait for it, or end it.`);
-  };
+  const whileHeld = (pid: number): never =>
+    refuse(`Process ${pid} is already dispatching ${workId}. Wait for it, or end it.`);
   return withLock({ folder, key: ref, whileHeld }, async () => {
     const opened = { workId, project, top, ref, agent, tracker, log, testRuns, worktrees };
     const journal = await openBranch(opened, path.join(folder, encodeURIComponent(workId)));

@@ -1,4 +1,3 @@
-import { groupBy } from '../../model/grouping.js';
 import { runUnits } from '../orchestration.js';
 import { ACTOR, type SubIssue } from '../trackers/tracker.js';
 import { type Context, type Failure, historyOf, tipOf } from './context.js';
@@ -6,24 +5,6 @@ import { close, land, landedCommit, type Prepared, prepare } from './sub-issue.j
 
 /** An agent that discovers a behaviour in every answer would otherwise never let the graph drain. */
 const MAX_DISCOVERED_SUB_ISSUES = 100;
-
-/** The layers in which the unfinished sub-issues would run, if each succeeded. */
-export function layersOf(subIssues: SubIssue[]): SubIssue[][] {
-  const unfinished = subIssues.filter(({ status }) => status !== 'closed');
-  const ids = new Set(unfinished.map(({ id }) => id));
-  const waitsFor = new Map(unfinished.map((issue) => [issue, new Set(issue.blockers.filter((id) => ids.has(id)))]));
-  const waiters = groupBy(unfinished, ({ blockers }) => blockers);
-  const depths = new Map<SubIssue, number>();
-  // One that is blocked by none of these waits for other work.
-  for (const [issue, { size }] of waitsFor) if (size === 0 && !issue.isBlocked) depths.set(issue, 0);
-  for (const [{ id }, depth] of depths)
-    for (const waiter of waiters.get(id) ?? []) {
-      const left = waitsFor.get(waiter);
-      if (left?.delete(id) && left.size === 0) depths.set(waiter, depth + 1);
-    }
-  const layers = groupBy(unfinished, (issue) => [depths.get(issue)]);
-  return [...new Set(depths.values())].map((depth) => layers.get(depth) ?? []);
-}
 
 function whyWaiting({ id, status, claimedBy, blockers }: SubIssue): Failure {
   const message =
@@ -91,10 +72,7 @@ export async function drain(context: Context, layers: string[][], concurrency?: 
     const landed = (await historyOf(context)).flatMap(({ body }) => body.split('\n'));
     for (const issue of remaining.filter(({ status, isBlocked }) => status === 'open' && !isBlocked)) {
       // Someone reopened it, so its old commit must not count for this turn.
-      if (landed.includes(journal.trailerFor(issue.id))) {
-        journal.state.reopenings.push({ id: issue.id, reason: '' });
-        journal.save();
-      }
+      if (landed.includes(journal.trailerFor(issue.id))) journal.noteReopening(issue.id, '');
       if (await tracker.claim(issue.id)) claimed.push(issue);
     }
     if (claimed.length === 0) return remaining.map(whyWaiting);

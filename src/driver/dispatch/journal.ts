@@ -34,6 +34,11 @@ export class Journal {
     writeAtomically(this.file, JSON.stringify(this.state, null, 2));
   }
 
+  noteReopening(id: string, reason: string): void {
+    this.state.reopenings.push({ id, reason });
+    this.save();
+  }
+
   reasonsFor(id: string): string[] {
     return this.state.reopenings.filter((each) => each.id === id).map(({ reason }) => reason);
   }

@@ -1,10 +1,10 @@
-import path from 'node:path';
 import { proveGreen } from '../../checks/gate/phases.js';
 import { judge } from '../../checks/judge.js';
 import { openProject } from '../../checks/project.js';
 import { record } from '../../checks/record.js';
 import { withCheckout } from '../../host/checkout.js';
 import { envInCopy } from '../../host/copy/environment.js';
+import { inCopy } from '../../host/copy/paths.js';
 import { git, gitRecords } from '../../host/git.js';
 import { configPath } from '../../host/playwright.js';
 import { runSupervised } from '../../host/process/supervised.js';
@@ -13,7 +13,7 @@ import { escapeRegExp } from '../../model/regexp.js';
 import type { Verdict } from '../../model/verdict.js';
 import type { SubIssue, WorkItem } from '../trackers/tracker.js';
 import { type Context, type Failure, faultsOf, historyOf } from './context.js';
-import { subjectOf } from './sub-issue.js';
+import { findSubIssue, isNamedAfter, redOf } from './subjects.js';
 
 export interface ScenarioFailure {
   message: string;
@@ -40,12 +40,12 @@ function runScenarios(
   command?: string,
 ): Promise<ScenarioFailure | undefined> {
   return withCheckout(top, commit, async (folder) => {
-    const there = (file: string): string => path.join(folder, path.relative(top, file));
+    const mirror = { original: top, copy: folder };
     const { signal } = project;
-    const env = envInCopy(project.env ?? process.env, { original: top, copy: folder });
+    const env = envInCopy(project.env ?? process.env, mirror);
     if (command) {
       const { exit, stdout, stderr } = await runSupervised('sh', ['-c', command], {
-        cwd: there(project.root),
+        cwd: inCopy(mirror, project.root),
         env,
         input: '',
         keepBytes: OUTPUT_TAIL,
@@ -61,8 +61,8 @@ function runScenarios(
     // Each tag runs alone, so that one which no test carries fails too.
     for (const tag of tags) {
       const opened = await openProject({
-        projectRoot: there(project.root),
-        config: there(configPath(project.config)),
+        projectRoot: inCopy(mirror, project.root),
+        config: inCopy(mirror, configPath(project.config)),
         env,
         signal,
       });
@@ -86,9 +86,8 @@ export function scenarioTags({ scenarios, subIssues }: WorkItem): string[] {
 
 /** A RED that no GREEN follows would land tests that never pass. */
 export function redsWithoutGreen({ subIssues }: WorkItem): Failure[] {
-  const names = subIssues.map((issue) => subjectOf(issue).toLowerCase());
   return subIssues
-    .filter((issue) => issue.kind === 'red' && !names.includes(subjectOf({ ...issue, kind: 'green' }).toLowerCase()))
+    .filter(({ kind, behavior }) => kind === 'red' && !findSubIssue(subIssues, { kind: 'green', behavior }))
     .map(({ id, behavior }) => ({ issue: id, cause: 'blocked', message: `no sub-issue is "GREEN: ${behavior}"` }));
 }
 
@@ -99,11 +98,9 @@ export async function checkWhole(
   commit: string,
   command?: string,
 ): Promise<ScenarioFailure | undefined> {
-  const greens = work.subIssues
-    .filter(({ kind }) => kind === 'green')
-    .map((issue) => subjectOf({ ...issue, kind: 'red' }).toLowerCase());
+  const greens = work.subIssues.filter(({ kind }) => kind === 'green');
   const reds = (await historyOf(context))
-    .filter(({ subject }) => greens.includes(subject.toLowerCase()))
+    .filter((each) => greens.some((green) => isNamedAfter(each, redOf(green))))
     .map(({ id }) => id);
   const tags = scenarioTags(work);
   return context.testRuns(async () => {
@@ -123,12 +120,12 @@ export async function relevantSubIssue(
   if (named) return named;
   const history = (await historyOf(context)).reverse();
   for (const { id, subject } of history) {
-    const green = builders.find((issue) => issue.kind === 'green' && subjectOf({ ...issue, kind: 'red' }) === subject);
+    const green = builders.find((issue) => issue.kind === 'green' && isNamedAfter({ subject }, redOf(issue)));
     const written = green
       ? await gitRecords(context.project.root, ['diff', '--name-only', '--relative', '-z', `${id}^`, id])
       : [];
     if (written.some((file) => files.includes(file))) return green;
   }
-  const newestFirst = history.flatMap(({ subject }) => builders.filter((issue) => subjectOf(issue) === subject));
+  const newestFirst = history.flatMap((commit) => builders.filter((issue) => isNamedAfter(commit, issue)));
   return newestFirst.find(({ kind }) => kind === 'green') ?? newestFirst[0];
 }

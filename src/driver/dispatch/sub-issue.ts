@@ -1,21 +1,15 @@
 import { hash } from 'node:crypto';
 import { proveGreen, proveRed, proveTestsKept } from '../../checks/gate/phases.js';
-import { commitsIn, commitTree, mergeTrees, refValue, updateRef } from '../../host/branches.js';
+import { type CommitEntry, commitsIn, commitTree, mergeTrees, refValue, updateRef } from '../../host/branches.js';
 import { git } from '../../host/git.js';
 import type { SubIssue } from '../trackers/tracker.js';
 import { type Context, type Failure, faultsOf, historyOf, tipOf } from './context.js';
 import { subIssuePrompt } from './prompts.js';
 import { runShift, type Shift } from './shift.js';
+import { findSubIssue, isNamedAfter, oneLine, redOf, subjectOf } from './subjects.js';
 
-const PREFIXES = { red: 'test(red): ', green: 'feat(green): ', other: '' };
 const DISCOVERY = 'Leafproof-New-Behavior: ';
 const MAX_DISCOVERIES = 20;
-
-const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
-
-export function subjectOf({ kind, behavior }: Pick<SubIssue, 'kind' | 'behavior'>): string {
-  return `${PREFIXES[kind]}${oneLine(behavior)}`;
-}
 
 /** Holds a verified commit from before it is landed until its sub-issue is being closed, so that a kill loses nothing. */
 function pendingRef({ workId, journal }: Context, id: string): string {
@@ -34,21 +28,9 @@ async function gateFaults(
   if (edits) return edits;
   if (issue.kind === 'other') return undefined;
   if (issue.kind === 'red') return faultsOf(await testRuns(() => proveRed(project, commit)));
-  const wanted = subjectOf({ ...issue, kind: 'red' });
-  const reds = (await commitsIn(top, ref))
-    .filter(({ subject }) => subject.toLowerCase() === wanted.toLowerCase())
-    .slice(-1);
-  if (reds.length === 0) return `no earlier commit is named "${wanted}"`;
-  return faultsOf(
-    await testRuns(() =>
-      proveGreen(
-        project,
-        reds.map(({ id }) => id),
-        commit,
-        { since: parent },
-      ),
-    ),
-  );
+  const red = (await commitsIn(top, ref)).findLast((each) => isNamedAfter(each, redOf(issue)));
+  if (!red) return `no earlier commit is named "${subjectOf(redOf(issue))}"`;
+  return faultsOf(await testRuns(() => proveGreen(project, [red.id], commit, { since: parent })));
 }
 
 export type Prepared = { issue: SubIssue; commit: string; shift?: Shift } | { issue: SubIssue; failure: Failure };
@@ -83,7 +65,7 @@ export async function prepare(context: Context, issue: SubIssue, parent: string)
 }
 
 /** The commit on the branch that finishes the sub-issue, if there is one. */
-export async function landedCommit(context: Context, id: string): Promise<{ body: string } | undefined> {
+export async function landedCommit(context: Context, id: string): Promise<CommitEntry | undefined> {
   return (await historyOf(context)).find(({ body }) => body.split('\n').includes(context.journal.trailerFor(id)));
 }
 
@@ -115,16 +97,14 @@ export async function land(
 export async function close(context: Context, id: string): Promise<void> {
   const { tracker, top, log } = context;
   const lines = (await landedCommit(context, id))?.body.split('\n') ?? [];
-  for (const behavior of lines
-    .filter((line) => line.startsWith(DISCOVERY))
-    .map((line) => line.slice(DISCOVERY.length))) {
+  for (const line of lines.filter((each) => each.startsWith(DISCOVERY))) {
+    const behavior = line.slice(DISCOVERY.length);
     const { subIssues } = await tracker.load();
-    const known = (kind: SubIssue['kind']): string | undefined =>
-      subIssues.find((each) => each.kind === kind && oneLine(each.behavior).toLowerCase() === behavior.toLowerCase())
-        ?.id;
-    const red = known('red') ?? (await tracker.create({ title: `RED: ${behavior}`, blockers: [] }));
-    if (!known('green')) await tracker.create({ title: `GREEN: ${behavior}`, blockers: [red] });
-    if (!known('red')) log(`  ${id}: discovered "${behavior}"`);
+    const known = findSubIssue(subIssues, { kind: 'red', behavior });
+    const red = known?.id ?? (await tracker.create({ title: `RED: ${behavior}`, blockers: [] }));
+    if (!findSubIssue(subIssues, { kind: 'green', behavior }))
+      await tracker.create({ title: `GREEN: ${behavior}`, blockers: [red] });
+    if (!known) log(`  ${id}: discovered "${behavior}"`);
   }
   // First, since nothing looks at a closed sub-issue again.
   await updateRef(top, '-d', pendingRef(context, id));

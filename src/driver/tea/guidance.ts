@@ -4,6 +4,7 @@ import { ownFile } from '../../host/own-file.js';
 import { LeafproofError } from '../../model/errors.js';
 import { relativePath } from '../../model/paths.js';
 import { insideProject } from '../paths.js';
+import { refuse } from '../refuse.js';
 import type { TeaConfig } from './config.js';
 import { type Customization, loadCustomization, SKILL_NAMES } from './customization.js';
 import { type Fragment, knowledgeIndex, loadKnowledge } from './knowledge.js';
@@ -28,7 +29,7 @@ const SKILL_HOMES = ['.claude/skills', '.agents/skills', 'skills', '_bmad/tea/wo
 
 function chosenSkill(root: string, { projectSkill, skillRoot }: SkillOptions): string | undefined {
   if (skillRoot !== undefined) {
-    if (projectSkill) throw new LeafproofError('usage', 'Pass either --project-skill or --skill-root, not both.');
+    if (projectSkill) refuse('Pass either --project-skill or --skill-root, not both.');
     return path.resolve(root, skillRoot);
   }
   if (!projectSkill) return undefined;
