@@ -175,6 +175,7 @@ test.each([
   ['let a, b; module.exports = { a };', 'let a, b; module.exports = { a, b };', true],
   ['exports.a = 1;', 'exports.a = 1; exports.b = 2;', true],
   ['exports.a = 1;', 'exports.a = 1; exports.a = 2;', false],
+  ['exports.a = 1;', "exports.a = 1; const name = 'a'; exports[name] = 2;", false],
   ['export const a = 1;', 'export const a = 2;', false],
   ['export const a = 1;', 'const a = 1;', false],
   ['export const a = [];', 'export const a = []; a.push(1);', false],

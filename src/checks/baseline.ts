@@ -1,4 +1,7 @@
 import type { BaselineEntry } from '../model/baseline.js';
+import { groupBy } from '../model/grouping.js';
+import type { Inventory } from '../model/inventory.js';
+import { fullTitle } from '../model/leaf.js';
 import { BASELINE_FILE } from '../model/own-files.js';
 import { withinAny } from '../model/paths.js';
 import type { Verdict } from '../model/verdict.js';
@@ -11,8 +14,14 @@ import type { Project } from './project.js';
 
 export type Check = (project: Project) => Promise<Verdict>;
 
-function entriesOf({ waivers: { baseline } }: Project): BaselineEntry[] {
+export function baselineOf({ waivers: { baseline } }: Project): BaselineEntry[] {
   return Array.isArray(baseline) ? baseline : [];
+}
+
+/** What the files already had that cannot be listed is not this work's fault. */
+export function oldGaps({ unresolved }: Inventory): BaselineEntry[] {
+  const sites = groupBy(unresolved, ({ file }) => [file]);
+  return [...sites].map(([file, { length: count }]) => ({ kind: 'unresolved', file, count }));
 }
 
 /** Only a check that saw every result can tell that an entry is no longer needed. */
@@ -20,16 +29,16 @@ function staleEntries(project: Project, verdict: Verdict, isNarrowed: boolean): 
   if (isNarrowed || verdict.static || verdict.findings.some(({ kind }) => !KINDS[kind].adjustable)) return [];
   const live = new Set([...verdict.accepted, ...verdict.findings].map(entryKey));
   const isInPaths = withinAny(project.paths);
-  return entriesOf(project).filter((entry) => isInPaths(entry.file) && !live.has(entryKey(entry)));
+  return baselineOf(project).filter((entry) => isInPaths(entry.file) && !live.has(entryKey(entry)));
 }
 
 /** Runs `check`, and reports the baseline's entries that match nothing. */
 export async function withBaseline(project: Project, check: Check, isNarrowed: boolean): Promise<Verdict> {
   const verdict = await check(project);
-  const problems = staleEntries(project, verdict, isNarrowed).map(({ kind, file, titlePath = [] }) => ({
+  const problems = staleEntries(project, verdict, isNarrowed).map((entry) => ({
     kind: 'stale-baseline' as const,
     ...wholeFile(BASELINE_FILE),
-    detail: `${kind}: ${[file, ...titlePath].join(' › ')}`,
+    detail: `${entry.kind}: ${fullTitle(entry)}`,
   }));
   return withProblems(verdict, problems, { severity: project.settings.severity });
 }
@@ -39,7 +48,7 @@ export async function updatingBaseline(project: Project, check: Check, isNarrowe
   const verdict = await check({ ...project, waivers: { ...project.waivers, baseline: 'all' } });
   const stale = new Set(staleEntries(project, verdict, isNarrowed));
   const entries = new Map(
-    entriesOf(project)
+    baselineOf(project)
       .filter((entry) => !stale.has(entry))
       .map((entry) => [entryKey(entry), entry]),
   );

@@ -5,6 +5,11 @@ export function groupBy<T, K>(items: Iterable<T>, keysOf: (item: T) => K[]): Map
   return groups;
 }
 
+/** One item for each key: the last, in the place of the first. */
+export function distinct<T>(items: T[], keyOf: (item: T) => unknown): T[] {
+  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
+}
+
 /** Gives the items of one file without a search. */
 export function byFile<T extends { file: string }>(items: T[]): (file: string) => T[] {
   const groups = groupBy(items, ({ file }) => [file]);

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import path from 'node:path';
 import { version } from '../../package.json';
 import type { Finding, Verdict } from '../model/verdict.js';
@@ -58,6 +58,6 @@ function fingerprinter(folder: string): (finding: Finding) => string {
     const key = JSON.stringify([kind, path.posix.join(folder, file), titlePath]);
     const occurrence = (seen.get(key) ?? 0) + 1;
     seen.set(key, occurrence);
-    return `${createHash('sha256').update(key).digest('hex').slice(0, 32)}:${occurrence}`;
+    return `${hash('sha256', key).slice(0, 32)}:${occurrence}`;
   };
 }

@@ -1,3 +1,4 @@
+import { fullTitle } from '../model/leaf.js';
 import type { Finding, Verdict } from '../model/verdict.js';
 import { type FindingGroup, groupFindings } from './groups.js';
 
@@ -47,8 +48,8 @@ export function placeWithProjects(place: Place & { projects?: string[] }): strin
 }
 
 /** A finding that the baseline accepted, with the reason given there. */
-export function acceptedName({ kind, file, titlePath = [], reason }: Verdict['accepted'][number]): string {
-  return `${kind}: ${[file, ...titlePath].join(' › ')}${reason ? ` (${reason})` : ''}`;
+export function acceptedName({ kind, reason, ...test }: Verdict['accepted'][number]): string {
+  return `${kind}: ${fullTitle(test)}${reason ? ` (${reason})` : ''}`;
 }
 
 export function groupTitle({ heading, findings }: FindingGroup): string {

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Position, Run } from '../model/evidence.js';
 import type { Hashes, LeafIdentity } from '../model/identity.js';
+import { memoize } from '../scope/memo.js';
 
 /** Gives paths from the project root, for paths from the config's folder. */
 export function rebaser(configDir: string): {
@@ -8,12 +9,7 @@ export function rebaser(configDir: string): {
   hashes: (hashes: Hashes) => Hashes;
   leaf: <T extends LeafIdentity>(leaf: T) => T;
 } {
-  const known = new Map<string, string>();
-  const file = (name: string): string => {
-    const joined = known.get(name) ?? path.posix.join(configDir, name);
-    known.set(name, joined);
-    return joined;
-  };
+  const file = memoize((name) => path.posix.join(configDir, name));
   return {
     file,
     hashes: (hashes) => Object.fromEntries(Object.entries(hashes).map(([name, hash]) => [file(name), hash])),

@@ -9,14 +9,14 @@ export function scaffoldsOf({ leaves, rules, paths }: Inventory, active = false)
   return leaves.filter((leaf) => (active || leaf.parked) && isInPaths(leaf.file) && !isSetup(leaf));
 }
 
-/** The inventory with only `scaffolds`, and the tests of the setup and teardown projects that they run with. */
-export function withOnly(inventory: Inventory, scaffolds: Set<Leaf>): Inventory {
+/** The inventory with only `chosen`, and the tests of the setup and teardown projects that they run with. */
+export function withOnly(inventory: Inventory, chosen: Set<Leaf>): Inventory {
   const support = supportOf(
-    [...scaffolds].flatMap(({ projects }) => projects),
+    [...chosen].flatMap(({ projects }) => projects),
     inventory.rules,
   );
   const leaves = inventory.leaves.flatMap((leaf) => {
-    if (scaffolds.has(leaf)) return [leaf];
+    if (chosen.has(leaf)) return [leaf];
     const projects = leaf.projects.filter((id) => support.has(id));
     return projects.length > 0 ? [{ ...leaf, projects }] : [];
   });

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { withCheckout } from '../../host/checkout.js';
+import { inCopy } from '../../host/copy/paths.js';
 import { gitRecords } from '../../host/git.js';
 import { configPath, locateConfig } from '../../host/playwright.js';
 import { mergeBase, readBesideWorkTree, requireRepository } from '../../host/revision.js';
 import type { BaselineEntry } from '../../model/baseline.js';
 import { messageOf } from '../../model/errors.js';
-import { BASELINE_FILE, SETTINGS_FILE } from '../../model/own-files.js';
 import { isScript, relativePath } from '../../model/paths.js';
 import type { Rules } from '../../model/rules.js';
 import type { Settings } from '../../model/settings.js';
@@ -14,10 +14,9 @@ import { loadRules } from '../../reporter/listing.js';
 import { readSide, type Side } from '../../scope/inventory.js';
 import { revisionTree } from '../../scope/revision-tree.js';
 import { diskTree, type SourceTree } from '../../scope/source-tree.js';
-import { parseBaseline } from '../baseline-file.js';
 import { type Project, playwrightIn } from '../project.js';
-import { parseSettings } from '../settings.js';
 import { configStateIn } from './config-state.js';
+import { baselineIn, settingsIn } from './own-files.js';
 
 /** The project as it was at one commit. */
 export interface Base {
@@ -43,14 +42,15 @@ export async function openBase({ root }: Project, since: string): Promise<Base> 
     revision,
     ignored.map((file) => file.replace(/\/$/, '')),
   );
-  const own = async <T>(name: string, parse: (bytes: Uint8Array) => Promise<T>): Promise<T | undefined> => {
-    const text = tree.readText(path.join(root, name));
-    // A change that repairs a broken file must be able to pass. It is then held to the defaults.
-    return text === undefined ? undefined : parse(Buffer.from(text)).catch(() => undefined);
-  };
-  const settings = (await own(SETTINGS_FILE, parseSettings)) ?? {};
   const dataDiffers = [...revision.differing].some((file) => !isScript(file) && !file.endsWith('.md'));
-  return { top, commit, tree, dataDiffers, settings, baseline: (await own(BASELINE_FILE, parseBaseline)) ?? [] };
+  return {
+    top,
+    commit,
+    tree,
+    dataDiffers,
+    settings: await settingsIn(tree, root),
+    baseline: await baselineIn(tree, root),
+  };
 }
 
 function sameConfig(file: string, { tree, dataDiffers }: Base): boolean {
@@ -84,7 +84,7 @@ export async function sideAtBase(
   const file = base.isEmpty ? undefined : configAtBase(project, base);
   const loadOld = (old: string): Promise<Rules> =>
     withCheckout(top, commit, (folder) => {
-      const there = (original: string): string => path.join(folder, relativePath(top, original));
+      const there = (original: string): string => inCopy({ original: top, copy: folder }, original);
       return loadRules({
         ...playwrightIn(project),
         cwd: there(project.root),

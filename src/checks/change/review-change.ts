@@ -1,8 +1,10 @@
 import { configPath } from '../../host/playwright.js';
+import { distinct } from '../../model/grouping.js';
 import { titleKey } from '../../model/leaf.js';
 import { withinAny } from '../../model/paths.js';
 import type { Problem } from '../../reconcile/problem.js';
 import { looserBaseline, looserSettings } from '../../reconcile/rules/loosening.js';
+import { baselineOf } from '../baseline.js';
 import { hasLanes, openLanes } from '../lanes/open.js';
 import type { Project } from '../project.js';
 import { type Base, openBase } from './base.js';
@@ -21,7 +23,7 @@ async function compareAll(project: Project, base: Base): Promise<ComparedSuite[]
   if (!hasLanes(project)) return [await compareWithBase(project, base)];
   const lanes = openLanes(project);
   const suites: ComparedSuite[] = [];
-  for (const { setup, lane, project: own } of new Map(lanes.map((each) => [each.setup, each])).values()) {
+  for (const { setup, lane, project: own } of distinct(lanes, (each) => each.setup)) {
     const names = lanes.filter((each) => each.setup === setup).map(({ name }) => name);
     const atBase = Object.entries(base.settings.lanes ?? {}).filter(([name]) => names.includes(name));
     // A config that a new lane brings has no past. Another config's tests are not its losses.
@@ -49,7 +51,7 @@ export async function reviewChange(project: Project, since: string, approved: bo
   const suites = await compareAll(project, base);
   const isInPaths = withinAny(project.paths);
   const found = suites.flatMap((suite) => suite.problems.filter((problem) => counts(problem, suite, isInPaths)));
-  const today = Array.isArray(project.waivers.baseline) ? project.waivers.baseline : [];
+  const today = baselineOf(project);
   const baseline = looserBaseline(base.baseline, today, (entry) => suites.some((suite) => baseHad(entry, suite)));
   const settings = looserSettings(base.settings, project.settings);
   const usesBase = !approved && settings.length > 0;
@@ -74,11 +76,7 @@ export async function reviewChange(project: Project, since: string, approved: bo
   const leaves = suites.flatMap(({ now }) => now.leaves).filter(({ file }) => isInPaths(file));
   return {
     ruled,
-    problems: [
-      ...new Map(found.map((problem) => [JSON.stringify(problem), problem])).values(),
-      ...settings,
-      ...baseline.problems,
-    ],
+    problems: [...distinct(found, (problem) => JSON.stringify(problem)), ...settings, ...baseline.problems],
     compared: new Set(leaves.map(titleKey)).size,
     note: `Compared with ${base.commit.slice(0, 10)}, the merge base with ${since}.`,
   };

@@ -1,6 +1,4 @@
-import type { BaselineEntry } from '../../model/baseline.js';
-import { groupBy } from '../../model/grouping.js';
-import type { Inventory, Leaf } from '../../model/inventory.js';
+import type { Leaf } from '../../model/inventory.js';
 import { identityOf, titleKey } from '../../model/leaf.js';
 import { supportLeafCheck } from '../../model/projects.js';
 import type { Rules } from '../../model/rules.js';
@@ -9,6 +7,7 @@ import { KINDS } from '../../reconcile/kinds.js';
 import { atConfig, type Problem } from '../../reconcile/problem.js';
 import { staticVerdict, withProblems } from '../../reconcile/verdict.js';
 import { pathFilters } from '../../reporter/playwright-args.js';
+import { oldGaps } from '../baseline.js';
 import { judge } from '../judge.js';
 import type { Project } from '../project.js';
 import { PROOF_FLAGS, record } from '../record.js';
@@ -27,12 +26,6 @@ export interface ProofOptions {
   literalOnly: boolean;
   /** False checks only the source. */
   executes: boolean;
-}
-
-/** What the files already had that cannot be listed is not this work's fault. */
-export function oldGaps({ unresolved }: Inventory): BaselineEntry[] {
-  const sites = groupBy(unresolved, ({ file }) => [file]);
-  return [...sites].map(([file, { length: count }]) => ({ kind: 'unresolved', file, count }));
 }
 
 function formProblems(added: Leaf[], { mode, literalOnly }: ProofOptions, isSetup: (leaf: Leaf) => boolean): Problem[] {

@@ -1,5 +1,6 @@
-import type { Node, Statement } from '@babel/types';
+import type { Statement } from '@babel/types';
 import { parseSource } from '../../scope/interpreter/parse.js';
+import { dottedName } from '../member-names.js';
 
 /** The smallest piece of a module that can be added by itself. */
 interface Part {
@@ -15,11 +16,6 @@ const DECLARATION = /Declaration$|^TSDeclareFunction$/;
 
 function part(declares: boolean, ...pieces: unknown[]): Part {
   return { declares, code: JSON.stringify(pieces, (key, value) => (LAYOUT.has(key) ? undefined : value)) };
-}
-
-function dottedName(node: Node): string {
-  if (node.type === 'MemberExpression') return `${dottedName(node.object)}.${dottedName(node.property)}`;
-  return node.type === 'Identifier' ? node.name : '?';
 }
 
 function partsOf(node: Statement): Part[] {

@@ -1,12 +1,10 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { type InCheckout, withCheckouts } from '../../host/checkout.js';
 import { envInCopy } from '../../host/copy/environment.js';
 import { inCopy } from '../../host/copy/paths.js';
 import { configPath, locateConfig } from '../../host/playwright.js';
 import { type Revision, requireRepository, resolveCommit, revisionReader } from '../../host/revision.js';
 import type { Leaf } from '../../model/inventory.js';
-import { SETTINGS_FILE } from '../../model/own-files.js';
 import type { Rules } from '../../model/rules.js';
 import { loadRules } from '../../reporter/listing.js';
 import { readSide, type Side } from '../../scope/inventory.js';
@@ -14,8 +12,8 @@ import { memoize } from '../../scope/memo.js';
 import { revisionTree } from '../../scope/revision-tree.js';
 import type { SourceTree } from '../../scope/source-tree.js';
 import { configStateIn } from '../change/config-state.js';
+import { settingsIn } from '../change/own-files.js';
 import { type Project, playwrightIn } from '../project.js';
-import { parseSettings } from '../settings.js';
 
 /** The suite at one commit, at the paths that it has in the work tree. */
 export interface Snapshot extends Side {
@@ -62,12 +60,8 @@ function projectIn(project: Project, top: string, folder: string): Project {
 
 async function openCommits(project: Project, top: string, trusted: string, inCheckout: InCheckout): Promise<Commits> {
   const read = memoize(revisionReader(top));
-  const text = revisionTree(await read(await resolveCommit(top, trusted))).readText(
-    path.join(project.root, SETTINGS_FILE),
-  );
-  // A change that repairs a broken file is held to the defaults.
-  const old = text === undefined ? undefined : await parseSettings(Buffer.from(text)).catch(() => undefined);
-  const settings: Project['settings'] = { generated: old?.generated, severity: { 'no-assertion': 'error' } };
+  const { generated } = await settingsIn(revisionTree(await read(await resolveCommit(top, trusted))), project.root);
+  const settings: Project['settings'] = { generated, severity: { 'no-assertion': 'error' } };
   const checkedOut: Commits['checkedOut'] = (commit, work) =>
     inCheckout(commit, (folder) => work({ ...projectIn(project, top, folder), settings }, folder));
 

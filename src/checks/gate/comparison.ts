@@ -1,5 +1,4 @@
 // What happened to the tests between two commits. It runs no project code.
-
 import { byFile } from '../../model/grouping.js';
 import type { Leaf } from '../../model/inventory.js';
 import { identityOf, titleKey } from '../../model/leaf.js';
@@ -35,9 +34,8 @@ export async function stepBetween(before: Side, after: Side): Promise<Step> {
   const [sitesBefore, sitesNow] = [byFile(before.inventory.unresolved), byFile(after.inventory.unresolved)];
   return {
     added: scaffoldsOf(after.inventory, true).filter((leaf) => !origins.has(titleKey(leaf))),
-    losses: problems
-      // Such a test loses nothing, and its run shows it.
-      .filter(({ kind }) => kind !== 'new-without-assertion'),
+    // A new test with no assertion loses nothing, and its run shows it.
+    losses: problems.filter(({ kind }) => kind !== 'new-without-assertion'),
     gaps: after.inventory.unresolved
       .filter(({ file }) => sitesNow(file).length > sitesBefore(file).length)
       .map(({ file, line, column, declaredIn, reason, syntaxError }) => ({

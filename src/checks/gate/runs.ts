@@ -1,19 +1,20 @@
 // The two runs that the gate makes in a checkout.
+
 import path from 'node:path';
 import { withCopy } from '../../host/copy/copy.js';
 import { withTemporaryFolder } from '../../host/temporary.js';
 import type { Inventory, Leaf } from '../../model/inventory.js';
 import { identityOf, titleKey } from '../../model/leaf.js';
-import { owedProjects, supportOf, supportProjects } from '../../model/projects.js';
 import type { Verdict } from '../../model/verdict.js';
 import { withProblems } from '../../reconcile/verdict.js';
 import { SourceWatch } from '../../reporter/source-watch.js';
-import { oldGaps } from '../edits/prove-edit.js';
+import { oldGaps } from '../baseline.js';
 import { judgeInventory } from '../judge.js';
 import type { Project } from '../project.js';
 import { translate } from '../red/evidence.js';
+import { type CopyPlan, planRun } from '../red/plan.js';
 import { redIn } from '../red/red.js';
-import { type RedPlan, runInCopy } from '../red/run.js';
+import { runInCopy } from '../red/run.js';
 import { inventoryOf } from '../scope.js';
 
 type Check = (project: Project, only: (leaf: Leaf) => boolean) => Promise<Verdict>;
@@ -42,22 +43,13 @@ export function runRed(there: Project, inventory: Inventory, leaves: Leaf[]): Pr
 }
 
 /** A plan that edits nothing. It runs whole files, since a test in a serial group needs those before it. */
-function plainPlan(inventory: Inventory, files: string[]): RedPlan {
-  const { rules, leaves } = inventory;
-  const [owed, setups] = [owedProjects(rules, [], undefined), supportProjects(rules)];
+function plainPlan(inventory: Inventory, files: string[]): CopyPlan {
   const named = new Set(files);
-  const chosen = leaves.filter(({ file }) => named.has(file));
-  const projects = new Set(chosen.flatMap((leaf) => leaf.projects).filter((id) => owed.has(id) && !setups.has(id)));
-  const needed = supportOf(projects, rules);
-  const activated = chosen
-    .filter((leaf) => leaf.projects.some((id) => projects.has(id)))
-    .map((leaf) => ({ leaf, grepText: leaf.grepText }));
-  return {
-    inventory,
-    projects,
-    support: leaves.filter((leaf) => leaf.projects.some((id) => needed.has(id))),
-    activation: { activated, texts: new Map(), marked: new Set(), refused: [], dissolvesSerial: false },
-  };
+  const chosen = inventory.leaves.filter(({ file }) => named.has(file));
+  return planRun(inventory, chosen, (leaves) => {
+    const activated = leaves.map((leaf) => ({ leaf, grepText: leaf.grepText }));
+    return { activated, texts: new Map(), marked: new Set(), refused: [], dissolvesSerial: false };
+  });
 }
 
 /** Runs as a red check does, so that no server from the user's tree is reused and one broken file stops no other. */

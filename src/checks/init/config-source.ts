@@ -1,5 +1,6 @@
 import type { Node, Program, VariableDeclarator } from '@babel/types';
 import { nameOf, unwrap, walk } from '../../scope/interpreter/language/syntax.js';
+import { dottedName, memberName } from '../member-names.js';
 import { endOf, startOf } from './offsets.js';
 
 /** The config cannot be edited with certainty. The message says why. */
@@ -20,16 +21,6 @@ export interface Value {
 const PLAYWRIGHT = /^(@playwright\/(test|experimental-ct-\w+)|playwright\/test)$/;
 /** Members whose use could replace the reporters or take one away. */
 const UNDOES_EDIT = /^(reporter|pop|shift|splice|length|fill)$/;
-
-function memberName(node: Node): string | undefined {
-  if (node.type !== 'MemberExpression' && node.type !== 'OptionalMemberExpression') return undefined;
-  return !node.computed || node.property.type === 'StringLiteral' ? nameOf(node.property) : undefined;
-}
-
-function dottedName(node: Node): string {
-  if (node.type === 'Identifier') return node.name;
-  return node.type === 'MemberExpression' ? `${dottedName(node.object)}.${memberName(node)}` : '?';
-}
 
 function exportedBy(statement: Node): Node[] {
   if (statement.type === 'ExportDefaultDeclaration') return [statement.declaration];

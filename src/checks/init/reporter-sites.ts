@@ -1,4 +1,5 @@
 import type { Node, ObjectExpression } from '@babel/types';
+import { distinct } from '../../model/grouping.js';
 import { nameOf } from '../../scope/interpreter/language/syntax.js';
 import { type ConfigSource, Unsafe, type Value } from './config-source.js';
 
@@ -63,5 +64,5 @@ export function reporterSites(source: ConfigSource): (Value & { lacksKey?: true 
     return reporter ? branchesOf(source, reporter) : [{ ...lastObjectOf(source, config), lacksKey: true as const }];
   });
   // Two branches may lead to one variable.
-  return [...new Map(sites.map((site) => [site.node, site])).values()];
+  return distinct(sites, ({ node }) => node);
 }

@@ -1,7 +1,7 @@
+import { distinct } from '../../model/grouping.js';
 import type { Inventory } from '../../model/inventory.js';
 import { leafKey } from '../../model/leaf.js';
 import type { Verdict } from '../../model/verdict.js';
-import { distinct } from '../../reconcile/lanes/coverage.js';
 import { mergeProblems } from '../../reconcile/lanes/merge.js';
 import { atConfig } from '../../reconcile/problem.js';
 import { unassigned } from '../../reconcile/rules/passing.js';
@@ -27,7 +27,7 @@ async function coverageOf(project: Project, lane: string | undefined): Promise<C
   return { inventories: [inventory], gaps, notes: [] };
 }
 
-async function staticVerdict(project: Project, lane: string | undefined): Promise<Verdict> {
+async function scopeVerdict(project: Project, lane: string | undefined): Promise<Verdict> {
   const { inventories, gaps, notes, deferred } = await coverageOf(project, lane);
   const unlisted = mergeProblems(inventories.map(({ unresolved }) => unresolved.map(unlistedTests)));
   const isReported = ({ kind }: { kind: string }): boolean => kind === 'syntax-error' || project.literalOnly;
@@ -59,5 +59,5 @@ async function staticVerdict(project: Project, lane: string | undefined): Promis
  */
 export async function checkScope(options: ScopeOptions = {}): Promise<Verdict> {
   const { lane } = options;
-  return reviewed(await openProject(options), { lane }, (project) => staticVerdict(project, lane));
+  return reviewed(await openProject(options), { lane }, (project) => scopeVerdict(project, lane));
 }

@@ -4,7 +4,8 @@ import { titleKey } from '../../model/leaf.js';
 import { relativePath } from '../../model/paths.js';
 import { rebaser } from '../../reconcile/rebase.js';
 import type { Project } from '../project.js';
-import type { CopyResult, RedPlan } from './run.js';
+import type { CopyPlan } from './plan.js';
+import type { CopyResult } from './run.js';
 
 /** Playwright advises the very setting that a red run overrides. */
 function withOwnAdvice(message: string): string {
@@ -17,7 +18,7 @@ function withOwnAdvice(message: string): string {
 /** The copy's evidence as if the original had given it. `original` is the state of the user's own files. */
 export function translate(
   { root, config }: Project,
-  { inventory, activation }: RedPlan,
+  { inventory, activation }: CopyPlan,
   { evidence, errors, changed }: CopyResult,
   original: Pick<Run, 'sources' | 'changedDuringRun' | 'git'>,
 ): Evidence[] {

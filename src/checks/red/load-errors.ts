@@ -1,6 +1,7 @@
 import type { Run } from '../../model/evidence.js';
-import { groupBy } from '../../model/grouping.js';
+import { distinct, groupBy } from '../../model/grouping.js';
 import type { Leaf } from '../../model/inventory.js';
+import { wholeFile } from '../../reconcile/problem.js';
 
 type RunError = Run['errors'][number];
 
@@ -27,7 +28,7 @@ export function inLoadOrder(leaves: Leaf[], projectIds: string[]): string[] {
 export function placeLoadErrors(errors: RunError[], specs: string[], loaded: Set<string>, leaves: Leaf[]): RunError[] {
   const atSpec = (file: string, { message, at }: RunError): RunError => ({
     message: at ? `${message}\nat ${at.file}:${at.line}:${at.column}` : message,
-    at: { file, line: 1, column: 1 },
+    at: wholeFile(file),
   });
   const known = new Set(specs);
   const isPlaced = ({ at }: RunError): boolean => at !== undefined && known.has(at.file);
@@ -36,7 +37,7 @@ export function placeLoadErrors(errors: RunError[], specs: string[], loaded: Set
   const blamed = new Set(placed.map(({ at }) => at?.file));
   const unloaded = specs.filter((spec) => !loaded.has(spec) && !blamed.has(spec));
   if (unloaded.length > 0) {
-    const suspects = [...new Map(loose.map((error) => [JSON.stringify(error), error])).values()].slice(0, MAX_SUSPECTS);
+    const suspects = distinct(loose, (error) => JSON.stringify(error)).slice(0, MAX_SUSPECTS);
     const causesOf = (index: number): RunError[] =>
       loose.length === unloaded.length ? loose.slice(index, index + 1) : suspects;
     return [...placed, ...unloaded.flatMap((spec, index) => causesOf(index).map((error) => atSpec(spec, error)))];

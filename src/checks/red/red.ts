@@ -4,7 +4,6 @@ import { withTemporaryFolder } from '../../host/temporary.js';
 import type { Evidence } from '../../model/evidence.js';
 import type { Inventory } from '../../model/inventory.js';
 import { leafKey } from '../../model/leaf.js';
-import { owedProjects, supportOf, supportProjects } from '../../model/projects.js';
 import type { Rules } from '../../model/rules.js';
 import type { Verdict } from '../../model/verdict.js';
 import { scaffoldsOf } from '../../reconcile/scaffolds.js';
@@ -17,7 +16,8 @@ import { type JudgeOptions, judgeInventory, projectIdsNamed } from '../judge.js'
 import { openProject, type Project, playwrightIn } from '../project.js';
 import { inventoryOf } from '../scope.js';
 import { translate } from './evidence.js';
-import { type RedPlan, runInCopy } from './run.js';
+import { type CopyPlan, planRun } from './plan.js';
+import { runInCopy } from './run.js';
 
 export interface RedOptions extends JudgeOptions {
   /** Judge tests that carry no skip too. */
@@ -26,24 +26,16 @@ export interface RedOptions extends JudgeOptions {
   output?: NodeJS.WritableStream;
 }
 
-async function planOf(project: Project, options: RedOptions, known?: Rules): Promise<RedPlan> {
+async function planOf(project: Project, options: RedOptions, known?: Rules): Promise<CopyPlan> {
   const [inventory, { planActivation }] = await Promise.all([
     inventoryOf(project, known ?? loadRules(playwrightIn(project))),
     import('../../scope/scaffolds/activation.js'),
   ]);
-  const { rules, leaves } = inventory;
-  const owed = owedProjects(rules, [], options.projects?.length ? projectIdsNamed(options.projects, rules) : undefined);
-  const setups = supportProjects(rules);
+  const { rules } = inventory;
+  const named = options.projects?.length ? projectIdsNamed(options.projects, rules) : undefined;
   const chosen = scaffoldsOf(inventory, options.active).filter(options.only ?? (() => true));
-  const wanted = new Set(chosen.flatMap(({ projects }) => projects));
-  const projects = new Set(
-    rules.projects.map(({ id }) => id).filter((id) => wanted.has(id) && owed.has(id) && !setups.has(id)),
-  );
-  const needed = supportOf(projects, rules);
-  const support = leaves.filter((leaf) => leaf.projects.some((id) => needed.has(id)));
-  const scaffolds = chosen.filter((leaf) => leaf.projects.some((id) => projects.has(id)));
-  const place = { tree: diskTree, projectRoot: project.root, configDir: project.config.dir };
-  return { inventory, projects, support, activation: planActivation({ ...place, rules, scaffolds, support }) };
+  const place = { tree: diskTree, projectRoot: project.root, configDir: project.config.dir, rules };
+  return planRun(inventory, chosen, (scaffolds, support) => planActivation({ ...place, scaffolds, support }), named);
 }
 
 /** The sources that were edited between being copied and being read. */

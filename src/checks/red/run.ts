@@ -1,23 +1,15 @@
 import path from 'node:path';
 import type { Copy } from '../../host/copy/copy.js';
 import type { Evidence, Run } from '../../model/evidence.js';
-import type { Inventory, Leaf } from '../../model/inventory.js';
+import type { Leaf } from '../../model/inventory.js';
 import { rebaseRun } from '../../reconcile/rebase.js';
 import type { Activation } from '../../scope/scaffolds/activation.js';
 import type { Project } from '../project.js';
 import { PROOF_FLAGS, record } from '../record.js';
 import { inLoadOrder, placeLoadErrors } from './load-errors.js';
+import type { CopyPlan } from './plan.js';
 import { selectionOf } from './selection.js';
 import { stage } from './stage.js';
-
-export interface RedPlan {
-  inventory: Inventory;
-  activation: Activation;
-  /** Ids of the projects that run scaffolds. */
-  projects: Set<string>;
-  /** The tests of their setup and teardown projects. */
-  support: Leaf[];
-}
 
 export interface CopyResult {
   /** The last run, as the copy recorded it. */
@@ -32,7 +24,7 @@ export interface CopyResult {
 export async function runInCopy(
   project: Project,
   copy: Copy,
-  { inventory, activation, projects, support }: RedPlan,
+  { inventory, activation, projects, support }: CopyPlan,
   folder: string,
   output?: NodeJS.WritableStream,
 ): Promise<CopyResult> {

@@ -1,5 +1,6 @@
 import type { Proof } from '../../checks/edits/prove-edit.js';
 import type { Project } from '../../checks/project.js';
+import { distinct } from '../../model/grouping.js';
 import type { ReportedFailure } from '../../model/manifest.js';
 import type { Checkpoint } from './checkpoint.js';
 import type { Job } from './job.js';
@@ -17,7 +18,7 @@ export function isClaimed({ titlePath }: Titled, claims: Fields['leafproof_failu
 export function withClaims({ mode, guidance, project }: Job, fields: Fields, claims: ReportedFailure[]): Fields {
   // In red mode the product is meant to be wanting.
   const open = claims.filter(({ cause }) => cause === 'blocker' || (cause === 'product-defect' && mode === 'expand'));
-  const all = [...new Map([...(fields.leafproof_failures ?? []), ...open].map((one) => [one.title, one])).values()];
+  const all = distinct([...(fields.leafproof_failures ?? []), ...open], ({ title }) => title);
   if (mode !== 'red' || guidance.unusableCriteria === 'halt') return { leafproof_failures: all };
 
   const names = ({ title }: ReportedFailure, id: string): boolean => title.trim().toUpperCase() === id.toUpperCase();

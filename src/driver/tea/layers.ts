@@ -4,6 +4,7 @@ import { parse as parseToml } from 'smol-toml';
 import type { z } from 'zod';
 import { inputBytes, reading } from '../../host/input-file.js';
 import { LeafproofError } from '../../model/errors.js';
+import { distinct } from '../../model/grouping.js';
 import { decodeText } from '../../model/json.js';
 import { insideProject } from '../paths.js';
 import { yamlDocument } from '../yaml.js';
@@ -74,5 +75,5 @@ function mergeLists(earlier: unknown[], later: unknown[]): unknown[] {
   const items = [...earlier, ...later];
   if (!items.every(isTable)) return items;
   const key = ['code', 'id'].find((name) => items.every((item) => name in item));
-  return key ? [...new Map(items.map((item) => [item[key], item])).values()] : items;
+  return key ? distinct(items, (item) => item[key]) : items;
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { TracedCriterion, Verdict } from '../../model/verdict.js';
 import { assertionLines } from '../red-scaffolds.js';
 import type { Screen } from '../screen.js';
@@ -11,7 +11,7 @@ import { STYLE } from './style.js';
 
 /** One page that needs no other file. Its policy lets it load nothing, and run only its own script. */
 export function renderPage(verdict: Verdict, screen: Screen): string {
-  const scriptHash = createHash('sha256').update(MATRIX_SCRIPT).digest('base64');
+  const scriptHash = hash('sha256', MATRIX_SCRIPT, 'base64');
   // A verdict on the source alone has no results to show.
   const matrix = !verdict.static && matrixSection(verdict.tests);
   return markup`<!doctype html>

@@ -1,7 +1,8 @@
+import { distinct } from '../../model/grouping.js';
 import { identityOf } from '../../model/leaf.js';
 import { supportLeafCheck } from '../../model/projects.js';
 import type { Assertion, BodyFacts } from '../../scope/bodies/facts.js';
-import type { Problem } from '../problem.js';
+import { type Problem, wholeFile } from '../problem.js';
 import { createProjectCheck, unlistedExplainer } from './exclusions.js';
 import { alterationsOf } from './expectations.js';
 import type { Matching } from './matching.js';
@@ -89,13 +90,12 @@ function judgeAssertions({ base, head }: Pair, transfers: Transfers): Problem[] 
   const intoHooks = without(head.facts.assertionsAround, base.facts.assertionsAround);
   const lost = after.length < before.length ? transfers.unclaimed(base, head, without(missing, intoHooks)) : missing;
   const owed = before.filter((each) => lost.includes(each) || !missing.includes(each));
-  const problems = alterationsOf(owed, after).map((alteration) => about(head, alteration));
-  const distinct = [...new Map(problems.map((problem) => [problem.detail, problem])).values()];
-  if (after.length >= owed.length) return distinct;
+  const altered = distinct(alterationsOf(owed, after), ({ detail }) => detail).map((each) => about(head, each));
+  if (after.length >= owed.length) return altered;
   const unreplaced = new Set(lost);
   takePairs(unreplaced, new Set(without(after, before)), ({ subject }) => subject);
   const summary = `It had ${before.length} and has ${after.length}.`;
-  return [fewer(head, summary, unreplaced), ...distinct.filter(({ cause }) => !cause)];
+  return [fewer(head, summary, unreplaced), ...altered.filter(({ cause }) => !cause)];
 }
 
 /** Files whose tests were never listed have no leaf to miss. */
@@ -106,7 +106,7 @@ function judgeUnlistedFiles(base: Suite, head: Suite): Problem[] {
   let successors = [...after].filter((file) => base.textOf(file) === undefined).length;
   return [...before].flatMap((file): Problem[] => {
     if (listed.has(file) || file in head.inventory.sources) return [];
-    const place = { file, line: 1, column: 1 };
+    const place = wholeFile(file);
     if (head.textOf(file) !== undefined)
       return [{ kind: 'newly-excluded', ...place, cause: 'No project collects its file now' }];
     return successors-- > 0 ? [] : [{ kind: 'removed', ...place, cause: 'Its file is gone' }];

@@ -1,9 +1,8 @@
 // What a change took from tests that the source cannot list.
-
 import { byFile, groupBy } from '../../model/grouping.js';
 import type { Outline } from '../../scope/bodies/facts.js';
 import { memoize } from '../../scope/memo.js';
-import type { Problem } from '../problem.js';
+import { type Problem, wholeFile } from '../problem.js';
 import type { Matching } from './matching.js';
 import { assertionsOf, type Suite, type Test, takePairs } from './suite.js';
 
@@ -49,7 +48,7 @@ export function judgeUnlistedTests(base: Suite, head: Suite, { added, gone }: Ma
   function judgeFile(file: string): Problem[] {
     const [before, after] = [base.outlineOf(file), head.outlineOf(file)];
     if (!before || !after) return [];
-    const place = { file, line: 1, column: 1 };
+    const place = wholeFile(file);
     const arrivals = addedByFile.get(file) ?? [];
     const [old, now] = [new Set(before.tests), new Set(after.tests)];
     const pairs = [...takePairs(old, now, titleOf), ...(withLosses.has(file) ? [] : takePairs(old, now, () => ''))];

@@ -1,3 +1,4 @@
+import { distinct } from '../../model/grouping.js';
 import type { Inventory, Leaf, Unresolved } from '../../model/inventory.js';
 import { leafKey } from '../../model/leaf.js';
 import { withinAny } from '../../model/paths.js';
@@ -32,10 +33,6 @@ export interface Narrowing {
   lane?: string;
   /** Names, as given to --project. */
   projects?: string[];
-}
-
-export function distinct<T>(items: T[], keyOf: (item: T) => string): T[] {
-  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
 }
 
 function sitesOf({ leaves, unresolved }: Inventory): (Leaf | Unresolved)[] {

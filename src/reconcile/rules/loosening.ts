@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { BaselineEntry } from '../../model/baseline.js';
+import { fullTitle } from '../../model/leaf.js';
 import { BASELINE_FILE, SETTINGS_FILE } from '../../model/own-files.js';
 import type { Lane, Settings } from '../../model/settings.js';
 import type { FindingKind } from '../../model/verdict.js';
@@ -44,13 +45,14 @@ function looserLanes(then: Settings['lanes'] = {}, now: Settings['lanes'] = {}):
   });
 }
 
+function severityIn({ severity }: Settings, kind: FindingKind): keyof typeof RANK {
+  return severity?.[kind] ?? KINDS[kind].severity;
+}
+
 /** Each way in which `now` asks for less than `then`. */
 export function looserSettings(then: Settings, now: Settings): Problem[] {
   const severities = (Object.keys(KINDS) as FindingKind[]).flatMap((kind) => {
-    const [before, after] = [then, now].map(({ severity }) => severity?.[kind] ?? KINDS[kind].severity) as [
-      keyof typeof RANK,
-      keyof typeof RANK,
-    ];
+    const [before, after] = [severityIn(then, kind), severityIn(now, kind)];
     return RANK[after] < RANK[before] ? [`"${kind}" went from ${before} to ${after}`] : [];
   });
   const onlyIn = (a: string[] = [], b: string[] = []): string[] => a.filter((item) => !b.includes(item));
@@ -85,12 +87,7 @@ export function looserBaseline(
     if ((old && (entry.count ?? 1) <= (old.count ?? 1)) || baseHad(entry)) standing.push(entry);
     else {
       if (old) standing.push(old);
-      problems.push(
-        loosened(
-          BASELINE_FILE,
-          `it now accepts ${entry.kind}: ${[entry.file, ...(entry.titlePath ?? [])].join(' › ')}`,
-        ),
-      );
+      problems.push(loosened(BASELINE_FILE, `it now accepts ${entry.kind}: ${fullTitle(entry)}`));
     }
   }
   return { standing, problems };

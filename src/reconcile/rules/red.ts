@@ -3,7 +3,7 @@ import { identityOf } from '../../model/leaf.js';
 import type { Verdict } from '../../model/verdict.js';
 import type { Account, Slot } from '../ledger.js';
 import type { Problem } from '../problem.js';
-import { attemptsOf, ranAgainstExpectation, stateOf } from '../slot-state.js';
+import { attemptsOf, ranAgainstExpectation, type SlotState, stateOf } from '../slot-state.js';
 import type { Explanation } from './absence.js';
 import { aboutSlots, type Judgement, type LeafContext } from './passing.js';
 
@@ -57,7 +57,7 @@ export function judgeRed({ leaf, slots }: Account, context: LeafContext): Judgem
   });
   if (leaf.projects.length === 0) return wrong({ kind: 'no-project', ...identityOf(leaf) });
   const where = (holds: (slot: Slot) => boolean): Slot[] => slots.filter(holds);
-  const inState = (...states: string[]): Slot[] => where(({ executions }) => states.includes(stateOf(executions)));
+  const inState = (...states: SlotState[]): Slot[] => where(({ executions }) => states.includes(stateOf(executions)));
 
   const marked = where(
     ({ executions }) => leaf.expectsFailure || executions.some(({ expectedStatus }) => expectedStatus === 'failed'),

@@ -1,4 +1,5 @@
 import type { Run } from '../../model/evidence.js';
+import { distinct } from '../../model/grouping.js';
 import type { Place, Problem } from '../problem.js';
 
 const ENDINGS = {
@@ -29,5 +30,5 @@ export function runErrors(runs: Run[], config: Place): Problem[] {
     return [{ kind: 'run-error', ...config, cause: ENDINGS[run.status] }];
   });
   // Every shard meets the same load error.
-  return [...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()];
+  return distinct(problems, (problem) => JSON.stringify(problem));
 }
