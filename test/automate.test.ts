@@ -180,6 +180,16 @@ describe.concurrent('an agent fails that', () => {
     expect(await shop.automate({ api })).toMatchObject({ code: 1, stderr: expect.stringMatching(reason) });
   });
 
+  test('edits a file that the user saves meanwhile', async ({ expect, onTestFinished }) => {
+    const shop = new Shop(onTestFinished);
+    const saved = `${shop.read(OLD_SPEC)}// An hour's work.\n`;
+    const write = { [OLD_SPEC]: spec(priceTest('old', 20), GOOD), [shop.path(OLD_SPEC)]: saved };
+    const result = await shop.automate({ api: { write, lists: [OLD_SPEC] } });
+    expect(shop.read(OLD_SPEC)).toBe(saved);
+    expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining('changed while the agent worked') });
+    expect(shop.read(`${result.evidenceDir}/rejected-edit.json`)).toContain('two items');
+  });
+
   test('hangs', async ({ expect, onTestFinished }) => {
     const shop = new Shop(onTestFinished);
     // On a busy machine the time may run out before the agent is up, which shows nothing about a hanging one.

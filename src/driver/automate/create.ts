@@ -16,15 +16,24 @@ import type { Session } from './session.js';
 import { summarise } from './summary.js';
 import type { Work } from './work.js';
 
-/** Says whether the delivery was written to the project. */
-async function accept(session: Session, work: Work, history: History, delivery: Delivery): Promise<boolean> {
+/** Has agents work in their copies, and says whether their edit was then written to the project. */
+async function commission(
+  session: Session,
+  work: Work,
+  history: History,
+  task: () => Promise<Delivery>,
+): Promise<boolean> {
+  const { root } = session.project;
   const { fields } = work.checkpoint;
+  const changesMeanwhile = await watchInPlace(root);
+  const delivery = await task();
+  const changed = (await changesMeanwhile([])).map((file) => relativePath(root, file));
   const claims = delivery.manifests.flatMap(({ failures = [] }) => failures);
   work.save(withClaims(session, fields, claims));
   history.accounts.push(...delivery.manifests.map(({ worker, summary }) => `${worker}: ${summary}`));
   // A test that shows a product defect keeps its expectations.
   const correctable = history.proofs.at(-1)?.owed.filter((leaf) => !isClaimed(leaf, fields.leafproof_failures));
-  const screening = await work.accept(delivery, new Set(correctable?.map(titleKey)));
+  const screening = await work.accept(delivery, new Set(correctable?.map(titleKey)), changed);
   history.screenings.push(screening);
   return screening.outcome !== 'failed';
 }
@@ -40,7 +49,7 @@ async function obtainTests(session: Session, work: Work, history: History): Prom
   const generates = missing.includes(generation[0]);
   if (generates) {
     work.save({ leafproof_failures: undefined, unusableCriteria: undefined });
-    if (!(await accept(session, work, history, await generate(session, work.files)))) return false;
+    if (!(await commission(session, work, history, () => generate(session, work.files)))) return false;
   }
   if (work.files.length === 0) {
     // The agent has said why there is none.
@@ -72,8 +81,8 @@ async function proveAndRepair(session: Session, work: Work, history: History): P
     work.save({ healing_rounds_used: round });
     log(`Repair round ${round} of ${budget}`);
     const findings = findingLines(proof.verdicts, 'error', true);
-    const repair = await attempt(session, { worker: 'repair', round, files: work.files, findings });
-    if (!(await accept(session, work, history, repair))) return;
+    const repair = (): Promise<Delivery> => attempt(session, { worker: 'repair', round, files: work.files, findings });
+    if (!(await commission(session, work, history, repair))) return;
   }
 }
 

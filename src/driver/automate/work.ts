@@ -3,10 +3,11 @@ import path from 'node:path';
 import { z } from 'zod';
 import type { Texts } from '../../checks/edits/compare-edit.js';
 import { type Proof, proveEdit } from '../../checks/edits/prove-edit.js';
-import { screenEdit } from '../../checks/edits/screen-edit.js';
+import { productChanges, screenEdit } from '../../checks/edits/screen-edit.js';
 import { writeAtomically } from '../../host/atomic-write.js';
 import { readJson } from '../../host/input-file.js';
 import type { Verdict } from '../../model/verdict.js';
+import { staticVerdict } from '../../reconcile/verdict.js';
 import { insideProject, withoutRootMark } from '../paths.js';
 import { AgentError, type Delivery } from './attempt.js';
 import { type Checkpoint, checkpointText } from './checkpoint.js';
@@ -65,11 +66,15 @@ export class Work {
     return proof;
   }
 
-  /** Writes the delivery to the project, unless the verdict that it gives is `failed`. */
-  async accept({ files, manifests }: Delivery, ownTests: Set<string>): Promise<Verdict> {
+  /** Writes the delivery to the project, unless the verdict that it gives is `failed`. `changed` is what others wrote meanwhile. */
+  async accept({ files, manifests }: Delivery, ownTests: Set<string>, changed: string[]): Promise<Verdict> {
     const { project, rules, evidence } = this.session;
     const texts = Object.fromEntries([...files].map(([file, bytes]) => [file, bytes?.toString() ?? null]));
-    const verdict = await screenEdit(project, rules, texts, ownTests);
+    const clashes = productChanges(
+      changed.filter((file) => files.has(file)),
+      "it changed while the agent worked on a copy of it, so none of the agent's edit was applied",
+    );
+    const verdict = clashes.length > 0 ? staticVerdict(clashes) : await screenEdit(project, rules, texts, ownTests);
     if (verdict.outcome === 'failed') {
       evidence.write('rejected-edit.json', texts);
       return verdict;
