@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { describe, test, vi } from 'vitest';
+import { config } from './support/project.js';
 import { OLD_SPEC, priceTest, Shop, SPEC, SUMMARY, spec, writes } from './support/scripted-agent.js';
 
 const GOOD = priceTest('two items', 20);
@@ -223,6 +224,33 @@ healing_rounds_used: 2
     expect(result, result.stderr).toMatchObject({ code: 0, modeSelection: 'checkpoint', healingRoundsUsed: 3 });
     expect(shop.frontMatter()).toMatchObject({ runKey: 'target-src', workflowStatus: 'completed' });
     expect(shop.read(SUMMARY)).toContain('# Automation Summary');
+  });
+
+  const VALIDATE = [...RESUME, '--operation', 'validate'];
+
+  test('Validate fails unfinished work, and counts each repetition', async ({ expect, onTestFinished }) => {
+    const shop = new Shop(onTestFinished, {
+      'playwright.config.ts': config('workers: 1, repeatEach: 3'),
+      [SUMMARY]: teaSummary,
+      [SPEC]: spec("test('wears out', () => { expect(test.info().repeatEachIndex).toBeLessThan(2); });"),
+    });
+    const result = await shop.automate({}, VALIDATE);
+    expect(result, result.stderr).toMatchObject({ code: 1, counts: { final: { executed: 3, passed: 2, failed: 1 } } });
+    expect(shop.frontMatter(result.validationReportPath).status).toBe('FAIL');
+    expect(shop.read(result.validationReportPath)).toMatch(/## Failures\n\n.*step-04.*\n.*wears out/);
+  });
+
+  test('Validate warns of missing reports, and retries a dropped connection', async ({ expect, onTestFinished }) => {
+    const finished = teaSummary.replace("-tests']", "-tests', 'step-04-validate-and-summarize']");
+    const shop = new Shop(onTestFinished, { [SUMMARY]: finished, [SPEC]: spec(GOOD) });
+    const result = await shop.automate({ validate: { dropsOnce: true } }, [...VALIDATE, '--retries=1']);
+    expect(result, result.stderr).toMatchObject({ code: 0, executionStatus: 'passed' });
+    expect(shop.frontMatter(result.validationReportPath).status).toBe('WARN');
+    expect(shop.read(result.validationReportPath)).toContain('execution reports are missing');
+    expect(JSON.parse(shop.read(`${result.evidenceDir}/run.json`)).attempts).toMatchObject([
+      { status: 'failed', failureClass: 'environment-transport' },
+      { status: 'completed' },
+    ]);
   });
 
   test('--agent none prints the prompt and writes nothing', async ({ expect, onTestFinished }) => {

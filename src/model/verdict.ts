@@ -87,6 +87,10 @@ const resultStateSchema = z.enum(['passed', 'red', 'flaky', 'skipped', 'failed',
 
 const testRowSchema = leafIdentitySchema.extend({
   results: z.record(z.string(), resultStateSchema).describe('By project id, for each project that owes the test.'),
+  mixed: z
+    .record(z.string(), z.array(resultStateSchema))
+    .optional()
+    .describe("Every result of each project whose repetitions differ. `results` has that project's worst."),
 });
 
 const gatedBehaviourSchema = z.object({

@@ -1,6 +1,6 @@
 import { identityOf } from '../model/leaf.js';
 import type { ResultState, TestRow } from '../model/verdict.js';
-import type { Account } from './ledger.js';
+import type { Account, Slot } from './ledger.js';
 import { type SlotState, stateOf } from './slot-state.js';
 
 const STATES: Record<SlotState, ResultState> = {
@@ -18,14 +18,24 @@ const STATES: Record<SlotState, ResultState> = {
 
 const WORST_FIRST: ResultState[] = ['failed', 'not-run', 'flaky', 'skipped', 'red', 'passed'];
 
-export function worse(a: ResultState, b: ResultState = a): ResultState {
+function worse(a: ResultState, b: ResultState = a): ResultState {
   return WORST_FIRST.indexOf(a) <= WORST_FIRST.indexOf(b) ? a : b;
 }
 
 /** One row of the tests × projects matrix. Of a project's repetitions, the worst is shown. */
 export function rowOf({ leaf, slots }: Account, isRed: boolean): TestRow {
+  const stateIn = ({ executions }: Slot): ResultState => (isRed ? 'red' : STATES[stateOf(executions)]);
   const results = new Map<string, ResultState>();
-  for (const { project, executions } of slots)
-    results.set(project, isRed ? 'red' : worse(STATES[stateOf(executions)], results.get(project)));
-  return { ...identityOf(leaf), results: Object.fromEntries(results) };
+  const differing = new Set<string>();
+  for (const slot of slots) {
+    const [state, earlier] = [stateIn(slot), results.get(slot.project)];
+    if (earlier && earlier !== state) differing.add(slot.project);
+    results.set(slot.project, worse(state, earlier));
+  }
+  const mixed = [...differing].map((id) => [id, slots.filter(({ project }) => project === id).map(stateIn)]);
+  return {
+    ...identityOf(leaf),
+    results: Object.fromEntries(results),
+    ...(mixed.length > 0 && { mixed: Object.fromEntries(mixed) }),
+  };
 }

@@ -7,7 +7,21 @@ const prompt = fs.readFileSync(0, 'utf8');
 const { LEAFPROOF_WORKER: worker, LEAFPROOF_MANIFEST: manifestPath } = process.env;
 const script = JSON.parse(fs.readFileSync(process.argv[2], 'utf8'));
 const round = /^Repair round: (\d+)$/m.exec(prompt)?.[1] ?? '';
-const { write = {}, lists, failures, printsEnv, garbage, hangs } = script[worker + round] ?? script[worker] ?? {};
+const {
+  write = {},
+  lists,
+  failures,
+  printsEnv,
+  garbage,
+  hangs,
+  dropsOnce,
+} = script[worker + round] ?? script[worker] ?? {};
+
+if (dropsOnce && !fs.existsSync(`${process.argv[2]}.dropped`)) {
+  fs.writeFileSync(`${process.argv[2]}.dropped`, '');
+  console.error('ECONNRESET');
+  process.exit(1);
+}
 
 for (const [file, text] of Object.entries(write)) {
   fs.mkdirSync(path.dirname(file), { recursive: true });

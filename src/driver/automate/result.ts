@@ -34,11 +34,16 @@ export interface AutomateResult extends Outcome, Pick<Job, 'mode' | 'operation' 
 }
 
 export function countsOf(proof: Proof | undefined, { projects }: Rules): Counts {
-  const results = (proof?.verdicts ?? []).flatMap(({ tests }) => tests).flatMap((test) => Object.entries(test.results));
-  const count = (...states: ResultState[]): number =>
-    results
-      .filter(([, state]) => states.includes(state))
-      .reduce((sum, [id]) => sum + (projects.find((project) => project.id === id)?.repeatEach ?? 1), 0);
+  const repeats = new Map(projects.map(({ id, repeatEach }) => [id, repeatEach]));
+  const results = (proof?.verdicts ?? [])
+    .flatMap(({ tests }) => tests)
+    .flatMap(({ results: worst, mixed = {} }) => {
+      const differing = new Map(Object.entries(mixed));
+      return Object.entries(worst).flatMap(
+        ([id, state]) => differing.get(id) ?? Array<ResultState>(repeats.get(id) ?? 1).fill(state),
+      );
+    });
+  const count = (...states: ResultState[]): number => results.filter((state) => states.includes(state)).length;
   const [passed, failed] = [count('passed', 'flaky'), count('failed', 'red', 'flaky')];
   return { executed: passed + failed, passed, failed, skipped: count('skipped'), intendedFailures: count('red') };
 }
