@@ -8,6 +8,7 @@ import { checkWhole } from './scenarios.js';
 import { runShift } from './shift.js';
 
 const MAX_DIFF_LENGTH = 200_000;
+const ORIGIN_MAIN = 'refs/remotes/origin/main';
 
 /** What landing the branch would publish besides its own work and the tracker's files. */
 async function unpushedFiles({ top, journal, tracker }: Context, main: string): Promise<string[]> {
@@ -28,8 +29,9 @@ export async function integrate(context: Context, work: WorkItem, command?: stri
   const { signal } = context.project;
   const failed = (message: string): Failure => ({ cause: 'integration', message });
   try {
-    await git(top, ['fetch', '--quiet', 'origin', 'refs/heads/main'], { signal });
-    const [main, tip] = [await git(top, ['rev-parse', 'FETCH_HEAD']), await tipOf(context)];
+    // Not read from FETCH_HEAD, which an editor's fetch or another dispatch may rewrite with another branch.
+    await git(top, ['fetch', '--quiet', 'origin', `+refs/heads/main:${ORIGIN_MAIN}`], { signal });
+    const [main, tip] = [await git(top, ['rev-parse', ORIGIN_MAIN]), await tipOf(context)];
     if (await isAncestor(top, tip, main)) return undefined;
     const unpushed = await unpushedFiles(context, main);
     if (unpushed.length > 0)
