@@ -155,7 +155,7 @@ test('the scope listing marks unusual tests and explains what it cannot list', (
 
     No project collects this spec file
       lost.spec.tsx (2 tests)
-      Remedy: Widen testMatch or rename the file. If it is left out on purpose, add it to testIgnore.
+      Remedy: Widen testMatch or rename the file; Playwright follows no link. If it is left out on purpose, add it to testIgnore.
 
     Excluded on purpose
       old.spec.ts: testIgnore
