@@ -7,7 +7,6 @@ import { reviewPrompt } from './prompts.js';
 import { checkWhole } from './scenarios.js';
 import { runShift } from './shift.js';
 
-const MAX_DIFF_LENGTH = 200_000;
 const ORIGIN_MAIN = 'refs/remotes/origin/main';
 
 /** What landing the branch would publish besides its own work and the tracker's files. */
@@ -61,7 +60,7 @@ export async function review(context: Context, { title }: WorkItem): Promise<Fai
   const { top, journal } = context;
   const tip = await tipOf(context);
   if (journal.state.approved === tip) return undefined;
-  const change = (await git(top, ['diff', '--no-ext-diff', journal.state.base, tip, '--'])).slice(0, MAX_DIFF_LENGTH);
+  const change = await git(top, ['diff', '--no-ext-diff', journal.state.base, tip, '--']);
   const { outcome, remove } = await runShift(context, 'review', tip, (place) => reviewPrompt(place, title, change));
   await remove();
   if ('fault' in outcome) return { cause: 'agent', message: `the reviewer failed: ${outcome.fault}` };

@@ -12,6 +12,8 @@ const TASKS: Record<SubIssue['kind'], string> = {
 };
 
 const REVIEW = 'Review the change below against the work item. Change no file.';
+const MAX_DIFF_LENGTH = 200_000;
+const DIFF_IS_CUT = 'The change is too long to show whole. Read the rest in the files under the root.';
 
 export interface Place {
   workId: string;
@@ -41,9 +43,7 @@ export function subIssuePrompt(place: Place, { kind, title, description }: SubIs
 }
 
 export function reviewPrompt(place: Place, title: string, change: string): string {
-  return prompt(
-    place,
-    [REVIEW, `Work item:\n${fenced(title)}`, `Change:\n${fenced(change)}`],
-    '{ "files": [], "summary": "your reasons", "approved": true or false }',
-  );
+  const parts = [REVIEW, `Work item:\n${fenced(title)}`, `Change:\n${fenced(change.slice(0, MAX_DIFF_LENGTH))}`];
+  if (change.length > MAX_DIFF_LENGTH) parts.push(DIFF_IS_CUT);
+  return prompt(place, parts, '{ "files": [], "summary": "your reasons", "approved": true or false }');
 }
