@@ -166,3 +166,8 @@ describe.concurrent('the command line', () => {
     expect(fs.readdirSync(project.path('web')).sort()).toEqual(['playwright.config.ts', 'tests']);
   });
 });
+
+test("Markdown keeps a sentence's punctuation out of the code that it follows", () => {
+  const notes = ['Compared with origin/main, not origin/next.'];
+  expect(renderMarkdown({ ...verdict([]), notes }, screenOf())).toContain('with `origin/main`, not `origin/next`.');
+});

@@ -3,7 +3,7 @@ import { shorten } from './wording.js';
 
 const MAX_LINE_LENGTH = 500;
 
-const QUOTED_OR_WORD = /`([^`]+)`(?=[.,;:]?(?:\s|$))|\S+/g;
+const QUOTED_OR_WORD = /`([^`]+)`(?=[.,;:]?(?:\s|$))|\S+?(?=[.,;:]?(?:\s|$))/g;
 const PLAIN_WORD = /^[("']?(?:[\p{L}\p{N}',…-]*|\d+\/\d+)[.,;:)"']*$/u;
 
 function fenceFor(text: string, shortest: number): string {
