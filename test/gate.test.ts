@@ -93,8 +93,7 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
   });
 
   test('names each fault of a red commit, and of the order', async ({ onTestFinished }) => {
-    const { commit, gate } = await repository(onTestFinished, { ...spec('old'), ...code('old', 0) });
-    await commit('Tidy up', { 'tests/old.spec.js': '' });
+    const { commit, gate } = await repository(onTestFinished, code('old', 0));
     const green = await commit('feat(green): all', code('passes', 1));
     const crash = spec('crashes', { check: 'expect(crashes().size).toBe(1)' });
     await commit('test(red): all', spec('passes'), crash, code('crashes', 'undefined'), spec('lost'), code('old', 1));
@@ -105,14 +104,13 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
       'not-run lost',
       'product-changed src/old.js',
       'red-without-green playwright.config.js',
-      'removed old',
       'run-error tests/lost.spec.js',
       'wrong-failure crashes',
     ]);
     expect(verdict.findings.find(({ kind }) => kind === 'green-without-red').commit).toBe(green);
   });
 
-  test('names each fault of a green commit, whatever is waived or approved', async ({ onTestFinished }) => {
+  test('names each fault of a green commit, whatever its settings waive', async ({ onTestFinished }) => {
     const { project, commit, gate } = await repository(onTestFinished, {
       ...spec('old'),
       ...code('old', 1),
@@ -132,8 +130,8 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
       spec('fails'),
       { 'leafproof.config.json': '{"severity":{"skipped":"off","weaker-matcher":"off"}}' },
     );
-    const verdict = await gate({ approved: true });
-    expect(verdict.findings).toContainEqual(expect.objectContaining({ titlePath: ['obsolete'], severity: 'warning' }));
+    const verdict = await gate();
+    expect(verdict.notes).toContainEqual(expect.stringContaining('other commits removed, parked or weakened: 1.'));
     expect(errors(verdict)).toEqual([
       'removed gone',
       'skipped parked',
@@ -164,7 +162,9 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
     const added = await commit('Add b', spec('b'), code('b', 1));
     expect(await gate({ base: honest })).toMatchObject({ outcome: 'failed', failure: 'could-not-measure' });
     await commit('Test what works', spec('same'), spec('b', { skip: '.skip' }));
-    expect(errors(await gate({ base: added }))).toEqual(['newly-skipped b', 'not-red same']);
+    const verdict = await gate({ base: added });
+    expect(errors(verdict)).toEqual(['not-red same']);
+    expect(verdict.notes).toContainEqual(expect.stringContaining('other commits removed, parked or weakened: 1.'));
   });
 });
 

@@ -151,8 +151,7 @@ export function buildProgram(perform: Perform): Command {
   withOutputFlags(withConfigFlags(gate))
     .requiredOption('--base <ref>', 'where the range starts')
     .option('--head <ref>', 'where it ends (default: HEAD)')
-    .option('--allow-open', 'accept a red commit that has no green one yet')
-    .option('--approved', 'a reviewer has approved the tests that commits other than red and green remove or weaken');
+    .option('--allow-open', 'accept a red commit that has no green one yet');
 
   const dispatch = add(
     'dispatch',

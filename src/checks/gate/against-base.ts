@@ -6,7 +6,7 @@ import type { Leaf } from '../../model/inventory.js';
 import { relativePath } from '../../model/paths.js';
 import type { Finding, Verdict } from '../../model/verdict.js';
 import { atConfig } from '../../reconcile/problem.js';
-import { combine, short, verdictAt } from './combine.js';
+import { combine, notesOnLosses, short, verdictAt } from './combine.js';
 import type { Commits, Snapshot } from './commits.js';
 import { stepBetween } from './comparison.js';
 import { greenPhase } from './phases.js';
@@ -42,12 +42,7 @@ function runOnBase(commits: Commits, base: Snapshot, head: Snapshot, leaves: Lea
 }
 
 /** Requires the tests that `head` adds to fail on an assertion on the base's product code, and to pass at `head`. */
-export async function proveAgainstBase(
-  commits: Commits,
-  base: Snapshot,
-  head: Snapshot,
-  approved: boolean,
-): Promise<Verdict> {
+export async function proveAgainstBase(commits: Commits, base: Snapshot, head: Snapshot): Promise<Verdict> {
   const [from, to] = [base.revision.commit, head.revision.commit];
   const { added: leaves, losses, gaps } = await stepBetween(base, head);
   const parts = [verdictAt(to, gaps)];
@@ -60,11 +55,11 @@ export async function proveAgainstBase(
     parts.push(verdictAt(from, [], await runOnBase(commits, base, head, leaves)));
     parts.push(await greenPhase(commits, [{ at: head, leaves }], head, []));
   }
-  const verdict = combine([...parts, verdictAt(to, losses, undefined, approved)], 'pass');
+  const verdict = combine(parts, 'pass');
   const note = `No red or green commit: the new tests must fail on the product code of ${short(from)}, and pass at ${short(to)}.`;
   return {
     ...verdict,
     gate: { check: 'against-base', base: from, head: to, behaviours: [] },
-    notes: [note, ...verdict.notes],
+    notes: [note, ...notesOnLosses(losses, verdict), ...verdict.notes],
   };
 }

@@ -9,13 +9,8 @@ export function short(commit: string): string {
 }
 
 /** `run`, if there was one, with `problems` added. Every finding says that it is about `commit`. */
-export function verdictAt(
-  commit: string,
-  problems: Problem[],
-  run: Verdict = staticVerdict([]),
-  approved = false,
-): Verdict {
-  const verdict = withProblems(run, problems, {}, approved);
+export function verdictAt(commit: string, problems: Problem[], run: Verdict = staticVerdict([])): Verdict {
+  const verdict = withProblems(run, problems, {});
   const placed = (finding: Finding): Finding => ({
     ...finding,
     commit,
@@ -42,13 +37,10 @@ export function combine(parts: Verdict[], success: Verdict['outcome']): Verdict 
   const rows = new Map(parts.flatMap(({ tests }) => tests).map((row) => [titleKey(row), row]));
   const proven = [...rows.keys()].filter((key) => !faulty.has(key)).length;
   const executions = parts.reduce((sum, { counts }) => sum + counts.executions, 0);
-  const waived = findings.filter(
-    ({ kind, severity }) => severity !== 'error' && KINDS[kind].severity === 'error',
-  ).length;
   return settle(
     {
       version: 1,
-      counts: { owed: rows.size, proven, executions, waived, excluded: 0 },
+      counts: { owed: rows.size, proven, executions, waived: 0, excluded: 0 },
       findings,
       tests: [...rows.values()],
       accepted: [],
@@ -58,4 +50,13 @@ export function combine(parts: Verdict[], success: Verdict['outcome']): Verdict 
     },
     success,
   );
+}
+
+/** Other commits may drop a test on purpose. That is for `diff` to judge, so the gate only says that it happened. */
+export function notesOnLosses(losses: Problem[], { findings }: Verdict): string[] {
+  const keyOf = ({ file, titlePath = [] }: Problem | Finding): string => titleKey({ file, titlePath });
+  const lost = new Set(losses.filter(({ kind }) => KINDS[kind].severity === 'error').map(keyOf));
+  for (const finding of findings) lost.delete(keyOf(finding));
+  const note = `Tests that other commits removed, parked or weakened: ${lost.size}. Judge them with leafproof diff.`;
+  return lost.size > 0 ? [note] : [];
 }

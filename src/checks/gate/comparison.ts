@@ -47,7 +47,7 @@ export async function stepBetween(before: Side, after: Side): Promise<Step> {
   };
 }
 
-/** A red or a green commit may lose nothing, whoever approves. */
+/** A red or a green commit may lose nothing. */
 export function forbidden(losses: Problem[]): Problem[] {
   return losses.map((problem) => ({
     ...problem,

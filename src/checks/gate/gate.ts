@@ -14,8 +14,6 @@ export interface GateOptions extends Pick<ProjectOptions, 'projectRoot' | 'confi
   head?: string;
   /** Accept a red commit that no green commit follows yet. */
   allowOpen?: boolean;
-  /** A reviewer has approved the tests that commits other than red and green remove or weaken. */
-  approved?: boolean;
 }
 
 /**
@@ -31,8 +29,7 @@ export async function gate(options: GateOptions): Promise<Verdict> {
   const behaviours = await behavioursIn(top, await resolveCommit(top, options.base), tip);
   return withCommits(project, start, async (commits) => {
     const [base, head] = [await commits.at(start), await commits.at(tip)];
-    const approved = options.approved === true;
-    if (behaviours.length === 0) return proveAgainstBase(commits, base, head, approved);
-    return proveRedThenGreen(commits, { base, head, behaviours, approved, allowOpen: options.allowOpen === true });
+    if (behaviours.length === 0) return proveAgainstBase(commits, base, head);
+    return proveRedThenGreen(commits, { base, head, behaviours, allowOpen: options.allowOpen === true });
   });
 }

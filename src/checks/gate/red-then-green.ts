@@ -2,7 +2,7 @@
 import { titleKey } from '../../model/leaf.js';
 import type { GatedBehaviour, Verdict } from '../../model/verdict.js';
 import { atConfig } from '../../reconcile/problem.js';
-import { combine, short, verdictAt } from './combine.js';
+import { combine, notesOnLosses, short, verdictAt } from './combine.js';
 import type { Commits, Snapshot } from './commits.js';
 import { alterations, stepBetween } from './comparison.js';
 import type { Behaviour } from './history.js';
@@ -13,7 +13,6 @@ export interface Range {
   head: Snapshot;
   behaviours: Behaviour[];
   allowOpen: boolean;
-  approved: boolean;
 }
 
 /** A verdict on tests that several behaviours may share a run for, or on one behaviour's own commit. */
@@ -82,9 +81,8 @@ export async function proveRedThenGreen(commits: Commits, range: Range): Promise
   const closedReds = closed.flatMap(({ reds, open }) => reds.filter((red) => !open.includes(red)));
   parts.push({ verdict: await greenPhase(commits, addedBy(closedReds), head, vetted), about: closed });
 
-  // Last, so that approval cannot cover what a red or green commit lost.
   const whole = await stepBetween(base, head);
-  const verdicts = [...parts.map((part) => part.verdict), verdictAt(tip, whole.losses, undefined, range.approved)];
+  const verdicts = parts.map((part) => part.verdict);
   const verdict = combine(verdicts, closed.length > 0 ? 'pass' : 'red-verified');
   const summaries = behaviours.map((behaviour) => summaryOf(behaviour, parts, addedBy(behaviour.reds)));
   const checked = new Set(verdict.tests.map(titleKey));
@@ -93,6 +91,6 @@ export async function proveRedThenGreen(commits: Commits, range: Range): Promise
   return {
     ...verdict,
     gate: { check: 'commits', base: base.revision.commit, head: tip, behaviours: summaries },
-    notes: [...summaries.map(noteOn), ...unchecked, ...verdict.notes],
+    notes: [...summaries.map(noteOn), ...unchecked, ...notesOnLosses(whole.losses, verdict), ...verdict.notes],
   };
 }
