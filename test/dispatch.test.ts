@@ -172,6 +172,13 @@ describe.concurrent('dispatch', () => {
     expect((await project.cli(['dispatch', 'nope', '--dry-run'])).code).toBe(2);
   });
 
+  it('refuses more discoveries than it can file, rather than drop some', async ({ onTestFinished }) => {
+    const newBehaviors = Array.from({ length: 101 }, (_, index) => `behaviour ${index}`);
+    const { dispatch } = await setUp(onTestFinished, [chore('a')], { a: { newBehaviors } });
+    const failures = [{ cause: 'agent', message: expect.stringContaining('more than 100') }];
+    expect(await dispatch()).toMatchObject({ code: 3, failures });
+  });
+
   it('refuses a cycle and an unclean tree before any agent starts', async ({ onTestFinished }) => {
     const cyclic = await setUp(onTestFinished, [chore('a', ['b']), chore('b', ['a'])]);
     expect(await cyclic.start().done).toMatchObject({ code: 2, stderr: expect.stringMatching(/cycle/i) });

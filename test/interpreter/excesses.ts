@@ -35,5 +35,5 @@ export const oversized = specsOf({
   'huge integer': inTitle('(9n ** 999n) ** 999n', 'huge integer'),
   'long title': inTitle("'x'.repeat(1e5)", 'titles and tags'),
   'deep syntax': { spec: '['.repeat(50_000) + ']'.repeat(50_000), reason: 'nests too deeply' },
-  'huge file': { spec: '0;'.repeat(6e6), reason: 'longer than' },
+  'huge file': { spec: '0;'.repeat(11e6), reason: 'longer than' },
 });

@@ -9,7 +9,7 @@ import { runShift, type Shift } from './shift.js';
 import { findSubIssue, isNamedAfter, oneLine, redOf, subjectOf } from './subjects.js';
 
 const DISCOVERY = 'Leafproof-New-Behavior: ';
-const MAX_DISCOVERIES = 20;
+const MAX_DISCOVERIES = 100;
 
 /** Holds a verified commit from before it is landed until its sub-issue is being closed, so that a kill loses nothing. */
 function pendingRef({ workId, journal }: Context, id: string): string {
@@ -54,7 +54,9 @@ export async function prepare(context: Context, issue: SubIssue, parent: string)
   if (blocker) return failed('blocked', `${blocker.title}: ${blocker.detail ?? manifest.summary}`);
 
   // Discoveries travel in the commit, so that they survive a kill with it.
-  const discoveries = (manifest.newBehaviors ?? []).slice(0, MAX_DISCOVERIES).map(oneLine).filter(Boolean);
+  const discoveries = (manifest.newBehaviors ?? []).map(oneLine).filter(Boolean);
+  if (discoveries.length > MAX_DISCOVERIES)
+    return failed('agent', `its manifest has more than ${MAX_DISCOVERIES} newBehaviors`);
   const trailers = [journal.trailerFor(issue.id), ...discoveries.map((behavior) => DISCOVERY + behavior)];
   const commit = await commitTree(top, tree, [parent], agent.redact(`${subjectOf(issue)}\n\n${trailers.join('\n')}\n`));
   log(`  ${issue.id}: written, verifying`);

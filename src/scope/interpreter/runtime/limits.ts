@@ -6,7 +6,7 @@ export const LIMITS = {
   callDepth: 250,
   leaves: 100_000,
   titleLength: 10_000,
-  scriptLength: 10_000_000,
+  scriptLength: 20_000_000,
   jsonLength: 50_000_000,
   regexMilliseconds: 1000,
   stringLength: 5_000_000,
