@@ -1,16 +1,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'vitest';
-import { checkout, Project } from './support/project.js';
+import { checkout, hasLastFailedFile, Project } from './support/project.js';
 
 const names = fs
   .readdirSync(path.join(checkout, 'fixtures/projects/cases'), { withFileTypes: true })
   .filter((entry) => entry.isDirectory())
   .map((entry) => entry.name);
 
-test.concurrent.for(names)('%s', async (name, { expect, onTestFinished }) => {
+test.concurrent.for(names)('%s', async (name, { expect, onTestFinished, skip }) => {
   const project = Project.fromFixture(`cases/${name}`, onTestFinished);
   const wanted = JSON.parse(project.read('case.json'));
+  skip(!hasLastFailedFile && JSON.stringify(wanted).includes('--last-failed-file'));
 
   if (wanted.runs) {
     const exits = [];

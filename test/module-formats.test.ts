@@ -1,11 +1,10 @@
 import { describe, test } from 'vitest';
-import { locatesEsm, Project, rows } from './support/project.js';
+import { Project, rows } from './support/project.js';
 
 // How Playwright loads the config, the reporter and the specs differs by its version and by Node's.
 describe.concurrent('a TypeScript project', () => {
   test.for(['commonjs', 'module'])('of type %s is judged by the reporter and by red', async (type, context) => {
     const { expect, onTestFinished } = context;
-    context.skip(type === 'module' && !locatesEsm);
     const project = Project.fromFixture('consumer', onTestFinished);
     const imports = project.read('tests/price.spec.ts').split('\n\n')[0];
     project.write({ 'package.json': JSON.stringify({ type }) });

@@ -135,6 +135,16 @@ it('names the cause when Playwright gives a test another position', () => {
   expect(findings.find(({ kind }) => kind === 'unexplained-result').cause).toMatch(/another position/);
 });
 
+it('takes positions from the source for a Playwright that may report compiled ones', () => {
+  const rules = { ...RULES, playwrightVersion: '1.57.0' };
+  const judged = (title) => {
+    const moved = both(title).map((execution) => ({ ...execution, line: 9, column: 5 }));
+    return kinds(reconcile(inventory([leaf('a')], { rules }), [run(moved, { rules })])).sort();
+  };
+  expect(judged('a')).toEqual([]);
+  expect(judged('b')).toEqual(['not-run', 'unexplained-result']);
+});
+
 it('owes a project with default: false only when it is named or was run', () => {
   const rules = rulesWith([project('north'), project('south', { default: false })]);
   const owed = inventory([leaf('a'), leaf('b')], { rules });

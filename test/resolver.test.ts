@@ -4,7 +4,7 @@ import { relativePath } from '../src/model/paths.js';
 import { createResolver } from '../src/scope/modules/resolver.js';
 import { diskTree } from '../src/scope/source-tree.js';
 import { hashSources, hashText } from '../src/scope/sources.js';
-import { config, Project } from './support/project.js';
+import { config, followsTypeScript, Project } from './support/project.js';
 
 const json = JSON.stringify;
 
@@ -25,7 +25,8 @@ test('finds the same module as Playwright does', async () => {
   const imports = {
     'tests/plain.spec.ts': [
       ...['./both', './typed.js', './folder', './with-main', './dotted.name', '../data', './c.cjs'],
-      ...['@/a', '@/deep/a', '@/late', 'exact', 'from-base', '@/pkg', 'ref/a'],
+      ...(followsTypeScript ? ['@/a'] : []),
+      ...['@/deep/a', '@/late', 'exact', 'from-base', '@/pkg', 'ref/a'],
       ...['dual', 'dual/sub/x', 'legacy', 'linked', '#own', 'app/self'],
     ],
     'tests/module.spec.mts': ['dual', './m.mjs'],
@@ -35,7 +36,7 @@ test('finds the same module as Playwright does', async () => {
   const project = new Project({
     'playwright.config.ts': config(),
     'package.json': json({ name: 'app', imports: { '#own': './src/a.ts' }, exports: { './self': './src/exact.ts' } }),
-    'tsconfig.json': `\uFEFF{ // note\r\n "extends": ["./absent", "shared"], "compilerOptions": { "baseUrl": "src", },
+    'tsconfig.json': `\uFEFF{ // note\r\n "extends": ["./absent", "${followsTypeScript ? 'shared' : 'shared/tsconfig.json'}"], "compilerOptions": { "baseUrl": "src", },
       "references": [{ "path": "./tsconfig.ref.json" }] }`,
     'tsconfig.ref.json': json({ compilerOptions: { paths: { 'ref/*': ['./other/*'] } } }),
     'node_modules/shared/tsconfig.json': json({

@@ -6,7 +6,11 @@ import { generateProject } from './support/spec-generator.js';
 const firstSeed = Number(process.env.LEAFPROOF_TEST_SEED ?? 1);
 const seeds = Array.from({ length: Number(process.env.LEAFPROOF_TEST_ROUNDS ?? 2) }, (_, round) => firstSeed + round);
 
-test.runIf(locatesEsm).each(seeds)("scope equals Playwright's listing or says unresolved (seed %i)", async (seed) => {
+/** Leaves out a position that this Playwright may get wrong. */
+const comparable = (leaf) =>
+  locatesEsm || !/\/esm\/|\.m[jt]s$/i.test(leaf.file) ? leaf : { ...leaf, line: 0, column: 0 };
+
+test.each(seeds)("scope equals Playwright's listing or says unresolved (seed %i)", async (seed) => {
   const { files, knowable } = generateProject(seed, 80);
   const project = new Project(files);
   const [listed, scope] = await Promise.all([listWithPlaywright(project), project.json(['scope'])]);
@@ -14,7 +18,7 @@ test.runIf(locatesEsm).each(seeds)("scope equals Playwright's listing or says un
   const flagged = new Set(scope.unresolved.map(({ file }) => file));
   for (const file of new Set([...listed, ...scope.leaves].map((leaf) => leaf.file))) {
     const [ours, theirs] = [scope.leaves, listed].map((leaves) =>
-      leafLines(leaves.filter((leaf) => leaf.file === file)),
+      leafLines(leaves.filter((leaf) => leaf.file === file).map(comparable)),
     );
     if (flagged.has(file)) expect(theirs, files[file]).toEqual(expect.arrayContaining(ours));
     else expect(ours, files[file]).toEqual(theirs);

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { LeafproofError } from '../model/errors.js';
 import { ancestors } from '../model/paths.js';
+import { isOlderThan } from '../model/versions.js';
 import { ownFile } from './own-file.js';
 import { withGuard } from './process/guard.js';
 import { type ProcessOptions, type ProcessResult, runProcess } from './process/run.js';
@@ -31,8 +32,7 @@ export function configPath({ dir, file }: ConfigLocation): string {
 }
 
 export function requireSupported(version: string): void {
-  const [major = 0, minor = 0] = version.split('.').map(Number);
-  if (major === 1 && minor < OLDEST_MINOR)
+  if (isOlderThan(version, OLDEST_MINOR))
     throw new LeafproofError(
       'playwright',
       `leafproof needs Playwright 1.${OLDEST_MINOR} or newer; this is ${version}.`,

@@ -2,6 +2,7 @@ import type { Evidence, Run } from '../model/evidence.js';
 import { globMatcher } from '../model/globs.js';
 import type { Inventory } from '../model/inventory.js';
 import type { Policy } from './policy.js';
+import { withSourcePositions } from './positions.js';
 import { atConfig, type Problem, wholeFile } from './problem.js';
 import { rebaseRun } from './rebase.js';
 import { disagreement } from './rules/agreement.js';
@@ -32,7 +33,7 @@ export function admit(inventory: Inventory, evidence: Evidence[], policy: Policy
     else if (item.configFile !== inventory.rules.configFile) otherConfigs.add(item.configFile ?? 'no config');
     else if (item.status === 'unfinished')
       problems.push({ kind: 'unfinished-run', ...config, detail: `It started at ${item.startedAt}.` });
-    else finished.push(rebaseRun(item, inventory.configDir));
+    else finished.push(withSourcePositions(rebaseRun(item, inventory.configDir), inventory));
   }
 
   for (const other of otherConfigs)

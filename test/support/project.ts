@@ -9,13 +9,16 @@ export const checkout = fileURLToPath(new URL('../..', import.meta.url));
 export const leafproofCli = path.join(checkout, 'dist/cli.js');
 const playwrightModules = process.env.LEAFPROOF_TEST_PLAYWRIGHT ?? path.join(checkout, 'node_modules');
 const { version } = JSON.parse(fs.readFileSync(path.join(playwrightModules, 'playwright/package.json'), 'utf8'));
-const isAtLeast = (oldest: string, actual = version) => actual.localeCompare(oldest, 'en', { numeric: true }) >= 0;
+const isAtLeast = (oldest: string) => version.localeCompare(oldest, 'en', { numeric: true }) >= 0;
 /** Whether Playwright has the project option `default: false`. */
 export const hasOptionalProjects = isAtLeast('1.64');
 /** Whether a failed `toBe` shows a promise as one, not as `{}`. */
 export const namesPromises = isAtLeast('1.57');
-/** Whether Playwright gives the source's positions for ES modules, not those of its compiled code. */
-export const locatesEsm = isAtLeast('1.58') || !isAtLeast('24', process.versions.node);
+/** Whether Playwright always gives the source's positions for ES modules, not those of its compiled code. */
+export const locatesEsm = isAtLeast('1.58');
+/** Whether a tsconfig can extend a package by its name alone, and the first of a path's targets wins. */
+export const followsTypeScript = isAtLeast('1.66');
+export const hasLastFailedFile = isAtLeast('1.62');
 
 export const IMPORT = "import { test, expect } from '@playwright/test';\n";
 

@@ -11,7 +11,7 @@ const RETITLED = {
 
 const MISPLACED = {
   cause: 'Playwright gave it another position than the source has',
-  remedy: 'On Node 24, use Playwright 1.58 or later. Otherwise, look for a loader or transform that moves lines.',
+  remedy: 'Look for a loader or transform that moves lines.',
 };
 
 const placeOf = ({ file, line, column }: Place): string => `${file}:${line}:${column}`;

@@ -1,3 +1,4 @@
+import { isOlderThan } from '../../model/versions.js';
 import { describeFailure, load } from './load.js';
 import type { LoadPlan } from './modules/loader.js';
 import { type Source, Sources } from './modules/sources.js';
@@ -44,8 +45,7 @@ function isBetter(next: SpecReading, best: SpecReading): boolean {
 }
 
 export function createInterpreter(options: InterpreterOptions): Interpreter {
-  const [major = 1, minor = 0] = options.playwrightVersion.split('.').map(Number);
-  const isBefore165 = major === 1 && minor < 65;
+  const isBefore165 = isOlderThan(options.playwrightVersion, 65);
   const sources = new Sources(options);
   const rationing = new Rationing();
 
