@@ -5,7 +5,8 @@ import { alternate, measure } from './measure.mjs';
 import { commitAll, git, LEAFPROOF } from './project.mjs';
 
 const AGENT = path.join(import.meta.dirname, 'agent.mjs');
-const PRODUCT = 'bench-product/value.ts';
+/** CommonJS by its name, so that a spec of either format can import it. */
+const PRODUCT = 'bench-product/value.cjs';
 const PLAN = {
   version: 1,
   work: [
@@ -26,9 +27,9 @@ function behaviourBeside(neighbour) {
   const spec = path.posix.join(folder, `bench-${path.posix.basename(neighbour)}`);
   const header = "import { expect, test } from '@playwright/test';\n";
   const phase = (declare, value) => ({
-    [PRODUCT]: `export const value = () => ${value};\n`,
-    [spec]: `${header}import { value } from './${path.posix.relative(folder, PRODUCT)}';
-${declare}('gives one', () => { expect(value()).toBe(1); });\n`,
+    [PRODUCT]: `exports.value = () => ${value};\n`,
+    [spec]: `${header}import product from './${path.posix.relative(folder, PRODUCT)}';
+${declare}('gives one', () => { expect(product.value()).toBe(1); });\n`,
   });
   const api = { [spec]: `${header}test('adds', () => { expect(2 + 3).toBe(5); });\n` };
   return { spec, edits: { red: phase('test.skip', 0), green: phase('test', 1), api } };

@@ -1,3 +1,4 @@
+import os from 'node:os';
 import path from 'node:path';
 import { holds, relativePath } from '../../model/paths.js';
 import { supportProjects } from '../../model/projects.js';
@@ -6,6 +7,9 @@ import { fileMatcher } from '../collection/file-matcher.js';
 import { createGitIgnore } from './git-ignore.js';
 import { findOtherConfigs } from './other-configs.js';
 import type { StraySearch } from './search.js';
+
+/** Each costs a start of Playwright, and the later ones may not be needed. */
+const CONFIGS_AT_ONCE = Math.min(os.availableParallelism(), 4);
 
 /** Why each file is left out on purpose. A file that nothing accounts for has no entry. */
 export async function explainExclusions(search: StraySearch, files: string[]): Promise<Map<string, string>> {
@@ -32,14 +36,18 @@ export async function explainExclusions(search: StraySearch, files: string[]): P
   if (reasons.size === files.length) return reasons;
 
   const ownConfig = rules.configFile === null ? undefined : path.resolve(configDir, rules.configFile);
-  for (const config of findOtherConfigs(tree, projectRoot, ownConfig, search.sources, gitIgnore)) {
-    const otherRules = await search.otherConfigs(config);
-    if (!otherRules) continue;
-    const collected = new Set(collect(tree, otherRules, path.dirname(config)).specs.map((spec) => tree.realPath(spec)));
-    for (const file of files)
-      if (!reasons.has(file) && collected.has(tree.realPath(file)))
-        reasons.set(file, `collected by ${relativePath(projectRoot, config)}`);
-    if (reasons.size === files.length) break;
+  const configs = findOtherConfigs(tree, projectRoot, ownConfig, search.sources, gitIgnore);
+  while (configs.length > 0 && reasons.size < files.length) {
+    const batch = configs.splice(0, CONFIGS_AT_ONCE);
+    const loaded = await Promise.all(batch.map((config) => search.otherConfigs(config)));
+    for (const [index, config] of batch.entries()) {
+      const otherRules = loaded[index];
+      const specs = otherRules ? collect(tree, otherRules, path.dirname(config)).specs : [];
+      const collected = new Set(specs.map((spec) => tree.realPath(spec)));
+      for (const file of files)
+        if (!reasons.has(file) && collected.has(tree.realPath(file)))
+          reasons.set(file, `collected by ${relativePath(projectRoot, config)}`);
+    }
   }
   return reasons;
 }
