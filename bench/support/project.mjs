@@ -8,10 +8,15 @@ const checkout = path.join(import.meta.dirname, '../..');
 export const LEAFPROOF = 'node_modules/leafproof/dist/cli.js';
 export const PLAYWRIGHT = 'node_modules/@playwright/test/cli.js';
 
+const roots = [];
+process.on('exit', () => {
+  for (const root of roots) fs.rmSync(root, { recursive: true, force: true });
+});
+
 /** A temporary project, removed at exit. leafproof is copied in, since Playwright would transpile a linked one. */
 export function createProject(files) {
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'leafproof-bench-')));
-  process.on('exit', () => fs.rmSync(root, { recursive: true, force: true }));
+  roots.push(root);
   const inRoot = (file) => path.join(root, file);
   const withFolder = (file) => {
     fs.mkdirSync(path.dirname(inRoot(file)), { recursive: true });

@@ -8,7 +8,7 @@ import { parseArgs } from 'node:util';
 import { installNode, installPlaywright } from './tools.mjs';
 
 /** Each Playwright, with the Node on which it runs all the tests. */
-const FULL_RUN_ON = { 1.56: '20', 1.62: '22', 1.64: '24', latest: '24' };
+const FULL_RUN_ON = { 1.56: '20', 1.62: '22', 1.64: '24', latest: '20' };
 const NODES = ['20', '22', '24'];
 /** These depend on how Playwright loads TypeScript and ESM, which differs by Node, so they run on every pair. */
 const QUICK = ['test/interpreter/positions.test.ts', 'test/scope-property.test.ts', 'test/module-formats.test.ts'];
