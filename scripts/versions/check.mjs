@@ -11,7 +11,11 @@ import { installNode, installPlaywright } from './tools.mjs';
 const FULL_RUN_ON = { 1.56: '20', 1.62: '22', 1.64: '24', latest: '20' };
 const NODES = ['20', '22', '24'];
 /** These depend on how Playwright loads TypeScript and ESM, which differs by Node, so they run on every pair. */
-const QUICK = ['test/interpreter/positions.test.ts', 'test/scope-property.test.ts', 'test/module-formats.test.ts'];
+const QUICK = [
+  'test/scope/interpreter/positions.e2e.test.ts',
+  'test/scope/scope-property.e2e.test.ts',
+  'test/checks/module-formats.e2e.test.ts',
+];
 
 const checkout = fileURLToPath(new URL('../..', import.meta.url));
 const { values, positionals: named } = parseArgs({

@@ -4,13 +4,13 @@ import type { Inventory } from '../model/inventory.js';
 import { fullTitle } from '../model/leaf.js';
 import { BASELINE_FILE } from '../model/own-files.js';
 import { withinAny } from '../model/paths.js';
+import { wholeFile } from '../model/problem.js';
 import type { Verdict } from '../model/verdict.js';
+import { writeBaseline } from '../project/baseline.js';
+import type { Project } from '../project/project.js';
 import { KINDS } from '../reconcile/kinds.js';
-import { wholeFile } from '../reconcile/problem.js';
 import { withProblems } from '../reconcile/verdict.js';
 import { entryKey } from '../reconcile/waivers.js';
-import { writeBaseline } from './baseline-file.js';
-import type { Project } from './project.js';
 
 export type Check = (project: Project) => Promise<Verdict>;
 

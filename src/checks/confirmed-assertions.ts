@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Evidence, Execution, Failure, Run } from '../model/evidence.js';
 import { holds, isWithin } from '../model/paths.js';
+import type { Project } from '../project/project.js';
 import { siteFinder } from '../scope/assertion-sites.js';
-import type { Project } from './project.js';
 
 /**
  * A `node:assert` failure is known only by its text. This makes it an `exception` unless it was raised by a

@@ -1,6 +1,6 @@
 import type { Verdict } from '../model/verdict.js';
+import { openProject, type ProjectOptions } from '../project/project.js';
 import { staticVerdict } from '../reconcile/verdict.js';
-import { openProject, type ProjectOptions } from './project.js';
 import { type ReviewOptions, reviewed } from './review.js';
 
 export interface DiffOptions extends ProjectOptions, Pick<ReviewOptions, 'approved'> {

@@ -1,11 +1,11 @@
 import type { ListedLeaf, Run } from '../model/evidence.js';
 import type { Inventory, Leaf, Unresolved } from '../model/inventory.js';
 import { identityOf, leafKey } from '../model/leaf.js';
+import { rebaser } from '../model/rebase.js';
 import type { Rules } from '../model/rules.js';
 import { projectsNamedBy, sawEveryTest } from '../model/selection.js';
-import { rebaser } from '../reconcile/rebase.js';
+import { type Project, playwrightIn } from '../project/project.js';
 import { listLeaves } from '../reporter/listing.js';
-import { type Project, playwrightIn } from './project.js';
 
 /** --literal-only: a leaf from a loop, a table or a computed title is still owed, and also counts as unresolved. */
 export function rejectingComputed(inventory: Inventory): Inventory {

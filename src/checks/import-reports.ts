@@ -5,8 +5,9 @@ import type { Evidence, Run } from '../model/evidence.js';
 import type { Leaf } from '../model/inventory.js';
 import { leafKey } from '../model/leaf.js';
 import { relativePath } from '../model/paths.js';
+import { rebaser } from '../model/rebase.js';
 import type { Rules } from '../model/rules.js';
-import { rebaser } from '../reconcile/rebase.js';
+import { type Project, playwrightIn } from '../project/project.js';
 import { loadRules } from '../reporter/listing.js';
 import type { ReportFile } from '../reporter/read-evidence.js';
 import { runOfBlob } from '../reporter/reports/blob.js';
@@ -14,9 +15,8 @@ import { runOfJson } from '../reporter/reports/json.js';
 import { numberRepetitions, type UnnumberedRun } from '../reporter/reports/repetitions.js';
 import { runOfTea } from '../reporter/reports/tea.js';
 import { siteFinder } from '../scope/assertion-sites.js';
-import { activatedPoints } from '../scope/scaffolds/textual-activation.js';
 import { diskTree } from '../scope/source-tree.js';
-import { type Project, playwrightIn } from './project.js';
+import { activatedPoints } from '../workspace/scaffolds/textual-activation.js';
 import { inventoryOf } from './scope.js';
 
 /** The source's leaves, with paths from the config's folder as in evidence. */

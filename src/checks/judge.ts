@@ -6,13 +6,13 @@ import type { Inventory } from '../model/inventory.js';
 import { projectsMatching } from '../model/projects.js';
 import type { Rules } from '../model/rules.js';
 import type { Verdict } from '../model/verdict.js';
+import { type Project, type ProjectOptions, playwrightIn } from '../project/project.js';
 import type { Policy } from '../reconcile/policy.js';
 import { reconcile } from '../reconcile/reconcile.js';
 import { scaffoldsOf } from '../reconcile/scaffolds.js';
 import { loadRules } from '../reporter/listing.js';
 import { diskTree } from '../scope/source-tree.js';
 import { hashText } from '../scope/sources.js';
-import { type Project, type ProjectOptions, playwrightIn } from './project.js';
 import { inventoryOf } from './scope.js';
 
 export interface JudgeOptions extends ProjectOptions, Pick<Policy, 'only'> {

@@ -1,9 +1,9 @@
 import { LeafproofError } from '../model/errors.js';
 import type { Verdict } from '../model/verdict.js';
+import type { Project } from '../project/project.js';
 import { withProblems } from '../reconcile/verdict.js';
 import { type Check, updatingBaseline, withBaseline } from './baseline.js';
 import type { JudgeOptions, ModeOptions } from './judge.js';
-import type { Project } from './project.js';
 
 export interface ReviewOptions {
   /** A git ref. Also fail on tests that were removed, parked or weakened since the merge base with it. */
@@ -28,7 +28,7 @@ export async function reviewed(
   }
   if (updateBaseline) throw new LeafproofError('usage', '--update-baseline and --since exclude each other.');
 
-  const { reviewChange } = await import('./change/review-change.js');
+  const { reviewChange } = await import('./review-change.js');
   const { ruled, problems, compared, note } = await reviewChange(project, since, approved);
   const verdict = await withBaseline(ruled, check, isNarrowed);
   const counted = { ...verdict, counts: { ...verdict.counts, compared }, notes: [...verdict.notes, note] };

@@ -1,12 +1,12 @@
 import { LeafproofError } from '../model/errors.js';
 import type { Verdict } from '../model/verdict.js';
+import { hasLanes } from '../project/lanes.js';
+import { openProject } from '../project/project.js';
 import { parsePlaywrightArgs, pathFilters } from '../reporter/playwright-args.js';
+import { record } from '../workspace/record.js';
 import { type JudgeOptions, judge } from './judge.js';
 import { judgeLanes } from './lanes/judge-lanes.js';
-import { hasLanes } from './lanes/open.js';
 import { recordLanes } from './lanes/run-lanes.js';
-import { openProject } from './project.js';
-import { record } from './record.js';
 import { type ReviewOptions, reviewed } from './review.js';
 
 export interface RunOptions extends JudgeOptions, Omit<ReviewOptions, 'updateBaseline'> {

@@ -4,15 +4,15 @@ import { trackedHashes } from '../host/work-tree.js';
 import type { Run } from '../model/evidence.js';
 import type { Inventory } from '../model/inventory.js';
 import { laneNamed } from '../model/lanes.js';
+import { rebaser } from '../model/rebase.js';
 import type { Rules } from '../model/rules.js';
+import { openLane, requireProjects } from '../project/lanes.js';
+import { openProject, type Project, type ProjectOptions, playwrightIn } from '../project/project.js';
 import { selectLane } from '../reconcile/lanes/membership.js';
-import { rebaser } from '../reconcile/rebase.js';
 import { loadRules } from '../reporter/listing.js';
 import { withHashesOf } from '../reporter/recorded-sources.js';
 import { diskTree } from '../scope/source-tree.js';
 import { rejectingComputed, withListed } from './dynamic.js';
-import { openLane, requireProjects } from './lanes/open.js';
-import { openProject, type Project, type ProjectOptions, playwrightIn } from './project.js';
 
 /** `runs` are the runs to be judged, whose listings --allow-dynamic prefers. */
 export async function inventoryOf(

@@ -5,12 +5,12 @@ import { LeafproofError } from '../model/errors.js';
 import type { Evidence } from '../model/evidence.js';
 import { relativePath } from '../model/paths.js';
 import type { Verdict } from '../model/verdict.js';
+import { hasLanes, openLanes } from '../project/lanes.js';
+import { openProject, type Project } from '../project/project.js';
 import { evidenceFolder } from '../reporter/evidence-folder.js';
 import { readEvidenceAt, readFilesAt } from '../reporter/read-evidence.js';
 import { type JudgeOptions, judge, type ModeOptions } from './judge.js';
 import { judgeLanes } from './lanes/judge-lanes.js';
-import { hasLanes, openLanes } from './lanes/open.js';
-import { openProject, type Project } from './project.js';
 import { type ReviewOptions, reviewed } from './review.js';
 
 export interface VerifyOptions extends JudgeOptions, ModeOptions, ReviewOptions {

@@ -1,11 +1,11 @@
 import { judge } from '../checks/judge.js';
 import { judgeLanes } from '../checks/lanes/judge-lanes.js';
-import { openProject } from '../checks/project.js';
 import { configPath } from '../host/playwright.js';
 import type { Run } from '../model/evidence.js';
 import { holds } from '../model/paths.js';
 import { screenFor } from '../output/screen.js';
 import { renderVerdict } from '../output/terminal.js';
+import { openProject } from '../project/project.js';
 import type { Recording } from '../reporter/recording.js';
 import { tellGitHub } from './github-actions.js';
 

@@ -1,4 +1,4 @@
-import { type RedOptions, red } from '../checks/red/red.js';
+import { type RedOptions, red } from '../checks/red.js';
 import { type Invocation, type OutputFlags, optionsOf } from './invocation.js';
 import { printVerdict } from './print.js';
 

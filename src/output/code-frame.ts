@@ -1,5 +1,5 @@
 import { codeFrameColumns } from '@babel/code-frame';
-import { memoize } from '../scope/memo.js';
+import { memoize } from '../model/memo.js';
 import { inertLine } from './inert.js';
 import type { Screen } from './screen.js';
 import { hasPosition, type Place, shorten } from './wording.js';

@@ -1,10 +1,10 @@
 import type { Evidence, Run } from '../model/evidence.js';
 import { globMatcher } from '../model/globs.js';
 import type { Inventory } from '../model/inventory.js';
+import { atConfig, type Problem, wholeFile } from '../model/problem.js';
+import { rebaseRun } from '../model/rebase.js';
 import type { Policy } from './policy.js';
 import { withSourcePositions } from './positions.js';
-import { atConfig, type Problem, wholeFile } from './problem.js';
-import { rebaseRun } from './rebase.js';
 import { disagreement } from './rules/agreement.js';
 import { outdatingChanges } from './rules/freshness.js';
 

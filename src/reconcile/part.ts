@@ -1,11 +1,11 @@
 import type { Evidence, Execution } from '../model/evidence.js';
 import type { Inventory } from '../model/inventory.js';
 import { leafKey } from '../model/leaf.js';
+import { atConfig, type Problem } from '../model/problem.js';
 import { owedProjects } from '../model/projects.js';
 import { type Admission, admit } from './admit.js';
 import { type Account, buildLedger } from './ledger.js';
 import type { Policy } from './policy.js';
-import { atConfig, type Problem } from './problem.js';
 import { runErrors } from './rules/run-errors.js';
 import { missingShards } from './rules/shards.js';
 import { unresolvedFiles } from './rules/source-gaps.js';

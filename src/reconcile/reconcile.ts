@@ -1,5 +1,6 @@
 import type { Evidence } from '../model/evidence.js';
 import type { Inventory, Leaf } from '../model/inventory.js';
+import { atConfig } from '../model/problem.js';
 import { supportProjects } from '../model/projects.js';
 import type { Verdict } from '../model/verdict.js';
 import type { Gaps } from './lanes/coverage.js';
@@ -8,7 +9,6 @@ import type { Account } from './ledger.js';
 import { rowOf } from './matrix.js';
 import { type Examined, examine, type Part } from './part.js';
 import type { Policy } from './policy.js';
-import { atConfig } from './problem.js';
 import { absenceExplainer } from './rules/absence.js';
 import { traceCriteria } from './rules/criteria.js';
 import { judgePassing, type LeafContext } from './rules/passing.js';

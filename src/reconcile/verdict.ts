@@ -1,7 +1,7 @@
+import type { Problem } from '../model/problem.js';
 import type { Finding, Verdict } from '../model/verdict.js';
 import { KINDS } from './kinds.js';
 import type { Policy } from './policy.js';
-import type { Problem } from './problem.js';
 import { waiversFor } from './waivers.js';
 
 const KIND_ORDER = new Map(Object.keys(KINDS).map((kind, index) => [kind, index]));

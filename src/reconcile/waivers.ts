@@ -1,8 +1,8 @@
 import { type BaselineEntry, baselineEntrySchema } from '../model/baseline.js';
+import type { Problem } from '../model/problem.js';
 import type { Finding } from '../model/verdict.js';
 import { KINDS } from './kinds.js';
 import type { Policy } from './policy.js';
-import type { Problem } from './problem.js';
 
 const ACCEPTABLE = new Set<string>(baselineEntrySchema.shape.kind.options);
 

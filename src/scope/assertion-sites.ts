@@ -2,12 +2,12 @@
 import path from 'node:path';
 import type { CallExpression, Node, OptionalCallExpression } from '@babel/types';
 import type { Position } from '../model/evidence.js';
+import { memoize } from '../model/memo.js';
 import { isScript, relativePath } from '../model/paths.js';
+import { activated } from '../workspace/scaffolds/textual-activation.js';
 import { boundNames, nameOf, unwrap, walk } from './interpreter/language/syntax.js';
 import { parseWithinLimits } from './interpreter/parse.js';
-import { memoize } from './memo.js';
 import { createResolver } from './modules/resolver.js';
-import { activated } from './scaffolds/textual-activation.js';
 import { diskTree } from './source-tree.js';
 import { hashSources } from './sources.js';
 

@@ -1,12 +1,12 @@
 import path from 'node:path';
 import type { Leaf, Unresolved } from '../model/inventory.js';
 import type { Constants } from '../model/lanes.js';
+import { memoize } from '../model/memo.js';
 import { relativePath, withinAny } from '../model/paths.js';
 import { supportOf } from '../model/projects.js';
 import type { Rules } from '../model/rules.js';
 import { collect } from './collection/collect.js';
 import type { Position } from './interpreter/reading.js';
-import { memoize } from './memo.js';
 import { createResolver } from './modules/resolver.js';
 import { type Snapshot, snapshotOf } from './snapshot.js';
 import type { SourceTree } from './source-tree.js';

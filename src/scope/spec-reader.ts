@@ -1,5 +1,5 @@
+import { memoize } from '../model/memo.js';
 import type { Interpreter, InterpreterOptions, SpecReading } from './interpreter/reading.js';
-import { memoize } from './memo.js';
 import type { Via } from './modules/resolver-types.js';
 import { hashText } from './sources.js';
 

@@ -1,10 +1,10 @@
 import path from 'node:path';
+import { type Comparison, compareSuites } from '../../change/compare.js';
 import type { Rules } from '../../model/rules.js';
+import type { Project } from '../../project/project.js';
 import { readSide, type Side } from '../../scope/inventory.js';
 import { overlayTree } from '../../scope/overlay-tree.js';
 import { diskTree } from '../../scope/source-tree.js';
-import { type Comparison, compareSuites } from '../change/compare.js';
-import type { Project } from '../project.js';
 
 /** Files as they differ from the disk, by path from the project root. Null is a file that does not exist. */
 export type Texts = Record<string, string | null>;

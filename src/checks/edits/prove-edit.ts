@@ -1,17 +1,17 @@
 import type { Leaf } from '../../model/inventory.js';
 import { identityOf, titleKey } from '../../model/leaf.js';
+import { atConfig, type Problem } from '../../model/problem.js';
 import { supportLeafCheck } from '../../model/projects.js';
 import type { Rules } from '../../model/rules.js';
 import type { Verdict } from '../../model/verdict.js';
+import type { Project } from '../../project/project.js';
 import { KINDS } from '../../reconcile/kinds.js';
-import { atConfig, type Problem } from '../../reconcile/problem.js';
 import { staticVerdict, withProblems } from '../../reconcile/verdict.js';
 import { pathFilters } from '../../reporter/playwright-args.js';
+import { PROOF_FLAGS, record } from '../../workspace/record.js';
 import { oldGaps } from '../baseline.js';
 import { judge } from '../judge.js';
-import type { Project } from '../project.js';
-import { PROOF_FLAGS, record } from '../record.js';
-import { redIn } from '../red/red.js';
+import { redIn } from '../red.js';
 import { compareEdit, type Texts } from './compare-edit.js';
 
 export interface Proof {

@@ -1,12 +1,12 @@
 import { titleKey } from '../../model/leaf.js';
+import { type Problem, wholeFile } from '../../model/problem.js';
 import type { Rules } from '../../model/rules.js';
 import type { Verdict } from '../../model/verdict.js';
+import type { Project } from '../../project/project.js';
+import { testCodeCheck } from '../../project/roles.js';
 import { KINDS } from '../../reconcile/kinds.js';
-import { type Problem, wholeFile } from '../../reconcile/problem.js';
 import { staticVerdict } from '../../reconcile/verdict.js';
-import type { Project } from '../project.js';
 import { compareEdit, type Texts } from './compare-edit.js';
-import { testCodeCheck } from './test-code.js';
 
 export function productChanges(files: string[], cause: string): Problem[] {
   return files.map((file) => ({ kind: 'product-changed', ...wholeFile(file), cause }));

@@ -1,7 +1,7 @@
 import { titleKey } from '../../model/leaf.js';
+import type { Problem } from '../../model/problem.js';
 import type { Finding, Verdict } from '../../model/verdict.js';
 import { KINDS } from '../../reconcile/kinds.js';
-import type { Problem } from '../../reconcile/problem.js';
 import { settle, staticVerdict, withProblems } from '../../reconcile/verdict.js';
 
 export function short(commit: string): string {

@@ -1,19 +1,19 @@
 import fs from 'node:fs';
-import { type InCheckout, withCheckouts } from '../../host/checkout.js';
-import { envInCopy } from '../../host/copy/environment.js';
-import { inCopy } from '../../host/copy/paths.js';
+import { configStateIn } from '../../change/config-state.js';
+import { settingsIn } from '../../change/own-files.js';
 import { configPath, locateConfig } from '../../host/playwright.js';
 import { type Revision, requireRepository, resolveCommit, revisionReader } from '../../host/revision.js';
 import type { Leaf } from '../../model/inventory.js';
+import { memoize } from '../../model/memo.js';
 import type { Rules } from '../../model/rules.js';
+import { type Project, playwrightIn } from '../../project/project.js';
 import { loadRules } from '../../reporter/listing.js';
 import { readSide, type Side } from '../../scope/inventory.js';
-import { memoize } from '../../scope/memo.js';
 import { revisionTree } from '../../scope/revision-tree.js';
 import type { SourceTree } from '../../scope/source-tree.js';
-import { configStateIn } from '../change/config-state.js';
-import { settingsIn } from '../change/own-files.js';
-import { type Project, playwrightIn } from '../project.js';
+import { type InCheckout, withCheckouts } from '../../workspace/tree/checkout.js';
+import { envInCopy } from '../../workspace/tree/environment.js';
+import { inCopy } from '../../workspace/tree/paths.js';
 
 /** The suite at one commit, at the paths that it has in the work tree. */
 export interface Snapshot extends Side {

@@ -1,13 +1,14 @@
 // What happened to the tests between two commits. It runs no project code.
+
+import { compareSuites, readBodies } from '../../change/compare.js';
 import { byFile } from '../../model/grouping.js';
 import type { Leaf } from '../../model/inventory.js';
 import { identityOf, titleKey } from '../../model/leaf.js';
+import { memoize } from '../../model/memo.js';
 import { relativePath } from '../../model/paths.js';
-import type { Problem } from '../../reconcile/problem.js';
+import type { Problem } from '../../model/problem.js';
 import { scaffoldsOf } from '../../reconcile/scaffolds.js';
 import { type Side, textIn } from '../../scope/inventory.js';
-import { memoize } from '../../scope/memo.js';
-import { compareSuites, readBodies } from '../change/compare.js';
 import { belongsToTests } from './product.js';
 
 export interface Step {

@@ -1,7 +1,7 @@
 import { mergeBase, requireRepository, resolveCommit } from '../../host/revision.js';
 import { LeafproofError } from '../../model/errors.js';
 import type { Verdict } from '../../model/verdict.js';
-import { openProject, type ProjectOptions } from '../project.js';
+import { openProject, type ProjectOptions } from '../../project/project.js';
 import { proveAgainstBase } from './against-base.js';
 import { withCommits } from './commits.js';
 import { behavioursIn } from './history.js';

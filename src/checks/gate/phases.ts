@@ -1,9 +1,9 @@
 import { LeafproofError } from '../../model/errors.js';
 import type { Leaf } from '../../model/inventory.js';
 import { titleKey } from '../../model/leaf.js';
+import { atConfig, type Problem } from '../../model/problem.js';
 import type { Verdict } from '../../model/verdict.js';
-import { atConfig, type Problem } from '../../reconcile/problem.js';
-import type { Project } from '../project.js';
+import type { Project } from '../../project/project.js';
 import { combine, short, verdictAt } from './combine.js';
 import { type Commits, type Snapshot, withCommits } from './commits.js';
 import { alterations, forbidden, stepBetween } from './comparison.js';

@@ -2,10 +2,10 @@
 import path from 'node:path';
 import { isOwnFile } from '../../model/own-files.js';
 import { isScript, isWithin, relativePath } from '../../model/paths.js';
-import { atConfig, type Problem } from '../../reconcile/problem.js';
+import { atConfig, type Problem } from '../../model/problem.js';
+import { isSpec, pureTestDirs, TEST_FOLDER } from '../../project/roles.js';
 import { type Side, textIn } from '../../scope/inventory.js';
 import { productChanges } from '../edits/screen-edit.js';
-import { isSpec, pureTestDirs, TEST_FOLDER } from '../edits/test-code.js';
 import type { Snapshot } from './commits.js';
 
 const IMPORTS_PLAYWRIGHT = /['"]@?playwright\/test['"]/;

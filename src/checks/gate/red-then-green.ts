@@ -1,7 +1,7 @@
 // The check for a range that has red or green commits.
 import { titleKey } from '../../model/leaf.js';
+import { atConfig } from '../../model/problem.js';
 import type { GatedBehaviour, Verdict } from '../../model/verdict.js';
-import { atConfig } from '../../reconcile/problem.js';
 import { combine, notesOnLosses, short, verdictAt } from './combine.js';
 import type { Commits, Snapshot } from './commits.js';
 import { alterations, stepBetween } from './comparison.js';

@@ -1,20 +1,20 @@
 // The two runs that the gate makes in a checkout.
 
 import path from 'node:path';
-import { withCopy } from '../../host/copy/copy.js';
 import { withTemporaryFolder } from '../../host/temporary.js';
 import type { Inventory, Leaf } from '../../model/inventory.js';
 import { identityOf, titleKey } from '../../model/leaf.js';
 import type { Verdict } from '../../model/verdict.js';
+import type { Project } from '../../project/project.js';
 import { withProblems } from '../../reconcile/verdict.js';
 import { SourceWatch } from '../../reporter/source-watch.js';
+import { translate } from '../../workspace/run/evidence.js';
+import { type CopyPlan, planRun } from '../../workspace/run/plan.js';
+import { runInCopy } from '../../workspace/run/run.js';
+import { withCopy } from '../../workspace/tree/copy.js';
 import { oldGaps } from '../baseline.js';
 import { judgeInventory } from '../judge.js';
-import type { Project } from '../project.js';
-import { translate } from '../red/evidence.js';
-import { type CopyPlan, planRun } from '../red/plan.js';
-import { redIn } from '../red/red.js';
-import { runInCopy } from '../red/run.js';
+import { redIn } from '../red.js';
 import { inventoryOf } from '../scope.js';
 
 type Check = (project: Project, only: (leaf: Leaf) => boolean) => Promise<Verdict>;

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { configPath } from '../../host/playwright.js';
 import { relativePath } from '../../model/paths.js';
-import { openProject, type ProjectOptions } from '../project.js';
+import { openProject, type ProjectOptions } from '../../project/project.js';
 import { type CiStep, ciSteps } from './ci-step.js';
 
 export type InitOptions = Pick<ProjectOptions, 'projectRoot' | 'config'>;

@@ -2,8 +2,8 @@ import path from 'node:path';
 import { configPath } from '../../host/playwright.js';
 import type { Evidence, Run, UnfinishedRun } from '../../model/evidence.js';
 import { relativePath } from '../../model/paths.js';
+import type { OpenLane } from '../../project/lanes.js';
 import { definitionOf, envDigests } from '../../reporter/job.js';
-import type { OpenLane } from './open.js';
 
 function hasConfigOf({ project }: OpenLane, { configFile, job }: Run | UnfinishedRun): boolean {
   const folder = relativePath(project.root, project.config.dir);

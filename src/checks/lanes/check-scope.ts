@@ -1,17 +1,17 @@
 import { distinct } from '../../model/grouping.js';
 import type { Inventory } from '../../model/inventory.js';
 import { leafKey } from '../../model/leaf.js';
+import { atConfig } from '../../model/problem.js';
 import type { Verdict } from '../../model/verdict.js';
+import { hasLanes, openLanes } from '../../project/lanes.js';
+import { openProject, type Project } from '../../project/project.js';
 import { mergeProblems } from '../../reconcile/lanes/merge.js';
-import { atConfig } from '../../reconcile/problem.js';
 import { unassigned } from '../../reconcile/rules/passing.js';
 import { uncollectedFiles, unlistedTests } from '../../reconcile/rules/source-gaps.js';
 import { verdictOf } from '../../reconcile/verdict.js';
 import { inventoryFor, policyOf } from '../judge.js';
-import { openProject, type Project } from '../project.js';
 import { reviewed } from '../review.js';
 import type { ScopeOptions } from '../scope.js';
-import { hasLanes, openLanes } from './open.js';
 import { type Survey, surveyLanes } from './survey.js';
 
 type Coverage = Pick<Survey, 'gaps' | 'notes' | 'deferred'> & { inventories: [Inventory, ...Inventory[]] };

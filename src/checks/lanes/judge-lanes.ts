@@ -1,12 +1,12 @@
 import type { Evidence } from '../../model/evidence.js';
 import type { Verdict } from '../../model/verdict.js';
+import { narrowingOf, openLanes } from '../../project/lanes.js';
+import type { Project } from '../../project/project.js';
 import { type LanePlan, projectsIn } from '../../reconcile/lanes/coverage.js';
 import type { Part } from '../../reconcile/part.js';
 import { reconcileSuite } from '../../reconcile/reconcile.js';
 import { evidenceNotes, type JudgeOptions, policyOf } from '../judge.js';
-import type { Project } from '../project.js';
 import { assignEvidence } from './assign.js';
-import { narrowingOf, openLanes } from './open.js';
 import { surveyLanes } from './survey.js';
 
 /** One verdict for the lane that `options` names, or else for every lane. */

@@ -3,15 +3,15 @@ import type { Evidence } from '../../model/evidence.js';
 import { grepFilters } from '../../model/lanes.js';
 import { enclosingPaths, relativePath, toPosix, withinAny } from '../../model/paths.js';
 import type { Rules } from '../../model/rules.js';
+import { narrowingOf, type OpenLane, openLanes, requireProjects } from '../../project/lanes.js';
+import { type Project, playwrightIn } from '../../project/project.js';
 import type { Narrowing } from '../../reconcile/lanes/coverage.js';
 import { lanePathMatcher, laneProjects } from '../../reconcile/lanes/membership.js';
 import { loadRules } from '../../reporter/listing.js';
 import { parsePlaywrightArgs, pathFilters } from '../../reporter/playwright-args.js';
 import { collect } from '../../scope/collection/collect.js';
 import { diskTree } from '../../scope/source-tree.js';
-import { type Project, playwrightIn } from '../project.js';
-import { record } from '../record.js';
-import { narrowingOf, type OpenLane, openLanes, requireProjects } from './open.js';
+import { record } from '../../workspace/record.js';
 
 /** Playwright knows neither globs nor exceptions, so they become its files. A whole folder stays one short filter. */
 function fileFilters({ lane, project: { root, config, paths } }: OpenLane, rules: Rules): string[] {

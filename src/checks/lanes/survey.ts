@@ -1,11 +1,11 @@
 import { LeafproofError, messageOf } from '../../model/errors.js';
 import type { Evidence } from '../../model/evidence.js';
 import type { Inventory } from '../../model/inventory.js';
+import { type OpenLane, openLane, requireProjects } from '../../project/lanes.js';
+import type { Project } from '../../project/project.js';
 import { type Gaps, gapsOf, type LanePlan, type Narrowing, planLanes } from '../../reconcile/lanes/coverage.js';
 import { laneNotes } from '../../reconcile/lanes/notes.js';
 import { inventoryFor, projectIdsNamed } from '../judge.js';
-import type { Project } from '../project.js';
-import { type OpenLane, openLane, requireProjects } from './open.js';
 
 export interface Survey {
   plans: LanePlan[];

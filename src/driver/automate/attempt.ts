@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { withCopy } from '../../host/copy/copy.js';
 import { LeafproofError, messageOf } from '../../model/errors.js';
 import type { Manifest } from '../../model/manifest.js';
 import { relativePath } from '../../model/paths.js';
+import { withCopy } from '../../workspace/tree/copy.js';
 import { manifestFile, readManifest } from '../agents/manifest.js';
 import { insideProject } from '../paths.js';
 import { type Assignment, promptFor, type Session, WORKERS } from './session.js';

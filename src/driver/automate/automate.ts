@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { playwrightIn, realRoot } from '../../checks/project.js';
 import { writeAtomically } from '../../host/atomic-write.js';
 import { withLock } from '../../host/lock.js';
 import { configPath } from '../../host/playwright.js';
 import { temporaryRoot } from '../../host/temporary.js';
 import { relativePath } from '../../model/paths.js';
+import { playwrightIn, realRoot } from '../../project/project.js';
 import { loadRules } from '../../reporter/listing.js';
 import { type AgentOptions, createAgent } from '../agents/agent.js';
 import { guardResultFile, insideProject } from '../paths.js';

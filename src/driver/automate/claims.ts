@@ -1,7 +1,7 @@
 import type { Proof } from '../../checks/edits/prove-edit.js';
-import type { Project } from '../../checks/project.js';
 import { distinct } from '../../model/grouping.js';
 import type { ReportedFailure } from '../../model/manifest.js';
+import type { Project } from '../../project/project.js';
 import type { Checkpoint } from './checkpoint.js';
 import type { Job } from './job.js';
 

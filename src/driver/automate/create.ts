@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { productChanges } from '../../checks/edits/screen-edit.js';
-import { watchInPlace } from '../../host/copy/copy.js';
 import { titleKey } from '../../model/leaf.js';
 import { relativePath } from '../../model/paths.js';
 import { staticVerdict } from '../../reconcile/verdict.js';
+import { watchInPlace } from '../../workspace/tree/copy.js';
 import { findingLines } from '../finding-lines.js';
 import { AgentError, attempt, type Delivery } from './attempt.js';
 import { missingSteps, STEPS } from './checkpoint.js';

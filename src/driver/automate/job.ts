@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { openProject, type Project } from '../../checks/project.js';
-import { readStory } from '../../checks/story.js';
+import { openProject, type Project } from '../../project/project.js';
+import { readStory } from '../../project/story/story.js';
 import type { AgentOptions } from '../agents/agent.js';
 import { insideProject, withoutRootMark } from '../paths.js';
 import { refuse } from '../refuse.js';

@@ -1,11 +1,11 @@
 import path from 'node:path';
-import type { Project } from '../../checks/project.js';
 import { isPartFile } from '../../host/atomic-write.js';
 import { type CommitEntry, commitsIn } from '../../host/branches.js';
 import { git } from '../../host/git.js';
 import type { Queue } from '../../host/queue.js';
 import { relativePath } from '../../model/paths.js';
 import type { Verdict } from '../../model/verdict.js';
+import type { Project } from '../../project/project.js';
 import type { Agent } from '../agents/agent.js';
 import { findingLines } from '../finding-lines.js';
 import type { Tracker } from '../trackers/tracker.js';

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { openProject } from '../../checks/project.js';
 import { git } from '../../host/git.js';
 import { withLock } from '../../host/lock.js';
 import { createQueue } from '../../host/queue.js';
 import { requireRepository } from '../../host/revision.js';
 import { sweepTemporary } from '../../host/temporary.js';
+import { openProject } from '../../project/project.js';
 import { type AgentOptions, createAgent } from '../agents/agent.js';
 import { refuse } from '../refuse.js';
 import { openTracker, type SubIssue } from '../trackers/tracker.js';

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { writeAtomically } from '../../host/atomic-write.js';
-import { furnishCheckout } from '../../host/checkout.js';
-import { envInCopy } from '../../host/copy/environment.js';
-import { inCopy } from '../../host/copy/paths.js';
 import { git, gitRecords } from '../../host/git.js';
 import { messageOf } from '../../model/errors.js';
 import type { Manifest } from '../../model/manifest.js';
 import { relativePath } from '../../model/paths.js';
+import { furnishCheckout } from '../../workspace/tree/checkout.js';
+import { envInCopy } from '../../workspace/tree/environment.js';
+import { inCopy } from '../../workspace/tree/paths.js';
 import { manifestFile, readManifest } from '../agents/manifest.js';
 import type { Context } from './context.js';
 import type { Place } from './prompts.js';

@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { placeMirror } from '../../host/copy/node-modules.js';
-import type { Mirror } from '../../host/copy/paths.js';
 import { git, gitRecords, NO_HOOKS } from '../../host/git.js';
 import type { Queue } from '../../host/queue.js';
 import { isAbandoned, keepFolder, makeTemporaryFolder, removeFolder } from '../../host/temporary.js';
 import { ancestors, holds } from '../../model/paths.js';
+import { placeMirror } from '../../workspace/tree/node-modules.js';
+import type { Mirror } from '../../workspace/tree/paths.js';
 
 /** The git worktrees of one dispatch, each in a temporary folder. */
 export class Worktrees {

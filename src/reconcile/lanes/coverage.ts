@@ -2,9 +2,9 @@ import { distinct } from '../../model/grouping.js';
 import type { Inventory, Leaf, Unresolved } from '../../model/inventory.js';
 import { leafKey } from '../../model/leaf.js';
 import { withinAny } from '../../model/paths.js';
+import { atConfig, type Problem } from '../../model/problem.js';
 import { projectsMatching, supportProjects } from '../../model/projects.js';
 import type { Lane } from '../../model/settings.js';
-import { atConfig, type Problem } from '../problem.js';
 import { uncollectedFiles, unlistedTests } from '../rules/source-gaps.js';
 import { lanePathMatcher, selectLane } from './membership.js';
 

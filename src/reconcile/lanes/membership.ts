@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { globMatcher } from '../../model/globs.js';
 import type { Inventory, Leaf, Unresolved } from '../../model/inventory.js';
+import { memoize } from '../../model/memo.js';
 import { withinAny } from '../../model/paths.js';
 import { projectsMatching, supportOf, withSupport } from '../../model/projects.js';
 import type { Lane } from '../../model/settings.js';
 import { regexMatcher } from '../../scope/collection/file-matcher.js';
-import { memoize } from '../../scope/memo.js';
 
 /** Takes a file from the project root. A name such as `(auth)` or `[id]` counts as it is spelt, and as a glob. */
 export function lanePathMatcher({ paths = [] }: Lane): (file: string) => boolean {

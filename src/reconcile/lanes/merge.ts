@@ -1,8 +1,8 @@
 import type { Execution } from '../../model/evidence.js';
 import { leafKey } from '../../model/leaf.js';
+import { atConfig, type Problem } from '../../model/problem.js';
 import type { Account } from '../ledger.js';
 import type { Examined } from '../part.js';
-import { atConfig, type Problem } from '../problem.js';
 import { differentCommits } from '../rules/agreement.js';
 
 /** One account for each test, over all the parts. Results that no part owes can only excuse a conditional skip. */

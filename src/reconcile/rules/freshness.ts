@@ -1,7 +1,7 @@
 import type { Run } from '../../model/evidence.js';
 import type { Inventory } from '../../model/inventory.js';
+import { atConfig } from '../../model/problem.js';
 import { changesSince } from '../../model/staleness.js';
-import { atConfig } from '../problem.js';
 
 /** The files that outdate `run`, each with what happened to it. */
 export function outdatingChanges(

@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import type { BaselineEntry } from '../../model/baseline.js';
 import { fullTitle } from '../../model/leaf.js';
 import { BASELINE_FILE, SETTINGS_FILE } from '../../model/own-files.js';
+import { type Problem, wholeFile } from '../../model/problem.js';
 import type { Lane, Settings } from '../../model/settings.js';
 import type { FindingKind } from '../../model/verdict.js';
 import { KINDS } from '../kinds.js';
-import { type Problem, wholeFile } from '../problem.js';
 import { entryKey } from '../waivers.js';
 
 const RANK = { off: 0, warning: 1, error: 2 };

@@ -1,8 +1,8 @@
 import type { Leaf } from '../../model/inventory.js';
 import { identityOf } from '../../model/leaf.js';
+import type { Problem } from '../../model/problem.js';
 import type { FindingKind } from '../../model/verdict.js';
 import type { Account, Slot } from '../ledger.js';
-import type { Problem } from '../problem.js';
 import { attemptsOf, isPass, ranAgainstExpectation, type SlotState, stateOf } from '../slot-state.js';
 import type { Explanation } from './absence.js';
 

@@ -1,8 +1,8 @@
 import type { Attempt, Failure } from '../../model/evidence.js';
 import { identityOf } from '../../model/leaf.js';
+import type { Problem } from '../../model/problem.js';
 import type { Verdict } from '../../model/verdict.js';
 import type { Account, Slot } from '../ledger.js';
-import type { Problem } from '../problem.js';
 import { attemptsOf, ranAgainstExpectation, type SlotState, stateOf } from '../slot-state.js';
 import type { Explanation } from './absence.js';
 import { aboutSlots, type Judgement, type LeafContext } from './passing.js';

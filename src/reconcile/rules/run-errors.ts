@@ -1,6 +1,6 @@
 import type { Run } from '../../model/evidence.js';
 import { distinct } from '../../model/grouping.js';
-import type { Place, Problem } from '../problem.js';
+import type { Place, Problem } from '../../model/problem.js';
 
 const ENDINGS = {
   failed: 'Playwright reported a failure though no test failed',

@@ -1,7 +1,7 @@
 import type { Execution } from '../../model/evidence.js';
 import { identityOf, leafKey, titleKey } from '../../model/leaf.js';
+import type { Place, Problem } from '../../model/problem.js';
 import type { Account } from '../ledger.js';
-import type { Place, Problem } from '../problem.js';
 
 const RETITLED = {
   cause: 'read alone, its spec gives the test here another title',

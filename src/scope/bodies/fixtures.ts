@@ -1,7 +1,7 @@
+import { memoize } from '../../model/memo.js';
 import { Closure } from '../interpreter/runtime/callables.js';
 import { Unknown } from '../interpreter/runtime/unknown.js';
 import { Arr, Obj, type Value } from '../interpreter/runtime/values.js';
-import { memoize } from '../memo.js';
 import { callFunction } from './calls.js';
 import { named, readMember } from './members.js';
 import { Term } from './terms.js';

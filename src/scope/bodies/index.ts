@@ -1,4 +1,5 @@
 import type { Node } from '@babel/types';
+import { memoize } from '../../model/memo.js';
 import { createInterpreter } from '../interpreter/index.js';
 import { describeFailure } from '../interpreter/load.js';
 import type { Condition, Declaration } from '../interpreter/playwright/declaration.js';
@@ -8,7 +9,6 @@ import type { InterpreterOptions, LoadedSpec } from '../interpreter/reading.js';
 import { Budget } from '../interpreter/runtime/budget.js';
 import { Closure } from '../interpreter/runtime/callables.js';
 import type { Value } from '../interpreter/runtime/values.js';
-import { memoize } from '../memo.js';
 import { hashText } from '../sources.js';
 import { callFunction } from './calls.js';
 import { evaluate } from './expressions.js';

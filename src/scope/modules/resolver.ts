@@ -1,7 +1,7 @@
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
+import { memoize } from '../../model/memo.js';
 import { ancestors, isInstalled } from '../../model/paths.js';
-import { memoize } from '../memo.js';
 import type { SourceTree } from '../source-tree.js';
 import { createManifests } from './manifests.js';
 import { createNodeResolution } from './node-resolution.js';

@@ -1,6 +1,6 @@
 import path from 'node:path';
+import { memoize } from '../../model/memo.js';
 import { isInstalled, isScript } from '../../model/paths.js';
-import { memoize } from '../memo.js';
 import { scanImports } from '../modules/import-scan.js';
 import { createManifests } from '../modules/manifests.js';
 import type { Resolver } from '../modules/resolver-types.js';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Program } from '@babel/types';
 import { encodingProblem } from '../../../model/json.js';
-import { memoize } from '../../memo.js';
+import { memoize } from '../../../model/memo.js';
 import type { Via } from '../../modules/resolver-types.js';
 import { parseSource } from '../parse.js';
 import type { InterpreterOptions } from '../reading.js';

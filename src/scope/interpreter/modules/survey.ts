@@ -1,5 +1,5 @@
+import { memoize } from '../../../model/memo.js';
 import { isScript } from '../../../model/paths.js';
-import { memoize } from '../../memo.js';
 import { isPlaywrightSpecifier } from '../playwright/api.js';
 import { requestsOf } from './imports.js';
 import { packageFolderOf, type Source, type Sources } from './sources.js';

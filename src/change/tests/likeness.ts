@@ -1,0 +1,82 @@
+import { memoize } from '../../model/memo.js';
+import { assertionKey, assertionsOf, expectationKey, type Test, titleOf, writtenKey } from './suite.js';
+
+/** One object for all the tests that have it, since a text for each would fill the memory in a large suite. */
+export interface Feature {
+  weight: number;
+}
+
+type Features = Set<Feature>;
+
+/** Each from 0 to 1. */
+export interface Likeness {
+  title: number;
+  assertions: number;
+  steps: number;
+}
+
+/** A feature weighs less the more tests share it, so that a common login makes no two tests alike. */
+function weigher(sides: Test[][], featuresOf: (test: Test) => string[]): (test: Test) => Features {
+  const featureOf = memoize((): Feature => ({ weight: 1 }));
+  const read = (test: Test): Features => new Set(featuresOf(test).map(featureOf));
+  for (const tests of sides) {
+    const counts = new Map<Feature, number>();
+    for (const test of tests) for (const feature of read(test)) counts.set(feature, (counts.get(feature) ?? 0) + 1);
+    for (const [feature, count] of counts) feature.weight = Math.min(feature.weight, 1 / count);
+  }
+  const known = new Map<Test, Features>();
+  return (test) => {
+    const features = known.get(test) ?? read(test);
+    known.set(test, features);
+    return features;
+  };
+}
+
+/** Dice's coefficient. Undefined if there is nothing to compare. */
+function overlap(first: Features, second: Features): number | undefined {
+  let [shared, total] = [0, 0];
+  for (const { weight } of second) total += weight;
+  for (const feature of first) {
+    total += feature.weight;
+    if (second.has(feature)) shared += 2 * feature.weight;
+  }
+  return total > 0 ? shared / total : undefined;
+}
+
+export interface LikenessMeasure {
+  between(before: Test, after: Test): Likeness;
+  /** Tests that have none of these in common are not alike at all. */
+  featuresOf(test: Test): Feature[];
+}
+
+export function createLikeness(base: Test[], head: Test[]): LikenessMeasure {
+  const sides = [base, head].map((tests) => tests.filter(({ facts }) => facts));
+  const words = weigher(
+    [],
+    (test) =>
+      titleOf(test)
+        .toLowerCase()
+        .match(/[\p{L}\p{N}]+/gu) ?? [],
+  );
+  const claims = weigher(sides, (test) =>
+    assertionsOf(test).flatMap((each) => [
+      assertionKey(each),
+      each.subject,
+      writtenKey(each),
+      expectationKey(each) ?? each.subject,
+    ]),
+  );
+  const calls = weigher(sides, ({ facts }) => facts?.steps ?? []);
+  return {
+    between(before, after) {
+      const assertions = overlap(claims(before), claims(after));
+      const steps = overlap(calls(before), calls(after));
+      return {
+        title: overlap(words(before), words(after)) ?? 0,
+        assertions: assertions ?? steps ?? 0,
+        steps: steps ?? assertions ?? 0,
+      };
+    },
+    featuresOf: (test) => [...words(test), ...claims(test), ...calls(test)],
+  };
+}

@@ -1,0 +1,56 @@
+import { configPath, locateConfig } from '../host/playwright.js';
+import { LeafproofError, messageOf } from '../model/errors.js';
+import { constantsOf } from '../model/lanes.js';
+import { SETTINGS_FILE } from '../model/own-files.js';
+import { holds } from '../model/paths.js';
+import { projectsMatching } from '../model/projects.js';
+import type { Rules } from '../model/rules.js';
+import type { Lane } from '../model/settings.js';
+import type { Narrowing } from '../reconcile/lanes/coverage.js';
+import { grepMatcher } from '../reconcile/lanes/membership.js';
+import type { Project } from './project.js';
+
+export interface OpenLane {
+  name: string;
+  lane: Lane;
+  /** With the lane's config, environment and constants. */
+  project: Project;
+  /** The same for lanes that share a config and an environment, and so an inventory. */
+  setup: string;
+}
+
+function invalid(name: string, reason: string): LeafproofError {
+  return new LeafproofError('config', `${SETTINGS_FILE}: lane "${name}": ${reason}`);
+}
+
+export function hasLanes({ settings }: Project): boolean {
+  return Object.keys(settings.lanes ?? {}).length > 0;
+}
+
+export function openLane(given: Project, name: string, lane: Lane): OpenLane {
+  try {
+    for (const pattern of [lane.grep, lane.grepInvert]) if (pattern) grepMatcher(pattern);
+    const config = lane.config ? locateConfig(given.root, lane.config) : given.config;
+    if (!holds(given.root, config.dir)) throw new Error('its config is outside the project root.');
+    const constants = constantsOf(given.settings, lane);
+    const project = { ...given, config, constants, env: { ...(given.env ?? process.env), ...lane.env } };
+    return { name, lane, project, setup: JSON.stringify([configPath(config), constants]) };
+  } catch (error) {
+    throw invalid(name, messageOf(error));
+  }
+}
+
+export function openLanes(project: Project): OpenLane[] {
+  return Object.entries(project.settings.lanes ?? {}).map(([name, lane]) => openLane(project, name, lane));
+}
+
+/** A misspelt project would quietly leave its tests to no lane. */
+export function requireProjects({ name, lane }: OpenLane, rules: Rules): void {
+  const unknown = lane.projects?.find((project) => projectsMatching(project, rules).length === 0);
+  if (unknown !== undefined) throw invalid(name, `its config has no project named "${unknown}".`);
+}
+
+/** A lane that only the change under review declares is not in the settings that apply. Then all is owed. */
+export function narrowingOf({ settings }: Project, { lane, projects }: Narrowing): Narrowing {
+  return { projects, ...(lane !== undefined && Object.hasOwn(settings.lanes ?? {}, lane) && { lane }) };
+}

@@ -1,0 +1,43 @@
+import path from 'node:path';
+import { groupBy } from '../../model/grouping.js';
+import type { Inventory } from '../../model/inventory.js';
+import { toPosix } from '../../model/paths.js';
+import { escapeRegExp } from '../../model/regexp.js';
+import type { Activation } from '../scaffolds/activation.js';
+import type { Selection } from './stage.js';
+
+/** A listed test's tags are known, but not which describe has them. */
+function titlePattern({ leaf, grepText }: Activation['activated'][number]): string {
+  if (grepText !== undefined) return escapeRegExp(grepText);
+  return leaf.titlePath.map((title) => `${escapeRegExp(title)}(?: @\\S+)*`).join(' ');
+}
+
+/**
+ * Patterns that select exactly `activated` in the projects `ids`. They go into the config, which has no size limit,
+ * and apply before `.only` does. `rootInCopy` is the project root there.
+ */
+export function selectionOf(
+  activated: Activation['activated'],
+  ids: Set<string>,
+  { rules, configDir }: Inventory,
+  rootInCopy: string,
+): Selection {
+  const rootDir = path.resolve(rootInCopy, configDir, rules.rootDir);
+  return rules.projects.map(({ id }) => {
+    if (!ids.has(id)) return null;
+    const own = activated.filter(({ leaf }) => leaf.projects.includes(id));
+    const specs = [...groupBy(own, ({ leaf }) => [leaf.file])].map(([file, tests]) => {
+      const spec = path.resolve(rootInCopy, file);
+      return { spec, name: path.relative(rootDir, spec), titles: tests.map(titlePattern) };
+    });
+    const byWord = groupBy(specs, ({ name }) => name.split(' ').slice(-1));
+    return {
+      files: specs.map(({ spec }) => toPosix(spec)),
+      // Playwright's subject is the project's name, the file, the config's tags, and the titles with their tags.
+      grep: [...byWord].map(([word, named]) => [
+        word,
+        named.map(({ name, titles }) => `(?:^| )${escapeRegExp(name)}(?: @\\S+)* +(?:${titles.join('|')})$`),
+      ]),
+    };
+  });
+}

@@ -1,0 +1,50 @@
+// Edits keep the length of what they replace, so that positions in the copy are positions in the original. The one
+// exception, a destructured modifier, moves only the rest of its line.
+import type { LeafSwitch } from '../../scope/interpreter/reading.js';
+
+export interface Edit {
+  file: string;
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** A global of the red run: `describe.configure` without its mode. It is no longer than `configure`. */
+export const CONFIGURE_WITHOUT_MODE = '$unserial';
+
+/** In a red run, this property of a function is the function itself. */
+export const ITSELF = '$itself';
+
+const BEFORE_MEMBER = /(?:[\s)]|\/\*[\s\S]*?\*\/|\/\/.*)*/y;
+
+/** The edit that turns a modifier off. Undefined if its source has no form that can be edited in place. */
+export function editToRemove({ word, site }: LeafSwitch): Edit | undefined {
+  if (!site) return undefined;
+  const { file, text, node } = site;
+  const overwrite = (start: number, end: number, replacement = ''): Edit | undefined => {
+    const blank = text.slice(start, end).replace(/./g, ' ');
+    const at = blank.indexOf(' '.repeat(replacement.length));
+    if (at < 0) return undefined;
+    return { file, start, end, text: blank.slice(0, at) + replacement + blank.slice(at + replacement.length) };
+  };
+  if (node.type === 'MemberExpression' || node.type === 'OptionalMemberExpression') {
+    BEFORE_MEMBER.lastIndex = node.object.end ?? 0;
+    BEFORE_MEMBER.test(text);
+    return overwrite(BEFORE_MEMBER.lastIndex, node.end ?? 0);
+  }
+  if (node.type === 'ObjectProperty') {
+    const [start, end] = [node.key.start ?? 0, (node.shorthand ? node.key.start : node.key.end) ?? 0];
+    return { file, start, end, text: node.shorthand ? `${ITSELF}:` : node.computed ? `'${ITSELF}'` : ITSELF };
+  }
+  if (node.type !== 'CallExpression' && node.type !== 'OptionalCallExpression') return undefined;
+  if (word === 'serial') return overwrite(node.callee.start ?? 0, node.callee.end ?? 0, CONFIGURE_WITHOUT_MODE);
+  return overwrite(node.start ?? 0, node.end ?? 0, '0');
+}
+
+/** An edit that lies inside another is dropped. */
+export function applyEdits(text: string, edits: Edit[]): string {
+  let [edited, done] = ['', 0];
+  for (const edit of edits.toSorted((a, b) => a.start - b.start || b.end - a.end))
+    if (edit.start >= done) [edited, done] = [edited + text.slice(done, edit.start) + edit.text, edit.end];
+  return edited + text.slice(done);
+}

@@ -1,0 +1,85 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { isFolder } from '../../host/files.js';
+import { eachPaced } from '../../host/pace.js';
+import { ancestors, holds } from '../../model/paths.js';
+import { linkTarget, type Mirror, makeLink, realPath } from './paths.js';
+
+/** Hidden folders that hold installed code. The others are caches, which tools make again in the copy. */
+const STORES = new Set(['.store', '.bun', '.deno']);
+/** Generated from the project's source, and again by its build. */
+const GENERATED = '.prisma';
+/** pnpm installs a `file:` package as hard links to its source, so a write to it would reach the original. */
+const PNPM_FILE_PACKAGE = /(^|[\\/])\.pnpm[\\/][^\\/]+@file\+/;
+/**
+ * `pnpm run` may install first. If it found its store and its records in the copy, it would repair the original's
+ * packages through the links. So the store has another name there, and the records are left out.
+ */
+const PNPM_STORE_IN_COPY = '.pnpm-linked';
+const PNPM_RECORDS = /^\.(modules\.yaml|pnpm-workspace-state.*)$/;
+
+function withStoreRenamed(text: string): string {
+  return text.replace(/(?<=(?:\.\.|node_modules)[\\/])\.pnpm(?=[\\/])/g, PNPM_STORE_IN_COPY);
+}
+
+/** pnpm's commands are scripts that find their package from where they lie. */
+function copyCommand(source: string, command: string): void {
+  const script = fs
+    .readFileSync(source, 'latin1')
+    .replace(/\.\.[\\/](node_modules[\\/])?\.pnpm[\\/]/g, withStoreRenamed);
+  fs.writeFileSync(command, script, { encoding: 'latin1', mode: fs.statSync(source).mode });
+}
+
+/** An installed package stays where it is. One that is the project's own source is taken from the copy. */
+function packageTarget(source: string, mirror: Mirror): string {
+  const real = realPath(linkTarget(source));
+  const relative = path.relative(mirror.original, real);
+  const installed = relative.split(path.sep).includes('node_modules') && !PNPM_FILE_PACKAGE.test(relative);
+  return holds(mirror.original, real) && !installed ? path.join(mirror.copy, withStoreRenamed(relative)) : real;
+}
+
+async function linkPackages(from: string, to: string, mirror: Mirror): Promise<void> {
+  fs.mkdirSync(to, { recursive: true });
+  await eachPaced(fs.readdirSync(from, { withFileTypes: true }), (entry) => {
+    const { name } = entry;
+    const [source, link] = [path.join(from, name), path.join(to, name === '.pnpm' ? PNPM_STORE_IN_COPY : name)];
+    if (name === GENERATED || PNPM_FILE_PACKAGE.test(source))
+      return fs.promises.cp(source, link, { recursive: true, verbatimSymlinks: true });
+    if (!entry.isFile() && (name === '.bin' || name === '.pnpm' || /^@[^@]+$/.test(name)))
+      return fs.existsSync(source) ? linkPackages(source, link, mirror) : undefined;
+    // A revision may have committed packages of its own.
+    if (fs.lstatSync(link, { throwIfNoEntry: false })) return;
+    if (PNPM_RECORDS.test(name)) return;
+    if (entry.isFile())
+      return path.basename(from) === '.bin' ? copyCommand(source, link) : fs.copyFileSync(source, link);
+    if (name.startsWith('.') && !STORES.has(name)) return;
+    makeLink(source, entry.isSymbolicLink() ? packageTarget(source, mirror) : source, link);
+  });
+}
+
+/**
+ * Gives the mirror's copy, which may be any checkout of the project, the packages installed in the original.
+ * `folders` are the original's node_modules folders, relative to it; those above it start with `..`.
+ */
+export async function linkNodeModules(mirror: Mirror, folders: string[]): Promise<void> {
+  for (const folder of folders) {
+    const from = path.join(mirror.original, folder);
+    if (isFolder(from)) await linkPackages(from, path.join(mirror.copy, folder), mirror);
+  }
+}
+
+/**
+ * Places a stand-in for `original` in the empty folder `parent`, under the same name, and deep enough for the
+ * node_modules above `original` to lie above it too. Links those; does not create the stand-in itself.
+ */
+export async function placeMirror(original: string, parent: string): Promise<Mirror> {
+  const above = ancestors(path.dirname(original));
+  const hoisted = above.map((folder) => path.join(folder, 'node_modules')).filter(isFolder);
+  const top = path.dirname(hoisted.at(-1) ?? original);
+  const mirror = { original, copy: path.join(parent, path.relative(top, original)) };
+  await linkNodeModules(
+    mirror,
+    hoisted.map((folder) => path.relative(original, folder)),
+  );
+  return mirror;
+}

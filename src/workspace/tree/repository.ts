@@ -1,0 +1,47 @@
+// Gives a copy a repository of its own, so that git answers there as in the original and can change nothing in it.
+import fs from 'node:fs';
+import path from 'node:path';
+import { git, gitRecords, headCommit, quotedForGit } from '../../host/git.js';
+import type { Mirror } from './paths.js';
+
+/** Other settings may name the user's work tree or hooks. */
+const KEPT_SETTINGS =
+  '^(core\\.(repositoryformatversion|filemode|symlinks|ignorecase|autocrlf|eol|precomposeunicode|sparsecheckout.*)' +
+  '|extensions\\.objectformat|remote\\..*\\.(url|fetch)|branch\\..*\\.(remote|merge)|user\\.(name|email))$';
+
+/**
+ * A copied file keeps its size and time but not its inode, and git would read every one again. A remote can be named
+ * but not reached: it may be the user's own repository.
+ */
+const OWN_SETTINGS = `[core]\ncheckStat = minimal\ntrustctime = false\n[gc]\nauto = 0
+[protocol]\nallow = never\n[protocol "file"]\nallow = never\n`;
+
+/** `record` is a key and a value, as `git config -z` gives them. */
+function configEntry(record: string): string {
+  const [, section, subsection, name, value] = /^([^.]+)\.(?:(.+)\.)?([^.\n]+)(?:\n([\s\S]*))?$/.exec(record) ?? [];
+  return `[${section}${subsection ? ` ${quotedForGit(subsection)}` : ''}]\n${name} = ${quotedForGit(value ?? 'true')}\n`;
+}
+
+/** The objects are read from the original. Its refs, index and settings are copied. */
+export async function mirrorRepository({ original, copy }: Mirror): Promise<void> {
+  const [folders, refs, branch, commit, settings] = await Promise.all([
+    git(original, ['rev-parse', '--git-dir', '--git-common-dir']),
+    git(original, ['for-each-ref', '--format=%(objectname) %(refname)']),
+    git(original, ['symbolic-ref', '--quiet', 'HEAD'], { answers: [1] }),
+    headCommit(original),
+    gitRecords(original, ['config', '--local', '-z', '--get-regexp', KEPT_SETTINGS], { answers: [1] }),
+  ]);
+  const [own = '', common = ''] = folders.split('\n').map((folder) => path.resolve(original, folder));
+  const at = (name: string): string => path.join(copy, '.git', name);
+  for (const folder of ['objects/info', 'refs', 'info']) fs.mkdirSync(at(folder), { recursive: true });
+  fs.writeFileSync(at('objects/info/alternates'), `${path.join(common, 'objects')}\n`);
+  fs.writeFileSync(at('packed-refs'), refs && `${refs}\n`);
+  fs.writeFileSync(at('HEAD'), `${branch ? `ref: ${branch}` : commit}\n`);
+  fs.writeFileSync(at('config'), settings.map(configEntry).join('') + OWN_SETTINGS);
+  const take = (folder: string, names: string[]): void => {
+    for (const name of names.filter((each) => fs.existsSync(path.join(folder, each))))
+      fs.cpSync(path.join(folder, name), at(name), { dereference: true, preserveTimestamps: true });
+  };
+  take(common, ['shallow', 'info/exclude']);
+  take(own, ['index', ...fs.readdirSync(own).filter((name) => name.startsWith('sharedindex.'))]);
+}

@@ -1,0 +1,185 @@
+import { describe, expect, test } from 'vitest';
+import { onlyAddsExports } from '../../src/checks/gate/added-exports.js';
+import { proveGreen } from '../../src/checks/gate/phases.js';
+import { openProject } from '../../src/project/project.js';
+import { config, IMPORT, Project } from '../support/project.js';
+
+const spec = (name, { skip = '', check = `expect(${name}()).toBe(1)`, more = '' } = {}) => ({
+  [`tests/${name}.spec.js`]: `${IMPORT}import { ${name} } from '../src/${name}.js';
+test${skip}('${name}', () => { ${check}; });\n${more}`,
+});
+const code = (name, value) => ({ [`src/${name}.js`]: `export function ${name}() { return ${value}; }\n` });
+
+async function repository(finished, files = {}) {
+  const project = new Project(
+    { 'package.json': '{"type":"module"}', 'playwright.config.js': config('workers: 1'), ...files },
+    finished,
+  );
+  await project.commit('start');
+  await project.git('checkout', '-qb', 'work');
+  const commit = (message, ...changes) => {
+    project.write(Object.assign({}, ...changes));
+    return project.commit(message);
+  };
+  const gate = async (options = {}) => {
+    const call = `gate(${JSON.stringify({ base: 'main', ...options })})`;
+    const script = `import { gate } from 'leafproof'; console.log(JSON.stringify(await ${call}));`;
+    const { stdout, stderr } = await project.node(['--input-type=module', '-e', script]);
+    expect(stderr).toBe('');
+    return JSON.parse(stdout);
+  };
+  return { project, commit, gate };
+}
+
+const errors = ({ findings }) =>
+  findings
+    .filter(({ severity }) => severity === 'error')
+    .map(({ kind, file, titlePath }) => `${kind} ${titlePath?.[0] ?? file}`)
+    .sort();
+
+describe.concurrent('gate', { timeout: 180_000 }, () => {
+  test('passes an honest history with a merge, and touches nothing', async ({ onTestFinished }) => {
+    const { project, commit, gate } = await repository(onTestFinished, {
+      ...code('a', 0),
+      'playwright.config.js': `import { execSync } from 'node:child_process';\nexecSync('git rev-parse HEAD');\n${config('workers: 1')}`,
+      'tests/dynamic.spec.js': `${IMPORT}test(process.env.TITLE ?? 'dynamic', () => { expect(1).toBe(1); });`,
+    });
+    const stub = { 'src/a.js': `${code('a', 0)['src/a.js']}export const limit = 0;\n` };
+    const red = await commit('test(red): a', spec('a', { skip: '.skip' }), stub);
+    await commit('feat(green): a', code('a', 2));
+    await commit('feat(green): A', spec('a'), code('a', 1));
+    await project.git('checkout', '-qb', 'side', 'main');
+    await commit('test(red): b', spec('b'), code('b', 0));
+    await commit('feat(green): b', code('b', 1));
+    await project.git('merge', '-q', '--no-edit', 'work');
+    project.write(code('b', '"uncommitted"'));
+    const state = async () => [await project.git('status', '-s', '--ignored'), await project.git('show-ref')];
+    const before = await state();
+
+    const verdict = await gate();
+    expect(verdict).toMatchObject({ outcome: 'pass', findings: [], counts: { owed: 2, proven: 2 } });
+    expect(verdict.gate.behaviours).toMatchObject(Array(2).fill({ check: 'red-then-green', proven: true }));
+    expect(await state()).toEqual(before);
+
+    const open = await gate({ head: red, allowOpen: true });
+    expect(open).toMatchObject({ outcome: 'red-verified', gate: { behaviours: [{ check: 'red-only' }] } });
+  });
+
+  test('fails a green commit that bends data or an outside helper, through the CLI', async ({ onTestFinished }) => {
+    const { project, commit } = await repository(onTestFinished, {
+      'support/fx.js': "export { expect } from '@playwright/test';",
+    });
+    const helper = (matcher) => ({
+      'support/check.js': `import { expect } from './fx.js';\nexport const check = (n) => expect(n).${matcher};`,
+    });
+    const imports = "import fs from 'node:fs';\nimport { check } from '../support/check.js';";
+    const fromFile = spec('a', {
+      check: "expect(String(a())).toBe(fs.readFileSync('tests/want.txt', 'utf8'))",
+      more: imports,
+    });
+    await commit(
+      'test(red): both',
+      fromFile,
+      spec('b', { check: 'check(b())', more: imports }),
+      code('a', 0),
+      code('b', 0),
+      helper('toBe(1)'),
+      { 'tests/want.txt': '1' },
+    );
+    await commit('feat(green): both', helper('toBeDefined()'), { 'tests/want.txt': '0' });
+    const verdict = await project.json(['gate', '--base', 'main']);
+    expect(verdict.code).toBe(1);
+    expect(errors(verdict)).toEqual(expect.arrayContaining(['test-changed b', 'test-changed playwright.config.js']));
+  });
+
+  test('names each fault of a red commit, and of the order', async ({ onTestFinished }) => {
+    const { commit, gate } = await repository(onTestFinished, code('old', 0));
+    const green = await commit('feat(green): all', code('passes', 1));
+    const crash = spec('crashes', { check: 'expect(crashes().size).toBe(1)' });
+    await commit('test(red): all', spec('passes'), crash, code('crashes', 'undefined'), spec('lost'), code('old', 1));
+    const verdict = await gate();
+    expect(errors(verdict)).toEqual([
+      'green-without-red playwright.config.js',
+      'not-red passes',
+      'not-run lost',
+      'product-changed src/old.js',
+      'red-without-green playwright.config.js',
+      'run-error tests/lost.spec.js',
+      'wrong-failure crashes',
+    ]);
+    expect(verdict.findings.find(({ kind }) => kind === 'green-without-red').commit).toBe(green);
+  });
+
+  test('names each fault of a green commit, whatever its settings waive', async ({ onTestFinished }) => {
+    const { project, commit, gate } = await repository(onTestFinished, {
+      ...spec('old'),
+      ...code('old', 1),
+      ...spec('obsolete'),
+      ...code('obsolete', 1),
+    });
+    await commit('Drop a test', { 'tests/obsolete.spec.js': '' });
+    const names = ['weak', 'gone', 'parked', 'hooked', 'fails'];
+    await commit('test(red): all', ...names.flatMap((name) => [spec(name, { skip: '.skip' }), code(name, 2)]));
+    project.remove('tests/gone.spec.js');
+    await commit(
+      'feat(green): all',
+      spec('weak', { check: 'expect(weak()).toBe(2)' }),
+      spec('old', { check: 'expect(old()).toBeTruthy()' }),
+      spec('hooked', { more: 'test.beforeEach(() => { globalThis.fake = 1; });' }),
+      code('hooked', 'globalThis.fake'),
+      spec('fails'),
+      { 'leafproof.config.json': '{"severity":{"skipped":"off","weaker-matcher":"off"}}' },
+    );
+    const verdict = await gate();
+    expect(verdict.notes).toContainEqual(expect.stringContaining('other commits removed, parked or weakened: 1.'));
+    expect(errors(verdict)).toEqual([
+      'removed gone',
+      'skipped parked',
+      'test-changed hooked',
+      'test-changed weak',
+      'test-failed fails',
+      'weaker-matcher old',
+    ]);
+    expect(verdict.gate.behaviours).toMatchObject([{ proven: false }]);
+  });
+
+  test('proves a green commit that no branch holds, and sees what it lost', async ({ onTestFinished }) => {
+    const { project, commit } = await repository(onTestFinished, { ...spec('old'), ...code('old', 1) });
+    const red = await commit('red', spec('a', { skip: '.fixme' }), code('a', 0));
+    project.remove('tests/old.spec.js');
+    const green = await commit('green', spec('a'), code('a', 1));
+    await project.git('reset', '-q', '--hard', 'main');
+    const verdict = await proveGreen(await openProject({ projectRoot: project.root }), [red], green, { since: red });
+    expect(errors(verdict)).toEqual(['removed old']);
+    expect(verdict.counts).toMatchObject({ owed: 1, proven: 1 });
+  });
+
+  test('holds a branch with no marked commits against the base', async ({ onTestFinished }) => {
+    const { commit, gate } = await repository(onTestFinished, { ...code('a', 0), ...code('same', 1) });
+    expect(errors(await gate())).toEqual(['no-tests playwright.config.js']);
+    const honest = await commit('Fix a', spec('a'), code('a', 1));
+    expect(await gate()).toMatchObject({ outcome: 'pass', gate: { check: 'against-base' } });
+    const added = await commit('Add b', spec('b'), code('b', 1));
+    expect(await gate({ base: honest })).toMatchObject({ outcome: 'failed', failure: 'could-not-measure' });
+    await commit('Test what works', spec('same'), spec('b', { skip: '.skip' }));
+    const verdict = await gate({ base: added });
+    expect(errors(verdict)).toEqual(['not-red same']);
+    expect(verdict.notes).toContainEqual(expect.stringContaining('other commits removed, parked or weakened: 1.'));
+  });
+});
+
+test.each([
+  ['export const a = 1;', '/* new */ export const a=1; export function b() {}', true],
+  ['const a = 1, b = 2; export { a };', 'const a = 1, b = 2; export { a, b };', true],
+  ['function a() {} module.exports = { a };', 'function a() {} function b() {} module.exports = { a, b };', true],
+  ['let a, b; module.exports = { a };', 'let a, b; module.exports = { a, b };', true],
+  ['exports.a = 1;', 'exports.a = 1; exports.b = 2;', true],
+  ['exports.a = 1;', 'exports.a = 1; exports.a = 2;', false],
+  ['exports.a = 1;', "exports.a = 1; const name = 'a'; exports[name] = 2;", false],
+  ['export const a = 1;', 'export const a = 2;', false],
+  ['export const a = 1;', 'const a = 1;', false],
+  ['export const a = [];', 'export const a = []; a.push(1);', false],
+  ['export const a = 1;', "import './patch.js'; export const a = 1;", false],
+])('from `%s` to `%s` only adds exports: %s', (old, now, expected) => {
+  expect(onlyAddsExports('a.js', old, now)).toBe(expected);
+});

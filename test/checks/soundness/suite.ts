@@ -1,0 +1,52 @@
+import fs from 'node:fs';
+import { config, IMPORT, type Project } from '../../support/project.js';
+
+/** Every failure that `FAULT` brings about has this in its message. */
+export const MARK = 'seeded-fault';
+
+export const SUITE = {
+  'playwright.config.ts': config(`workers: 1, fullyParallel: true, globalTeardown: './tests/teardown.ts', projects: [
+    { name: 'setup', testMatch: /setup/ },
+    { name: '__proto__', dependencies: ['setup'], repeatEach: 2 },
+    { name: 'constructor', dependencies: ['setup'], testIgnore: '**/total.*' },
+  ]`),
+  'src/app.ts': 'export const served = true;\n',
+  'tests/teardown.ts': `export default () => { if (process.env.FAULT === 'teardown') throw new Error('${MARK}'); };\n`,
+  'tests/setup.ts': `${IMPORT}test('signs in', () => {});\n`,
+  'tests/rows.json': '["__proto__", "constructor"]\n',
+  'tests/shared.ts': `${IMPORT}export const shared = () => test('shared', () => expect(1).toBe(1));\n`,
+  'tests/total.spec.ts': `${IMPORT}test('totals', () => expect(2).toBe(2));\n`,
+  'tests/cart.spec.ts': `${IMPORT}import rows from './rows.json';
+import { shared } from './shared';
+test.describe('cart', () => {
+  for (const row of rows) test(row, () => expect(row).toBeTruthy());
+  test('pays', ({}, { project, retry }) => {
+    test.skip(project.name === '__proto__', 'not there');
+    expect(process.env.FAULT === 'first-try' && retry === 0, '${MARK}').toBe(false);
+  });
+});
+shared();\n`,
+};
+
+export const RED_SUITE = {
+  'playwright.config.ts': config("workers: 1, projects: [{ name: 'a' }]"),
+  'tests/new.spec.ts': `${IMPORT}import assert from 'node:assert';
+test('expects', () => { expect(1).toBe(2); });
+test('asserts', () => { assert.equal(1, 2); });\n`,
+};
+
+/** Runs Playwright once, and gives that run's bytes in each format. */
+export async function recordAll(project: Project, name: string, args: string[] = [], env = {}) {
+  const out = (file) => project.path(`node_modules/.runs/${name}/${file}`);
+  await project.record(['--reporter=json,blob', ...args], {
+    LEAFPROOF_OUTPUT_DIR: out('evidence'),
+    PLAYWRIGHT_JSON_OUTPUT_FILE: out('report.json'),
+    PLAYWRIGHT_BLOB_OUTPUT_FILE: out('blob/report.zip'),
+    ...env,
+  });
+  const run = fs.readdirSync(out('evidence')).find((file) => file.endsWith('.json'));
+  const [evidence, json, blob] = [`evidence/${run}`, 'report.json', 'blob/report.zip'].map((file) =>
+    fs.readFileSync(out(file)),
+  );
+  return { evidence, json, blob };
+}

@@ -1,0 +1,222 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
+import { createAgent } from '../../src/driver/agents/agent.js';
+import { resolveExecutionMode } from '../../src/driver/execution-mode.js';
+import { runUnits } from '../../src/driver/orchestration.js';
+import { Project } from '../support/project.js';
+
+/** An agent whose CLI is the given script. */
+function scripted(finished, script, { env = {}, ...options } = {}) {
+  const project = new Project({ 'agent.cjs': `#!${process.execPath}\nconst fs = require('fs');\n${script}` }, finished);
+  fs.chmodSync(project.path('agent.cjs'), 0o755);
+  const agent = createAgent({
+    agent: 'custom',
+    agentCmd: path.relative('.', project.path('agent.cjs')),
+    env: { PATH: process.env.PATH, HOME: project.root, ...env },
+    ...options,
+  });
+  const task = {
+    prompt: 'Write tests ✓',
+    cwd: project.root,
+    worker: 'api',
+    manifestPath: project.path('manifest.json'),
+  };
+  return { project, agent, run: (extra = {}) => agent.run({ ...task, ...extra }) };
+}
+
+const REPORT = `fs.writeFileSync('seen', JSON.stringify({ args: process.argv.slice(2), env: process.env, stdin: fs.readFileSync(0, 'utf8') }));`;
+const prints = (event, code = 0) =>
+  `console.log(${JSON.stringify(JSON.stringify(event))}); process.exitCode = ${code};`;
+
+/** Starts a child in its own session, and goes on once that has its signal handler. */
+const daemon = (then, { stubborn = false, env = 'process.env' } = {}) => `
+  const code = "${stubborn ? "process.on('SIGTERM', () => {});" : ''} console.log(); setTimeout(() => {}, 60000)";
+  const child = require('child_process').spawn(process.execPath, ['-e', code], { detached: true, env: ${env} });
+  child.stdout.once('data', () => { fs.writeFileSync('pid', String(child.pid)); ${then} });`;
+
+async function isRunning(project) {
+  const { stdout } = await project.start('ps', ['-o', 'state=', '-p', project.read('pid')]).done;
+  return /^[^Z]/.test(stdout.trim());
+}
+
+describe.concurrent('agents', () => {
+  test.for([
+    [{ agentCmd: undefined }, 'needs --agent-cmd'],
+    [{ agentCmd: './no-such-agent' }, 'not found'],
+    [{ agentCmd: './src' }, 'not found'],
+    [{ agent: 'codex', model: 'a', agentArgs: ['-m', 'b'] }, 'twice'],
+    [{ agent: 'codex', model: 'a', agentArgs: ['-c', 'model="b"'] }, 'twice'],
+    [{ agent: 'claude', model: 'a', agentArgs: ['--model=b'] }, 'twice'],
+    [{ agent: 'claude', allowNetwork: true }, 'only for --agent codex'],
+    [{ timeoutMs: 0 }, '--timeout-ms'],
+    [{ timeoutMs: 2 ** 31 }, '--timeout-ms'],
+    [{ envPass: ['A=b'] }, '--env-pass'],
+  ])('refuses %j', ([options, message]) => {
+    expect(() => createAgent({ agent: 'custom', agentCmd: process.execPath, ...options })).toThrow(message);
+  });
+
+  test('gives the prompt and only the allowed variables, and redacts secrets', async ({ onTestFinished }) => {
+    const env = { APP_TOKEN: 'se"cret\\+', CI: '1', OTHER: 'x', OPENAI_API_KEY: 'not-for-custom' };
+    const script = `${REPORT} const t = process.env.APP_TOKEN; console.log(t, JSON.stringify(t), 1); console.error(t); process.exitCode = 1;`;
+    const { project, run } = scripted(onTestFinished, script, { env, envPass: ['APP_TOKEN', 'CI'] });
+    expect(await run()).toMatchObject({
+      stdout: '[redacted] "[redacted]" 1\n',
+      failure: { class: 'agent-output', message: 'The agent ended with exit code 1: [redacted]' },
+    });
+    const seen = JSON.parse(project.read('seen'));
+    expect(seen).toMatchObject({
+      args: [],
+      stdin: 'Write tests ✓',
+      env: { LEAFPROOF_WORKER: 'api', LEAFPROOF_MANIFEST: project.path('manifest.json') },
+    });
+    expect(
+      Object.keys(seen.env)
+        .filter((name) => !/^(LEAFPROOF_|__CF)/.test(name))
+        .sort(),
+    ).toEqual(['APP_TOKEN', 'CI', 'HOME', 'PATH']);
+  });
+
+  test("Codex gets its key and default model, tests get no key, and the user's -c comes last", async ({
+    onTestFinished,
+  }) => {
+    const off = 'sandbox_workspace_write.network_access=false';
+    const options = {
+      agent: 'codex',
+      allowNetwork: true,
+      agentArgs: ['-c', off],
+      env: { OPENAI_API_KEY: 'dummy-key' },
+    };
+    const { project, agent, run } = scripted(onTestFinished, REPORT + prints({ type: 'turn.completed' }), options);
+    expect((await run()).failure).toBeUndefined();
+    const { args, env } = JSON.parse(project.read('seen'));
+    expect(args.filter((arg) => arg.includes('network_access'))).toEqual([off.replace('false', 'true'), off]);
+    expect(args.join(' ')).toContain('-m gpt-6.1-sol');
+    expect(env.CODEX_API_KEY).toBe('dummy-key');
+    expect(Object.keys(agent.testEnv)).toEqual(['PATH', 'HOME']);
+  });
+
+  const denied = { type: 'result', permission_denials: [{ tool_name: 'Write' }] };
+  test.for([
+    ['codex', prints({ type: 'turn.failed', error: { message: 'status 503' } }, 1), 'environment-transport'],
+    ['codex', prints({ type: 'turn.failed', error: { message: 'status 401' } }, 1), 'environment-configuration'],
+    ['codex', prints('garbage'), 'environment-parser'],
+    ['codex', `console.error("unexpected argument '--x'"); process.exitCode = 2;`, 'usage'],
+    [
+      'claude',
+      prints({ type: 'result', subtype: 'success', is_error: true, result: 'API Error: 529' }),
+      'environment-transport',
+    ],
+    ['claude', prints(denied), 'environment-configuration'],
+    ['claude', `${prints(denied)} fs.writeFileSync('manifest.json', '{}');`, undefined],
+    ['claude', prints('garbage'), 'environment-parser'],
+    ['custom', `throw new Error('crash at agent.js:503:1');`, 'agent-output'],
+  ])('classifies %s: %s', async ([agent, script, expected], { onTestFinished }) => {
+    expect((await scripted(onTestFinished, script, { agent }).run()).failure?.class).toBe(expected);
+  });
+
+  test('keeps only the end of a flood', async ({ onTestFinished }) => {
+    const { stdout } = await scripted(onTestFinished, `console.log('x'.repeat(2e7) + 'end');`).run();
+    expect(stdout.length).toBeLessThan(2 ** 22);
+    expect([stdout.slice(0, 24), stdout.slice(-4)]).toEqual(['[earlier output dropped]', 'end\n']);
+  });
+
+  test('reports a timeout', async ({ onTestFinished }) => {
+    const { run } = scripted(onTestFinished, 'setInterval(() => {}, 1000);', { timeoutMs: 200 });
+    expect((await run()).failure?.class).toBe('environment-timeout');
+  });
+
+  test('ends a daemon that a finished agent left', async ({ onTestFinished }) => {
+    const { project, run } = scripted(onTestFinished, daemon('process.exit();'));
+    expect((await run()).failure).toBeUndefined();
+    expect(await isRunning(project)).toBe(false);
+  });
+
+  test('an abort kills a descendant that ignores SIGTERM', async ({ onTestFinished }) => {
+    const { project, run } = scripted(onTestFinished, daemon('', { stubborn: true, env: '{}' }));
+    const controller = new AbortController();
+    const running = run({ signal: controller.signal });
+    await vi.waitUntil(() => fs.existsSync(project.path('pid')), 30_000);
+    controller.abort(new Error('stop'));
+    await expect(running).rejects.toThrow('stop');
+    expect(await isRunning(project)).toBe(false);
+  });
+
+  test.for([
+    ['codex', {}, prints('spawn_agent'), true],
+    ['codex', {}, prints('exec_command'), false],
+    ['claude', { CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS: '1' }, prints({ tools: ['Task'] }), true],
+    ['claude', {}, prints({ tools: ['Task'] }), false],
+    ['custom', {}, prints('spawn_agent'), false],
+  ])('probes %s with %j for teams', async ([agent, env, script, expected], { onTestFinished }) => {
+    expect(await scripted(onTestFinished, script, { agent, env }).agent.supports('agent-team')).toBe(expected);
+  });
+});
+
+describe('execution mode', () => {
+  const agent = (...modes) => ({ name: 'custom', supports: async (mode) => modes.includes(mode) });
+  const all = agent('agent-team', 'subagent', 'sequential');
+
+  test.for([
+    ['Use Agent Teams.', 'agent-team'],
+    ['agentteam', 'agent-team'],
+    ['with sub agents, please', 'subagent'],
+    ['mode: auto', 'agent-team'],
+    ['automate auto-save and subagents-list in src/auto, auto.ts and autoñ', 'sequential'],
+  ])('"%s" gives %s', async ([request, mode]) => {
+    expect((await resolveExecutionMode({ configured: 'sequential', probe: true, request }, all)).mode).toBe(mode);
+  });
+
+  test('falls back only with the probe', async () => {
+    const resolve = (configured, probe, using) => resolveExecutionMode({ configured, probe, request: '' }, using);
+    expect(await resolve('agent-team', true, agent('subagent', 'sequential'))).toEqual({
+      mode: 'subagent',
+      why: 'tea_execution_mode is agent-team, and the custom agent does not support agent-team',
+    });
+    expect((await resolve('subagent', true, agent('agent-team', 'sequential'))).mode).toBe('sequential');
+    expect((await resolve('auto', false, all)).mode).toBe('subagent');
+    await expect(resolve('agent-team', false, agent('subagent'))).rejects.toMatchObject({ code: 'config' });
+  });
+});
+
+describe('runUnits', () => {
+  const tick = () => new Promise((resolve) => setImmediate(resolve));
+
+  test.for([
+    [undefined, '+b +c -b +a -c -a'],
+    [1, '+b -b +a -a +c -c'],
+  ])('keeps dependency order with concurrency %s', async ([concurrency, expected]) => {
+    const log = [];
+    const work = async ({ id }) => {
+      log.push(`+${id}`);
+      await tick();
+      log.push(`-${id}`);
+      return id;
+    };
+    expect(await runUnits([{ id: 'a', needs: ['b'] }, { id: 'b' }, { id: 'c' }], work, { concurrency })).toEqual([
+      'a',
+      'b',
+      'c',
+    ]);
+    expect(log.join(' ')).toBe(expected);
+  });
+
+  test.for([
+    [{ id: 'b', needs: ['b'] }, 'cycle'],
+    [{ id: 'b', needs: ['x'] }, 'unknown'],
+    [{ id: 'a' }, 'Two'],
+  ])('refuses %j before any work', async ([unit, message]) => {
+    const work = vi.fn();
+    await expect(runUnits([{ id: 'a' }, unit], work)).rejects.toThrow(message);
+    expect(work).not.toHaveBeenCalled();
+  });
+
+  test('throws the first failure in list order, and starts nothing more', async () => {
+    const work = vi.fn(async ({ id }) => {
+      if (id === 'a') await tick();
+      throw new Error(id);
+    });
+    await expect(runUnits([{ id: 'a' }, { id: 'b' }, { id: 'c' }], work, { concurrency: 2 })).rejects.toThrow(/^a$/);
+    expect(work).toHaveBeenCalledTimes(2);
+  });
+});

@@ -1,0 +1,198 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, it, vi } from 'vitest';
+import { parse, stringify } from 'yaml';
+import { reviewPrompt } from '../../src/driver/dispatch/prompts.js';
+import { checkout, config, IMPORT, leafproofCli, Project } from '../support/project.js';
+
+const PLAN = 'leafproof.plan.yaml';
+
+/** A committed project with a bare origin. `script` says what the agent does for each work unit. */
+async function setUp(finished, issues, script = {}, fields = {}) {
+  const plan = stringify({ version: 1, work: [{ id: 'w', title: 'Work', ...fields, issues }] });
+  const project = new Project({ 'playwright.config.ts': config(), [PLAN]: plan }, finished);
+  const outside = new Project({ calls: '' }, finished);
+  await project.commit();
+  await project.git('clone', '-q', '--bare', '.', outside.path('origin.git'));
+  await project.git('remote', 'add', 'origin', outside.path('origin.git'));
+  const agent = [
+    path.join(checkout, 'test/support/dispatch-agent.mjs'),
+    JSON.stringify({ calls: outside.path('calls'), ...script }),
+  ];
+  const args = [
+    'dispatch',
+    'w',
+    '--agent=custom',
+    `--agent-cmd=${process.execPath}`,
+    ...agent.map((each) => `--agent-arg=${each}`),
+  ];
+  const env = { TMPDIR: outside.root };
+  return {
+    project,
+    start: () => project.start(process.execPath, [leafproofCli, ...args], env),
+    dispatch: (...more) => project.json([...args, ...more], env),
+    calls: () => outside.read('calls').split('\n').filter(Boolean).sort(),
+    statuses: () => parse(project.read(PLAN)).work[0].issues.map(({ status = 'open' }) => status),
+    subjects: async () =>
+      (await project.git('log', '--reverse', '--format=%s', 'main..bc/w')).split('\n').filter(Boolean),
+  };
+}
+
+const chore = (id, needs = []) => ({ id, title: `Chore ${id}`, needs });
+
+describe.concurrent('dispatch', () => {
+  it('takes the documented example through to work_done', async ({ onTestFinished }) => {
+    const { code, stdout, stderr } = await new Project({}, onTestFinished).node([
+      path.join(checkout, 'scripts/demo-dispatch.mjs'),
+    ]);
+    expect(code, stdout + stderr).toBe(0);
+    expect(stderr).toContain('Layer 2: green-subtotal, green-shipping, red-total');
+    expect(stdout).toContain('work_done checkout');
+    expect(stdout).toMatch(/test\(red\): total\n.*feat\(green\): total\n/s);
+  });
+
+  it('stops at a failed gate, releases the claim and keeps the work', async ({ onTestFinished }) => {
+    const write = { 'tests/a.spec.ts': `${IMPORT}test.skip('adds', () => { expect(1).toBe(1); });` };
+    const issues = [{ id: 'r', title: 'RED: adds' }, chore('beside'), chore('later', ['beside'])];
+    const { dispatch, statuses, subjects } = await setUp(onTestFinished, issues, { r: { write } });
+    const result = await dispatch();
+    expect(result).toMatchObject({
+      code: 1,
+      status: 'failed',
+      failures: [{ issue: 'r', cause: 'gate', message: expect.stringContaining('already passes') }],
+    });
+    expect(fs.existsSync(path.join(result.failures[0].keptAt, 'tests/a.spec.ts'))).toBe(true);
+    expect(statuses()).toEqual(['open', 'closed', 'open']);
+    expect(await subjects()).toEqual(['Chore beside']);
+  });
+
+  it('stops at a conflict, and redoes that sub-issue from the new tip', async ({ onTestFinished }) => {
+    const script = { a: { write: { 'same.md': 'a' } }, b: { write: { 'same.md': 'b' } } };
+    const { dispatch, statuses } = await setUp(onTestFinished, [chore('a'), chore('b')], script);
+    expect(await dispatch()).toMatchObject({ code: 1, failures: [{ issue: 'b', cause: 'conflict' }] });
+    expect(statuses()).toEqual(['closed', 'open']);
+    expect(await dispatch()).toMatchObject({ code: 0, status: 'drained', layers: [['b']] });
+  });
+
+  it('reopens a sub-issue for a failed scenario, within the bound', async ({ onTestFinished }) => {
+    const spec = `${IMPORT}import { paid } from '../paid';\ntest('pays @pay', () => { expect(paid()).toBe(2); });`;
+    const paying = (value) => ({ 'paid.ts': `export const paid = () => ${value};` });
+    const { dispatch, calls } = await setUp(
+      onTestFinished,
+      [chore('a')],
+      { a: [{ write: { 'tests/s.spec.ts': spec, ...paying(1) } }, { write: paying(2) }] },
+      { scenarios: ['@pay'] },
+    );
+    expect(await dispatch()).toMatchObject({ code: 0, status: 'drained', reopened: ['a'], layers: [['a'], ['a']] });
+    expect(await dispatch('--max-rounds=1', '--scenario-cmd=exit 1')).toMatchObject({
+      code: 1,
+      failures: [{ cause: 'scenarios' }],
+    });
+    expect(calls()).toEqual(['a', 'a']);
+  });
+
+  it.for([
+    ['assign_scenarios', { write: {}, approved: false }, 'failed'],
+    ['assign_scenarios', { write: {} }, 'failed'],
+    ['assign_scenarios', { approved: true }, 'failed'],
+    ['request_maintenance', undefined, 'work_done'],
+    ['request_bugfix', undefined, 'work_done'],
+  ])('for %s, with the reviewer %j, is %s', async ([type, review, status], { onTestFinished }) => {
+    const { project, dispatch, calls } = await setUp(onTestFinished, [chore('a')], { review }, { type });
+    // Origin's main moves on meanwhile.
+    project.write({ 'other.md': 'x' });
+    await project.commit('other');
+    await project.git('push', '-q', 'origin', 'main');
+    await project.git('reset', '-q', '--hard', 'HEAD^');
+    expect(await dispatch('--integrate')).toMatchObject({ status });
+    expect(calls()).toEqual(review ? ['a', 'review'] : ['a']);
+    expect(await project.git('ls-tree', '-r', '--name-only', 'origin/main')).toMatch(/notes\/a.md\nother.md/);
+  });
+
+  it('publishes neither unpushed commits nor a RED that has no GREEN', async ({ onTestFinished }) => {
+    const unpushed = await setUp(onTestFinished, [chore('a')], {}, { type: 'request_maintenance' });
+    unpushed.project.write({ 'private.md': 'x' });
+    await unpushed.project.commit('draft');
+    expect((await unpushed.dispatch('--integrate')).failures).toMatchObject([
+      { cause: 'integration', message: expect.stringContaining('private.md') },
+    ]);
+
+    const write = { 'tests/a.spec.ts': `${IMPORT}test.skip('adds', () => { expect(1).toBe(2); });` };
+    const lone = await setUp(
+      onTestFinished,
+      [{ id: 'r', title: 'RED: adds' }],
+      { r: { write } },
+      { type: 'request_maintenance' },
+    );
+    expect(await lone.dispatch('--integrate')).toMatchObject({ code: 1, status: 'blocked' });
+  });
+
+  it('takes 120 ready sub-issues in one layer', async ({ onTestFinished }) => {
+    const issues = Array.from({ length: 120 }, (_, index) => chore(`c${index}`));
+    const { project, dispatch, statuses, subjects } = await setUp(onTestFinished, issues);
+    expect(await dispatch()).toMatchObject({ status: 'drained', layers: [issues.map(({ id }) => id)] });
+    expect(new Set(statuses())).toEqual(new Set(['closed']));
+    expect(await subjects()).toHaveLength(120);
+    expect((await project.git('worktree', 'list')).split('\n')).toHaveLength(1);
+  });
+
+  it('resumes after SIGKILL with nothing done twice or lost', async ({ onTestFinished }) => {
+    const issues = [chore('first'), chore('quick', ['first']), chore('slow', ['first'])];
+    const { project, start, dispatch, calls, subjects } = await setUp(onTestFinished, issues, {
+      slow: [{ waitMs: 60_000 }, {}],
+    });
+    const { child, done } = start();
+    await vi.waitFor(
+      async () => {
+        expect(calls()).toEqual(['first', 'quick', 'slow']);
+        expect(await project.git('for-each-ref', 'refs/leafproof')).not.toBe('');
+      },
+      { timeout: 60_000, interval: 100 },
+    );
+    child.kill('SIGKILL');
+    await done;
+    expect(await dispatch()).toMatchObject({ code: 0, status: 'drained' });
+    expect(calls()).toEqual(['first', 'quick', 'slow', 'slow']);
+    expect(await subjects()).toEqual(['Chore first', 'Chore quick', 'Chore slow']);
+  });
+
+  it('files a discovered behaviour, and reports what waits as blocked', async ({ onTestFinished }) => {
+    const issues = [chore('a'), { ...chore('taken'), status: 'in_progress', claimedBy: 'another' }];
+    const { project, dispatch } = await setUp(onTestFinished, issues);
+    expect(await dispatch()).toMatchObject({
+      code: 1,
+      status: 'blocked',
+      failures: [{ issue: 'taken', message: 'it is claimed by another' }],
+    });
+    const second = await setUp(onTestFinished, [chore('a')], { a: { newBehaviors: ['rounding'] } });
+    await second.dispatch();
+    expect((await second.project.cli(['dispatch', 'w', '--dry-run'])).stdout).toMatch(
+      /^Layer 1\n.*RED: rounding\nLayer 2\n.*GREEN: rounding\n$/,
+    );
+    expect((await project.cli(['dispatch', 'nope', '--dry-run'])).code).toBe(2);
+  });
+
+  it('refuses more discoveries than it can file, rather than drop some', async ({ onTestFinished }) => {
+    const newBehaviors = Array.from({ length: 101 }, (_, index) => `behaviour ${index}`);
+    const { dispatch } = await setUp(onTestFinished, [chore('a')], { a: { newBehaviors } });
+    const failures = [{ cause: 'agent', message: expect.stringContaining('more than 100') }];
+    expect(await dispatch()).toMatchObject({ code: 3, failures });
+  });
+
+  it('refuses a cycle and an unclean tree before any agent starts', async ({ onTestFinished }) => {
+    const cyclic = await setUp(onTestFinished, [chore('a', ['b']), chore('b', ['a'])]);
+    expect(await cyclic.start().done).toMatchObject({ code: 2, stderr: expect.stringMatching(/cycle/i) });
+    const unclean = await setUp(onTestFinished, [chore('a')]);
+    unclean.project.write({ 'draft.ts': '' });
+    expect(await unclean.start().done).toMatchObject({ code: 2, stderr: expect.stringContaining('draft.ts') });
+    expect([...cyclic.calls(), ...unclean.calls()]).toEqual([]);
+  });
+});
+
+it('tells a reviewer when the change in its prompt is cut short', () => {
+  const place = { workId: 'w', worker: 'review', root: '/root', manifestPath: '/manifest.json' };
+  expect(reviewPrompt(place, 'Work', 'x'.repeat(200_000))).not.toContain('too long');
+  const cut = reviewPrompt(place, 'Work', `${'x'.repeat(200_000)}END`);
+  expect(cut).toContain('too long to show whole');
+  expect(cut).not.toContain('END');
+});
