@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { type Lock, withLock } from './lock.js';
 
 /** Runs the tasks that it is given one after another. */
@@ -5,10 +6,6 @@ export type Queue = <T>(task: () => Promise<T>) => Promise<T>;
 
 /** With a lock, the tasks of other processes take turns with these too. */
 export function createQueue(lock?: Lock): Queue {
-  let last: Promise<unknown> = Promise.resolve();
-  return (task) => {
-    const result = last.then(lock ? () => withLock(lock, task) : task);
-    last = result.catch(() => {});
-    return result;
-  };
+  const inTurn = pLimit(1);
+  return lock ? (task) => inTurn(() => withLock(lock, task)) : inTurn;
 }

@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { ACTOR, openTracker } from '../../src/driver/trackers/tracker.js';
+import { openTracker } from '../../src/driver/trackers/tracker.js';
+import { ACTOR } from '../../src/driver/trackers/work-item.js';
 import { checkout } from '../support/project.js';
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'leafproof-trackers-'));

@@ -8,12 +8,13 @@ import { sweepTemporary } from '../../host/temporary.js';
 import { openProject } from '../../project/project.js';
 import { type AgentOptions, createAgent } from '../agents/agent.js';
 import { refuse } from '../refuse.js';
-import { openTracker, type SubIssue } from '../trackers/tracker.js';
+import { sortIntoLayers } from '../scheduler.js';
+import { openTracker } from '../trackers/tracker.js';
+import type { SubIssue } from '../trackers/work-item.js';
 import { openBranch, requireReady } from './branch.js';
 import { type Context, type Failure, tipOf } from './context.js';
 import { drain } from './drain.js';
 import { integrate, review } from './integrate.js';
-import { layersOf } from './layers.js';
 import { checkWhole, redsWithoutGreen, relevantSubIssue, scenarioTags } from './scenarios.js';
 import { Worktrees } from './worktrees.js';
 
@@ -56,9 +57,8 @@ export interface DispatchResult {
 export async function planLayers(options: WorkOptions): Promise<{ layers: SubIssue[][]; blocked: SubIssue[] }> {
   const { root } = await openProject(options);
   const { subIssues } = await openTracker({ ...options, root }).load();
-  const layers = layersOf(subIssues);
-  const taken = new Set(layers.flat());
-  return { layers, blocked: subIssues.filter((issue) => issue.status !== 'closed' && !taken.has(issue)) };
+  const { layers, stuck } = sortIntoLayers(subIssues.filter(({ status }) => status !== 'closed'));
+  return { layers, blocked: stuck };
 }
 
 /** Drains the graph, and runs the scenarios until they pass or the rounds are spent. */

@@ -1,16 +1,16 @@
-import { runUnits } from '../orchestration.js';
-import { ACTOR, type SubIssue } from '../trackers/tracker.js';
+import { runUnits } from '../scheduler.js';
+import { ACTOR, type SubIssue } from '../trackers/work-item.js';
 import { type Context, type Failure, historyOf, tipOf } from './context.js';
 import { close, land, landedCommit, type Prepared, prepare } from './sub-issue.js';
 
 /** An agent that discovers a behaviour in every answer would otherwise never let the graph drain. */
 const MAX_DISCOVERED_SUB_ISSUES = 100;
 
-function whyWaiting({ id, status, claimedBy, blockers }: SubIssue): Failure {
+function whyWaiting({ id, status, claimedBy, needs }: SubIssue): Failure {
   const message =
     status === 'in_progress' || claimedBy
       ? `it is claimed by ${claimedBy ?? 'someone else'}`
-      : `it waits for ${blockers.join(', ')}`;
+      : `it waits for ${needs.join(', ')}`;
   return { issue: id, cause: 'blocked', message };
 }
 

@@ -1,7 +1,7 @@
 import { commitTree, isAncestor, mergeTrees } from '../../host/branches.js';
 import { git, gitRecords } from '../../host/git.js';
 import { messageOf } from '../../model/errors.js';
-import type { WorkItem } from '../trackers/tracker.js';
+import type { WorkItem } from '../trackers/work-item.js';
 import { type Context, type Failure, isTrackerFile, tipOf } from './context.js';
 import { reviewPrompt } from './prompts.js';
 import { checkWhole } from './scenarios.js';

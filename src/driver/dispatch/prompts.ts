@@ -1,5 +1,5 @@
 import { fenced } from '../../output/markdown-text.js';
-import type { SubIssue } from '../trackers/tracker.js';
+import type { SubIssue } from '../trackers/work-item.js';
 
 const TASKS: Record<SubIssue['kind'], string> = {
   red:

@@ -11,7 +11,7 @@ import { record } from '../../workspace/record.js';
 import { withCheckout } from '../../workspace/tree/checkout.js';
 import { envInCopy } from '../../workspace/tree/environment.js';
 import { inCopy } from '../../workspace/tree/paths.js';
-import type { SubIssue, WorkItem } from '../trackers/tracker.js';
+import type { SubIssue, WorkItem } from '../trackers/work-item.js';
 import { type Context, type Failure, faultsOf, historyOf } from './context.js';
 import { findSubIssue, isNamedAfter, redOf } from './subjects.js';
 

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { proveGreen, proveRed, proveTestsKept } from '../../checks/gate/phases.js';
 import { type CommitEntry, commitsIn, commitTree, mergeTrees, refValue, updateRef } from '../../host/branches.js';
 import { git } from '../../host/git.js';
-import type { SubIssue } from '../trackers/tracker.js';
+import type { SubIssue } from '../trackers/work-item.js';
 import { type Context, type Failure, faultsOf, historyOf, tipOf } from './context.js';
 import { subIssuePrompt } from './prompts.js';
 import { runShift, type Shift } from './shift.js';

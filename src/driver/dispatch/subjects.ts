@@ -1,5 +1,5 @@
 import type { CommitEntry } from '../../host/branches.js';
-import type { SubIssue } from '../trackers/tracker.js';
+import type { SubIssue } from '../trackers/work-item.js';
 
 type Named = Pick<SubIssue, 'kind' | 'behavior'>;
 

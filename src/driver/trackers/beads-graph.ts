@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LeafproofError } from '../../model/errors.js';
 import { groupBy } from '../../model/grouping.js';
 import { workTypeSchema } from '../../model/plan.js';
-import { indexById } from './graph.js';
+import { indexById } from '../scheduler.js';
 import type { StoredIssue, StoredWork } from './store.js';
 
 export const beadSchema = z.object({

@@ -4,9 +4,10 @@ import { writeAtomically } from '../../host/atomic-write.js';
 import { inputBytes, reading } from '../../host/input-file.js';
 import { checked, decodeText } from '../../model/json.js';
 import { type Plan, planSchema } from '../../model/plan.js';
+import { indexById } from '../scheduler.js';
 import { yamlDocument } from '../yaml.js';
-import { indexById } from './graph.js';
-import { ACTOR, type Store, type StoredIssue, type StoredWork } from './store.js';
+import type { Store, StoredIssue, StoredWork } from './store.js';
+import { ACTOR } from './work-item.js';
 
 type PlannedWork = Plan['work'][number];
 

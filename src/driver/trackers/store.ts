@@ -1,8 +1,6 @@
-import type { SubIssue, WorkItem } from './tracker.js';
+import type { SubIssue, WorkItem } from './work-item.js';
 
-export const ACTOR = 'leafproof';
-
-export type StoredIssue = Omit<SubIssue, 'kind' | 'behavior' | 'isBlocked'>;
+export type StoredIssue = Omit<SubIssue, 'kind' | 'behavior' | 'needs' | 'isBlocked'>;
 
 export interface StoredWork extends Pick<WorkItem, 'title' | 'scenarios'> {
   type?: WorkItem['type'];

@@ -1,36 +1,10 @@
 import { createQueue, type Queue } from '../../host/queue.js';
 import { LeafproofError } from '../../model/errors.js';
+import { checkGraph, indexById } from '../scheduler.js';
 import { BeadsStore } from './beads.js';
-import { resolveSubIssues } from './graph.js';
 import { PlanStore } from './plan.js';
-import { ACTOR, type Store } from './store.js';
-
-export { ACTOR };
-
-export interface SubIssue {
-  id: string;
-  title: string;
-  description: string;
-  kind: 'red' | 'green' | 'other';
-  /** The title without its RED or GREEN prefix. */
-  behavior: string;
-  status: 'open' | 'in_progress' | 'closed';
-  /** All of them: closed or not, also outside the work item. */
-  blockers: string[];
-  /** Some blocker is not closed. */
-  isBlocked: boolean;
-  claimedBy?: string;
-  scenarios: string[];
-}
-
-export interface WorkItem {
-  id: string;
-  title: string;
-  type: 'assign_scenarios' | 'request_bugfix' | 'request_maintenance';
-  /** Playwright tags. */
-  scenarios: string[];
-  subIssues: SubIssue[];
-}
+import type { Store, StoredWork } from './store.js';
+import { ACTOR, kindAndBehavior, type SubIssue, type WorkItem } from './work-item.js';
 
 export interface Tracker {
   /** The absolute path of the plan, which changes as work goes on. */
@@ -44,6 +18,25 @@ export interface Tracker {
   /** Makes it open and unclaimed. */
   reopen(id: string): Promise<void>;
   create(issue: { title: string; blockers: string[] }): Promise<string>;
+}
+
+/** Checks the graph, and adds what follows from it and from the titles. */
+function resolveSubIssues({ subIssues, others }: StoredWork): SubIssue[] {
+  const byId = indexById([...subIssues, ...others]);
+  // Other work counts only where this work waits for it, and its unknown ids are its own concern.
+  const graph = new Map(subIssues.map(({ id, blockers }) => [id, blockers]));
+  for (const needs of graph.values()) {
+    for (const id of needs) {
+      const outerNeeds = graph.has(id) ? undefined : byId.get(id)?.blockers.filter((each) => byId.has(each));
+      if (outerNeeds) graph.set(id, outerNeeds);
+    }
+  }
+  checkGraph([...graph].map(([id, needs]) => ({ id, needs })));
+
+  return subIssues.map((issue) => {
+    const needs = issue.blockers.filter((id) => byId.get(id)?.status !== 'closed');
+    return { ...issue, ...kindAndBehavior(issue.title), needs, isBlocked: needs.length > 0 };
+  });
 }
 
 export function openTracker(options: {
