@@ -44,7 +44,6 @@ function runTests(playwright, node, files, folder) {
       PATH: [path.dirname(node.program), process.env.PATH].join(path.delimiter),
       NODE_OPTIONS: `--require ${JSON.stringify(fileURLToPath(new URL('probe.cjs', import.meta.url)))}`,
       LEAFPROOF_TEST_PLAYWRIGHT: playwright.modules,
-      LEAFPROOF_TEST_CASES: 'all',
       LEAFPROOF_TEST_VERSIONS_LOG: log,
     },
   });

@@ -4,19 +4,10 @@ import { test } from 'vitest';
 import { checkout, hasLastFailedFile, Project } from '../support/project.js';
 
 const folder = path.join(checkout, 'fixtures/projects/cases');
-const all = fs
+const names = fs
   .readdirSync(folder, { withFileTypes: true })
   .filter((entry) => entry.isDirectory())
   .map((entry) => entry.name);
-
-function kindOf(name) {
-  const { mode, expect, kinds } = JSON.parse(fs.readFileSync(path.join(folder, name, 'case.json'), 'utf8'));
-  return [name.split('-')[0], mode, expect, kinds].join();
-}
-
-// All of them take a quarter of the suite's time, so by default one case stands for those with the same verdict.
-const names =
-  process.env.LEAFPROOF_TEST_CASES === 'all' ? all : [...new Map(all.map((name) => [kindOf(name), name])).values()];
 
 test.concurrent.for(names)('%s', async (name, { expect, onTestFinished, skip }) => {
   const project = Project.fromFixture(`cases/${name}`, onTestFinished);

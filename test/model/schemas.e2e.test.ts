@@ -1,44 +1,12 @@
 import fs from 'node:fs';
-import path from 'node:path';
-import Ajv2020 from 'ajv/dist/2020.js';
 import { expect, test } from 'vitest';
-import { z } from 'zod';
-import { baselineSchema } from '../../src/model/baseline.js';
-import { evidenceSchema } from '../../src/model/evidence.js';
-import { inventorySchema } from '../../src/model/inventory.js';
-import { manifestSchema } from '../../src/model/manifest.js';
-import { planSchema } from '../../src/model/plan.js';
-import { settingsSchema } from '../../src/model/settings.js';
-import { verdictSchema } from '../../src/model/verdict.js';
-import { checkout, config, IMPORT, Project } from '../support/project.js';
-
-const MODELS = {
-  inventory: inventorySchema,
-  evidence: evidenceSchema,
-  verdict: verdictSchema,
-  settings: settingsSchema,
-  baseline: baselineSchema,
-  manifest: manifestSchema,
-  plan: planSchema,
-};
-const schemaFile = (name) => path.join(checkout, 'schemas', `${name}.json`);
-
-function violations(name, value) {
-  const validate = new Ajv2020({ validateFormats: false }).compile(
-    JSON.parse(fs.readFileSync(schemaFile(name), 'utf8')),
-  );
-  return validate(value) ? [] : validate.errors;
-}
+import { config, IMPORT, Project } from '../support/project.js';
+import { violations } from '../support/schemas.js';
 
 function evidenceIn(project) {
   const files = fs.readdirSync(project.path('leafproof-report')).filter((file) => file.endsWith('.json'));
   return files.map((file) => JSON.parse(project.read(`leafproof-report/${file}`)));
 }
-
-test.each(Object.keys(MODELS))('schemas/%s.json is up to date (npm run schemas rewrites it)', async (name) => {
-  const schema = { title: `leafproof ${name}`, ...z.toJSONSchema(MODELS[name]) };
-  await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot(schemaFile(name));
-});
 
 test('what the CLI prints and the reporter writes fits the schemas', async () => {
   const project = new Project({
@@ -70,13 +38,4 @@ test('the mark of an unfinished run fits the evidence schema', async () => {
   const [mark] = evidenceIn(project);
   expect(mark.status).toBe('unfinished');
   expect(violations('evidence', mark)).toEqual([]);
-});
-
-test.each([
-  [{}, true],
-  [{ $schema: 'settings.json', generated: ['dist/**'], severity: { flaky: 'warning' } }, true],
-  [{ literalonly: true }, false],
-  [{ severity: { flakey: 'off' } }, false],
-])('the settings %j are valid: %s', (settings, valid) => {
-  expect(violations('settings', settings).length === 0).toBe(valid);
 });

@@ -1,20 +1,10 @@
 import path from 'node:path';
 import { createInterpreter } from '../../../src/scope/interpreter/index.js';
 import { createResolver } from '../../../src/scope/modules/resolver.js';
+import { memoryTree, ROOT } from '../../support/memory.js';
 
-export const ROOT = path.resolve('/project');
+export { ROOT };
 export const HEADER = "import { test, expect } from '@playwright/test'; const U = process.env.U, f = () => {};\n";
-
-function memoryTree(files) {
-  const texts = new Map(Object.entries(files).map(([file, text]) => [path.join(ROOT, file), text]));
-  const holds = (folder) => [...texts.keys()].some((file) => file.startsWith(path.join(folder, path.sep)));
-  return {
-    readText: (file) => texts.get(file),
-    list: () => [],
-    kind: (file) => (texts.has(file) ? 'file' : holds(file) ? 'directory' : undefined),
-    realPath: (file) => file,
-  };
-}
 
 /** What the analysers are given, for these in-memory files. */
 export function projectOf(files) {
