@@ -1,12 +1,9 @@
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { TestError } from '@playwright/test/reporter';
+import { createRedactor, type Redactor } from '../host/redactor.js';
 
 const MAX_LENGTH = 2_000;
-const SHORTEST_SECRET = 6;
-const SECRET_NAME =
-  /secret|token|passw|passphrase|credential|api[-_]?key|private|(^|[-_])(key|pass|pwd|pat|dsn)$|auth(?!or)|authorization|cookie/i;
-const SECRET_OPTIONS = new Set(['extraHTTPHeaders', 'headers']);
 
 export function errorText(error: TestError): string {
   return stripVTControlCharacters(error.message ?? error.value ?? '');
@@ -19,32 +16,24 @@ export function withoutStack(output: string): string {
   return (stack < 0 ? lines : lines.slice(0, stack)).join('\n').trim();
 }
 
-function secretValues(value: unknown, secret: boolean, depth: number): string[] {
-  if (typeof value === 'string') return secret && value.length >= SHORTEST_SECRET ? [value] : [];
-  if (typeof value !== 'object' || value === null || depth === 0) return [];
-  return Object.entries(value).flatMap(([name, inner]) => {
-    const isContentHeader = /^(accept|content-type)/i.test(name);
-    const isSecret =
-      (secret || SECRET_OPTIONS.has(name) || (name !== 'PWD' && SECRET_NAME.test(name))) && !isContentHeader;
-    return secretValues(inner, isSecret, depth - 1);
-  });
-}
-
 /** Makes an error's text fit to keep: evidence is uploaded, and errors quote headers, URLs and typed values. */
-export function errorTextCleaner(configDir: string, settings: unknown[] = []): (text: string) => string {
-  let secrets: string[] | undefined;
+export function errorTextCleaner(
+  configDir: string,
+  options: unknown[] = [],
+  folder = configDir,
+): (text: string) => string {
+  // Made at the first error, so that a passing run reads no .env file.
+  let redactor: Redactor | undefined;
   return (text) => {
-    secrets ??= [process.env, ...settings]
-      .flatMap((values) => secretValues(values, false, 5))
-      .flatMap((secret) => [secret, secret.replace(/^(Bearer|Basic) (?=.{6})/, '')])
-      .flatMap((secret) => [secret, secret.replace(/["\\]/g, '\\$&'), encodeURIComponent(secret)])
-      .sort((a, b) => b.length - a.length);
+    redactor ??= createRedactor({ folder, options });
     const withoutLog = text
-      .replaceAll(`${configDir}${path.sep}`, '')
       .replace(/(?<!\n)\n+Call log:\n[\s\S]*/i, '')
-      .replace(/\n +at .*(:\d+:\d+\)?|\(<anonymous>\))$/gm, '')
-      .replace(/(?<=:\/\/)[^\s/@:]*:[^\s/@]+@/g, '[redacted]@');
-    const clean = secrets.reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), withoutLog).trim();
+      .replace(/\n +at .*(:\d+:\d+\)?|\(<anonymous>\))$/gm, '');
+    const clean = redactor
+      .redact(withoutLog)
+      .replaceAll(`${configDir}${path.sep}`, '')
+      .replace(/(?<=:\/\/)[^\s/@:]*:[^\s/@]+@/g, '[redacted]@')
+      .trim();
     return clean.length > MAX_LENGTH ? `${clean.slice(0, MAX_LENGTH)}…` : clean;
   };
 }

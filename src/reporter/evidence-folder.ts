@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { writeAtomically } from '../host/atomic-write.js';
 import { namesIn, writeStamp } from '../host/files.js';
+import { makeIgnoredFolder } from '../host/ignored-folder.js';
 import type { Run, UnfinishedRun } from '../model/evidence.js';
 import { EVIDENCE_FOLDER } from '../model/own-files.js';
 
@@ -14,9 +15,7 @@ export function evidenceFolder(configDir: string, named?: string): string {
 /** Writes by rename, so that a reader sees the old state or the new one and never a part. */
 export function saveRun(folder: string, id: string, text: string): void {
   const file = path.join(folder, `run-${id}.json`);
-  fs.mkdirSync(folder, { recursive: true });
-  // In a folder that holds the user's own files, ignoring everything would hide those from git.
-  if (fs.readdirSync(folder).length === 0) fs.writeFileSync(path.join(folder, '.gitignore'), '*\n');
+  makeIgnoredFolder(folder);
   writeAtomically(file, text);
 }
 

@@ -1,0 +1,59 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { parse } from 'dotenv';
+import { inputBytes } from './input-file.js';
+
+const ENV_FILE = /^\.env(rc)?($|[._-])|\.env$/i;
+/** These are committed for all to read, and hold stand-ins. */
+const TEMPLATE = /[._-](example|sample|template|dist|schema)($|\.)|^(example|sample|template)\.|\.[cm]?[jt]s$/i;
+const NOT_SEARCHED = new Set(['node_modules', '.git']);
+/** Keeps the search quick in a large repository. Nearer folders are searched first. */
+const MAX_FOLDERS = 2_000;
+
+function entriesOf(folder: string): fs.Dirent[] {
+  try {
+    return fs.readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+/** The folder and its parents, up to the top of its repository. Outside git, up to its package. */
+function foldersUpFrom(start: string): string[] {
+  const folders = [start];
+  for (let folder = start; folder !== path.dirname(folder); folder = path.dirname(folder)) {
+    folders.push(path.dirname(folder));
+  }
+  const top = ['.git', 'package.json']
+    .map((marker) => folders.findIndex((folder) => fs.existsSync(path.join(folder, marker))))
+    .find((index) => index >= 0);
+  return folders.slice(0, (top ?? 0) + 1);
+}
+
+/** In a monorepo, a suite's `.env` may lie above its folder, below it, or in the app beside it. */
+function findEnvFiles(start: string): string[] {
+  const files: string[] = [];
+  // A set's loop also visits what is added on the way.
+  const folders = new Set(foldersUpFrom(start));
+  for (const folder of folders) {
+    for (const entry of entriesOf(folder)) {
+      const file = path.join(folder, entry.name);
+      if (entry.isDirectory()) {
+        if (!NOT_SEARCHED.has(entry.name) && folders.size < MAX_FOLDERS) folders.add(file);
+      } else if (ENV_FILE.test(entry.name) && !TEMPLATE.test(entry.name)) files.push(file);
+    }
+  }
+  return files;
+}
+
+/** The names and values in the `.env` files of the project that holds `folder`. A name may come more than once. */
+export function envFileEntries(folder: string): [name: string, value: string][] {
+  return findEnvFiles(path.resolve(folder)).flatMap((file) => {
+    try {
+      return Object.entries(parse(inputBytes('settings', file)));
+    } catch {
+      // Such as a broken link, or a pipe that a password manager serves.
+      return [];
+    }
+  });
+}
