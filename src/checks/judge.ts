@@ -7,9 +7,11 @@ import { projectsMatching } from '../model/projects.js';
 import type { Rules } from '../model/rules.js';
 import type { Verdict } from '../model/verdict.js';
 import { type Project, type ProjectOptions, playwrightIn } from '../project/project.js';
+import { addFacts, type Facts } from '../reconcile/facts.js';
 import type { Policy } from '../reconcile/policy.js';
-import { reconcile } from '../reconcile/reconcile.js';
+import { factsOf } from '../reconcile/reconcile.js';
 import { scaffoldsOf } from '../reconcile/scaffolds.js';
+import { verdictOf } from '../reconcile/verdict.js';
 import { loadRules } from '../reporter/listing.js';
 import { diskTree } from '../scope/source-tree.js';
 import { hashText } from '../scope/sources.js';
@@ -73,19 +75,29 @@ export function inventoryFor(project: Project, evidence: Evidence[]): Promise<In
   return inventoryOf(project, recordedRules(project, runs) ?? loadRules(playwrightIn(project)), runs);
 }
 
+/** The facts that `evidence` gives about `inventory`. */
+export async function gatherFacts(
+  project: Project,
+  inventory: Inventory,
+  evidence: Evidence[],
+  options: JudgeOptions & ModeOptions,
+): Promise<Facts> {
+  const projects = options.projects?.length ? projectIdsNamed(options.projects, inventory.rules) : undefined;
+  const judged =
+    options.mode === 'red'
+      ? (await import('./confirmed-assertions.js')).withConfirmedAssertions(evidence, project)
+      : evidence;
+  const facts = factsOf(inventory, judged, { ...policyOf(project, options), projects });
+  return addFacts(facts, { notes: evidenceNotes(project, inventory, evidence) });
+}
+
 export async function judgeInventory(
   project: Project,
   inventory: Inventory,
   evidence: Evidence[],
   options: JudgeOptions & ModeOptions,
 ): Promise<Verdict> {
-  const projects = options.projects?.length ? projectIdsNamed(options.projects, inventory.rules) : undefined;
-  const judged =
-    options.mode === 'red'
-      ? (await import('./confirmed-assertions.js')).withConfirmedAssertions(evidence, project)
-      : evidence;
-  const verdict = reconcile(inventory, judged, { ...policyOf(project, options), projects });
-  return { ...verdict, notes: [...verdict.notes, ...evidenceNotes(project, inventory, evidence)] };
+  return verdictOf(await gatherFacts(project, inventory, evidence, options), policyOf(project, options));
 }
 
 /** Judges the project's config as a whole, whatever lanes there are. */

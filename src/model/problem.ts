@@ -6,7 +6,8 @@ import type { Finding } from './verdict.js';
 export type Problem = Omit<Finding, 'severity' | 'message' | 'remedy'> & {
   /** Where the cause has a better remedy than the kind's own. */
   remedy?: string;
-  /** No policy may lower this one, though its kind is adjustable. */
+  /** No setting or baseline can lower this one, whatever its kind. */
+  alwaysError?: true;
   firm?: true;
 };
 

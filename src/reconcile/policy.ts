@@ -19,6 +19,8 @@ export interface Policy {
   only?: (leaf: Leaf) => boolean;
   /** Accepted findings. `all` accepts every finding that a baseline may hold. */
   baseline?: BaselineEntry[] | 'all';
+  /** A reviewer has approved what the change removes or loosens. */
+  approved?: boolean;
   /** Says which tests are new or changed. Such a test may never be flaky. */
   isChanged?: (test: Pick<Leaf, 'file' | 'titlePath'>) => boolean;
   /** Each of its criteria must be named by a proven test. */

@@ -3,6 +3,7 @@ import type { Inventory, Leaf } from '../model/inventory.js';
 import { atConfig } from '../model/problem.js';
 import { supportProjects } from '../model/projects.js';
 import type { Verdict } from '../model/verdict.js';
+import type { Facts } from './facts.js';
 import type { Gaps } from './lanes/coverage.js';
 import { commitConflict, mergeAccounts, mergeProblems } from './lanes/merge.js';
 import type { Account } from './ledger.js';
@@ -17,7 +18,7 @@ import { uncollectedFiles } from './rules/source-gaps.js';
 import { scaffoldsOf, withOnly } from './scaffolds.js';
 import { verdictOf } from './verdict.js';
 
-function narrowingNotes(parts: Examined[], { paths }: Inventory): string[] {
+function narrowingNotes(parts: Examined[]): string[] {
   const listed = new Set(
     parts.flatMap(({ inventory }) => inventory.leaves.filter((leaf) => leaf.listed).map(({ file }) => file)),
   );
@@ -27,7 +28,6 @@ function narrowingNotes(parts: Examined[], { paths }: Inventory): string[] {
     return lane === undefined && notOwed.length > 0 && `Projects not owed${why}: ${notOwed.join(', ')}.`;
   };
   return [
-    paths.length > 0 && `Only tests in ${paths.join(', ')} were owed.`,
     ...parts.map(projectNote),
     listed.size > 0 && `Tests taken from Playwright's listing, not from the source: ${[...listed].join(', ')}.`,
   ].filter((note) => note !== false);
@@ -57,7 +57,7 @@ export interface Suite {
 }
 
 /** Judges each test once, over every part that owes it. */
-export function reconcileSuite({ parts: given, others, gaps, main }: Suite, policy: Policy): Verdict {
+export function reconcileSuite({ parts: given, others, gaps, main }: Suite, policy: Policy): Facts {
   const isRed = policy.mode === 'red';
   const isPartial = isRed || policy.only !== undefined;
   const isChosen = policy.only ?? (() => true);
@@ -94,29 +94,33 @@ export function reconcileSuite({ parts: given, others, gaps, main }: Suite, poli
     ]),
   ).concat(commitConflict(parts) ?? [], gaps.problems, trace?.problems ?? []);
 
-  return verdictOf(
-    {
-      subjects: [...problems.map((problem) => [problem]), ...judgements.map((leaf) => leaf.problems)],
-      ifNothingPassed: subjects.some(({ passed }) => passed)
-        ? undefined
-        : { kind: isRed ? 'no-scaffolds' : 'no-tests', ...atConfig(main) },
-      counts: {
-        owed: subjects.length,
-        proven: subjects.filter(({ proven }) => proven).length,
-        executions: accounts.reduce((sum, account) => sum + executionsIn(account), 0),
-      },
-      tests: accounts.map((account, index) => rowOf(account, judgements[index]?.redOn !== undefined)),
-      ...(isRed && { scaffolds: redScaffolds(subjects) }),
-      ...(trace && { criteria: trace.criteria }),
-      excluded: gaps.excluded,
-      notes: narrowingNotes(parts, main),
+  return {
+    problems,
+    testProblems: judgements.map((leaf) => leaf.problems),
+    paths: main.paths,
+    ifNothingPassed: subjects.some(({ passed }) => passed)
+      ? undefined
+      : { kind: isRed ? 'no-scaffolds' : 'no-tests', ...atConfig(main) },
+    counts: {
+      owed: subjects.length,
+      proven: subjects.filter(({ proven }) => proven).length,
+      executions: accounts.reduce((sum, account) => sum + executionsIn(account), 0),
     },
-    policy,
-  );
+    tests: accounts.map((account, index) => rowOf(account, judgements[index]?.redOn !== undefined)),
+    ...(isRed && { scaffolds: redScaffolds(subjects) }),
+    ...(trace && { criteria: trace.criteria }),
+    excluded: gaps.excluded,
+    notes: narrowingNotes(parts),
+  };
 }
 
 /** Compares what the source owes with what the runs recorded. Pure: it reads no disk, clock or process. */
 export function reconcile(inventory: Inventory, evidence: Evidence[], policy: Policy = {}): Verdict {
+  return verdictOf(factsOf(inventory, evidence, policy), policy);
+}
+
+/** The first half of `reconcile`, for a check that has more facts to add. */
+export function factsOf(inventory: Inventory, evidence: Evidence[], policy: Policy = {}): Facts {
   const part = { inventory, whole: inventory, evidence, projects: policy.projects };
   const gaps = { leaves: [], problems: uncollectedFiles(inventory.uncollected), excluded: inventory.excluded };
   return reconcileSuite({ parts: [part], others: [], gaps, main: inventory }, policy);

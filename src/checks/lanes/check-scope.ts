@@ -38,7 +38,7 @@ async function scopeVerdict(project: Project, lane: string | undefined): Promise
   return verdictOf(
     {
       static: true,
-      subjects: problems.map((problem) => [problem]),
+      problems,
       ifNothingPassed: isEmpty ? { kind: 'no-tests', ...atConfig(inventories[0]) } : undefined,
       counts: { owed: leaves.length, proven: 0, executions: 0, ...(deferred !== undefined && { deferred }) },
       tests: [],

@@ -5,6 +5,7 @@ import type { Project } from '../../project/project.js';
 import { type LanePlan, projectsIn } from '../../reconcile/lanes/coverage.js';
 import type { Part } from '../../reconcile/part.js';
 import { reconcileSuite } from '../../reconcile/reconcile.js';
+import { verdictOf } from '../../reconcile/verdict.js';
 import { evidenceNotes, type JudgeOptions, policyOf } from '../judge.js';
 import { assignEvidence } from './assign.js';
 import { surveyLanes } from './survey.js';
@@ -31,7 +32,10 @@ export async function judgeLanes(project: Project, evidence: Evidence[], options
   const others = plans
     .map(partOf)
     .filter((other) => other.evidence.length > 0 && !parts.some(({ lane }) => lane === other.lane));
-  const verdict = reconcileSuite({ parts, others, gaps, main: owed[0].whole }, policyOf(project, options));
+  const verdict = verdictOf(
+    reconcileSuite({ parts, others, gaps, main: owed[0].whole }, policyOf(project, options)),
+    policyOf(project, options),
+  );
   const limits = lanes.flatMap(({ name, project: own }) =>
     parts.filter(({ lane }) => lane === name).flatMap((part) => evidenceNotes(own, part.whole, part.evidence)),
   );

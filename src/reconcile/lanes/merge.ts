@@ -31,7 +31,7 @@ export function mergeProblems(byPart: Problem[][]): Problem[] {
     const key = JSON.stringify([kind, leafKey({ titlePath: [], ...problem }), detail, kind !== 'unresolved' && cause]);
     const earlier = merged.get(key);
     const all = [...new Set([...(earlier?.projects ?? []), ...projects])];
-    merged.set(key, { ...(earlier?.firm ? earlier : problem), ...(all.length > 0 && { projects: all }) });
+    merged.set(key, { ...(earlier?.alwaysError ? earlier : problem), ...(all.length > 0 && { projects: all }) });
   }
   return [...merged.values()];
 }

@@ -77,7 +77,7 @@ export function judgePassing({ leaf, slots, elsewhere }: Account, context: LeafC
   if (unexpectedPass.length > 0)
     problems.push({
       ...aboutSlots('expected-failure', leaf, unexpectedPass),
-      firm: true,
+      alwaysError: true,
       cause: 'it passed, so Playwright failed it',
       ...(unexpectedPass.some(({ executions }) => executions.some(ranAgainstExpectation)) && {
         cause: 'it passed though Playwright expected a skip or a timeout, so Playwright failed it',
@@ -88,7 +88,7 @@ export function judgePassing({ leaf, slots, elsewhere }: Account, context: LeafC
   if (expectedToFail.length > 0)
     problems.push({
       ...aboutSlots('expected-failure', leaf, expectedToFail),
-      ...(passing.length === 0 && { firm: true }),
+      ...(passing.length === 0 && { alwaysError: true }),
     });
 
   const skipped = inState('skipped').filter((slot) => !passedOutside(slot));

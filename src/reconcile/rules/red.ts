@@ -53,7 +53,7 @@ export function judgeRed({ leaf, slots }: Account, context: LeafContext): Judgem
     leaf,
     proven: false,
     passed: false,
-    problems: [{ ...problem, firm: true }],
+    problems: [{ ...problem, alwaysError: true }],
   });
   if (leaf.projects.length === 0) return wrong({ kind: 'no-project', ...identityOf(leaf) });
   const where = (holds: (slot: Slot) => boolean): Slot[] => slots.filter(holds);

@@ -17,7 +17,7 @@ export function unresolvedFiles({ unresolved }: Inventory, runs: Run[], owed: Se
     .filter(({ projects }) => projects.some((project) => owed.has(project)))
     .map((site) => ({
       ...unlistedTests(site),
-      ...(mayNotHaveRun(site.file) && { firm: true, cause: 'no run included the file' }),
+      ...(mayNotHaveRun(site.file) && { alwaysError: true, cause: 'no run included the file' }),
     }));
 }
 
