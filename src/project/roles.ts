@@ -1,14 +1,32 @@
 import path from 'node:path';
 import type { Inventory } from '../model/inventory.js';
 import { isOwnFile } from '../model/own-files.js';
-import { isWithin } from '../model/paths.js';
-import { type Side, textIn } from '../scope/inventory.js';
+import { enclosingPaths, isWithin } from '../model/paths.js';
+import { atConfig } from '../model/problem.js';
+
+/** `neither` is for docs and lock files, and for what decides which tests run and how they are judged. */
+export type Role = 'test' | 'product' | 'neither';
+
+/** What `roleOf` must know about one version of a project. Paths are from the project root. */
+export interface ProjectFiles {
+  inventory: Inventory;
+  has(file: string): boolean;
+  /** Whether its code, and not just a comment or a string, imports Playwright Test, a `test` or an `expect`. */
+  importsTestApi(file: string): boolean;
+}
+
+export interface RoleContext {
+  before: ProjectFiles;
+  after: ProjectFiles;
+  /** Whether a new file is imported by product code, or takes over an import from an older file. */
+  servesProduct(file: string): boolean;
+}
 
 const APP_FOLDER = /(^|\/)(src|app|lib|packages|components)(\/|$)/;
 export const TEST_FOLDER = /(^|\/)_*(tests?|e2e|specs?|playwright)_*(\/|$)/;
-/** Even among tests, these decide what runs or what is expected. */
-const GOVERNS_TESTS = /(^|\/)(package\.json|[jt]sconfig[^/]*\.json|[^/]*\.config\.[cm]?[jt]s|\.gitignore|\.env[^/]*)$/;
-const EXTENDS_TEST = /\b(extend\s*[<(]|mergeTests\s*\()/;
+const TEST_WORD = /(^|[/._-])(tests?|testing|e2e|specs?|fixtures?|mocks?)([/._-]|$)/;
+const LOCK_OR_IGNORE_FILE = /(^|\/)(\.gitignore|package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
+const CONFIGURATION = /(^|\/)(package\.json|[jt]sconfig[^/]*\.json|[^/]*\.config\.[cm]?[jt]s|\.env[^/]*)$/;
 
 /** The testDirs that hold nothing but tests. */
 export function pureTestDirs({ rules, configDir }: Pick<Inventory, 'rules' | 'configDir'>): string[] {
@@ -30,21 +48,41 @@ export function isSpec(file: string, inventory: Inventory): boolean {
   return files.has(file);
 }
 
-/** Gives a test of whether an edit of a file, which turns `before` into `after`, stays within test code. */
-export function testCodeCheck(before: Side, after: Side): (file: string) => boolean {
-  const stem = (name: string): string => name.replace(/(\/index)?\.\w+$/, '');
-  const stems = new Set(Object.keys(before.inventory.sources).map(stem));
-  return (file) => {
-    const old = textIn(before, file);
-    if (isOwnFile(file) || GOVERNS_TESTS.test(file) || (old !== undefined && /-snapshots\//.test(file))) return false;
-    if (pureTestDirs(before.inventory).some((folder) => isWithin(file, folder))) return true;
-    // An existing file is judged by what it was: adding a test to the app's code does not make it a spec.
-    if (old !== undefined)
-      return (
-        isSpec(file, before.inventory) ||
-        (file in before.inventory.sources && EXTENDS_TEST.test(old) && /playwright|\btest\b/.test(old))
-      );
-    const shadows = stems.has(stem(file));
-    return !shadows && (isSpec(file, after.inventory) || file in after.inventory.sources);
-  };
+function isAmongTests(file: string, inventory: Inventory): boolean {
+  const specOfSnapshot = file.split('-snapshots/')[0] ?? file;
+  return isSpec(specOfSnapshot, inventory) || pureTestDirs(inventory).some((folder) => isWithin(file, folder));
+}
+
+/** A folder such as `e2e` counts, but inside the app only if tests are collected there: `src/playwright` may be a feature. */
+function isInTestFolder(file: string, inventory: Inventory): boolean {
+  const folder = enclosingPaths(path.posix.dirname(file)).find((each) => TEST_FOLDER.test(each));
+  if (folder === undefined) return false;
+  const holdsTestDir = pureTestDirs(inventory).some((testDir) => isWithin(testDir, folder));
+  return holdsTestDir || !APP_FOLDER.test(folder) || /(^|\/)_*(tests?|e2e)_*$/.test(folder);
+}
+
+/** A new module in the app's own folder is the feature under test, though nothing else may import it yet. */
+function isNewFeature(file: string, { leaves }: Inventory): boolean {
+  const folder = enclosingPaths(file).findLast((each) => APP_FOLDER.test(path.posix.basename(each)));
+  return folder !== undefined && !TEST_WORD.test(file) && !leaves.some((leaf) => isWithin(leaf.file, folder));
+}
+
+/**
+ * Tells test code from product code. Test code is a spec and its snapshots, a file in a testDir that holds only tests,
+ * a fixture or helper module that tests import, and a new file that only tests import.
+ */
+export function roleOf(file: string, { before, after, servesProduct }: RoleContext): Role {
+  // An existing file is judged by what it was: adding a test to the app's code does not make it a spec.
+  const isNew = !before.has(file);
+  const { inventory, importsTestApi } = isNew ? after : before;
+  const isConfig = [before, after].some((version) => file === atConfig(version.inventory).file);
+  if (isConfig || isOwnFile(file) || LOCK_OR_IGNORE_FILE.test(file)) return 'neither';
+  if (isAmongTests(file, inventory)) return CONFIGURATION.test(file) ? 'neither' : 'test';
+  if (file.endsWith('.md')) return 'neither';
+
+  const isImportedByTests = [before, after].some((version) => Object.hasOwn(version.inventory.sources, file));
+  if (!isImportedByTests || CONFIGURATION.test(file)) return 'product';
+  if (isNew && servesProduct(file)) return 'product';
+  if (isInTestFolder(file, inventory) || importsTestApi(file)) return 'test';
+  return isNew && !isNewFeature(file, inventory) ? 'test' : 'product';
 }

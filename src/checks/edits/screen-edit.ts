@@ -1,9 +1,9 @@
+import { rolesIn } from '../../change/files.js';
 import { titleKey } from '../../model/leaf.js';
 import { type Problem, wholeFile } from '../../model/problem.js';
 import type { Rules } from '../../model/rules.js';
 import type { Verdict } from '../../model/verdict.js';
 import type { Project } from '../../project/project.js';
-import { testCodeCheck } from '../../project/roles.js';
 import { KINDS } from '../../reconcile/kinds.js';
 import { staticVerdict } from '../../reconcile/verdict.js';
 import { compareEdit, type Texts } from './compare-edit.js';
@@ -29,8 +29,8 @@ export async function screenEdit(project: Project, rules: Rules, edit: Texts, ow
       (problem): Problem =>
         KINDS[problem.kind].severity === 'warning' && !isCorrection(problem) ? { ...problem, firm: true } : problem,
     );
-  const isTestCode = testCodeCheck(before, after);
-  const product = Object.keys(edit).filter((file) => !isTestCode(file));
+  const roleOf = rolesIn(before, after, Object.keys(edit));
+  const product = Object.keys(edit).filter((file) => roleOf(file) !== 'test');
   return staticVerdict([
     ...productChanges(product, 'the agent edited it, so none of that edit was applied'),
     ...losses,
