@@ -1,54 +1,17 @@
 import { describe, expect, test } from 'vitest';
-import { IMPORT, leafproofCli, Project, rows } from '../../support/project.js';
+import { leafproofCli, Project, rows } from '../../support/project.js';
 import { SPEC } from '../../support/scripted-agent.js';
-import { ROUNDS } from './kill-points.js';
-import { automating, committed, dispatching, event, SUITE } from './projects.js';
-import { type Fault, hasProc, Stage, soon } from './stage.js';
+import { endsAllChildren } from './children.js';
+import { automating, committed, dispatching, SUITE } from './projects.js';
+import { type Fault, hasProc } from './stage.js';
 
-const SIGNALS: [Fault['signal'], boolean, number][] = [
-  ['SIGTERM', true, 143],
-  ['SIGKILL', false, 137],
-  ['SIGKILL', true, 137],
-  ['SIGHUP', true, 129],
-  ['SIGINT', true, 130],
-  ['SIGTERM', false, 143],
-  ['SIGHUP', false, 129],
-  ['SIGINT', false, 130],
+const FAULTS: Fault[] = [
+  { signal: 'SIGTERM', group: true },
+  { signal: 'SIGKILL', group: false },
 ];
 
-/** Starts a daemon, says so, and hangs. */
-const HANGS = `const { spawn } = require('node:child_process');
-  spawn('sleep', ['600'], { detached: true, stdio: 'ignore' });
-  ${event('hangs')}
-  setTimeout(() => {}, 600_000);`;
-
-async function expectAllEnded(stage: Stage, args: string[], fault: Fault, status: number) {
-  expect(await stage.run(args, fault)).toMatchObject({ status });
-  if (fault.signal === 'SIGKILL') await soon(() => expect(stage.processes()).toEqual([]));
-  else expect([stage.processes(), stage.temporaries(), stage.leftovers()]).toEqual([[], [], []]);
-}
-
 describe.runIf(hasProc).concurrent('an interrupt', () => {
-  describe.for(SIGNALS.slice(0, 2 * ROUNDS))('by %s, to the group: %s,', ([signal, group, status]) => {
-    test('ends the workers, the web server and Chromium', async ({ onTestFinished }) => {
-      const project = Project.fromFixture('browser', onTestFinished);
-      project.write({
-        'tests/cart.spec.ts': `${IMPORT}test('waits', async ({ page }) => {
-          test.setTimeout(0); await page.goto('/'); ${event('open')} await page.waitForTimeout(600_000); });`,
-      });
-      await expectAllEnded(new Stage(project, onTestFinished), ['run'], { signal, group, at: 'open' }, status);
-    });
-
-    test.for(['agent', 'scenario'])('ends all that the %s started', async (who, { onTestFinished }) => {
-      const work = { w: [{ id: 'a', title: 'Chore' }] };
-      const { stage, argsFor } = await dispatching(onTestFinished, work, {}, { 'hangs.cjs': HANGS });
-      const args =
-        who === 'agent'
-          ? [...argsFor('w').filter((word) => !word.startsWith('--agent-arg')), '--agent-arg=hangs.cjs']
-          : [...argsFor('w'), '--scenario-cmd=node hangs.cjs; true'];
-      await expectAllEnded(stage, args, { signal, group, at: 'hangs' }, status);
-    });
-  });
+  describe.for(FAULTS)('by $signal, to the group: $group,', endsAllChildren);
 
   test('sweeps the worktrees of a killed dispatch, but not one that was kept', async ({ onTestFinished }) => {
     const work = { kept: [{ id: 'k', title: 'Blocked' }], w: [{ id: 'a', title: 'Chore' }] };

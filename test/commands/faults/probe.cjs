@@ -3,7 +3,7 @@ const childProcess = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 
-const { log, at, signal, group, fullFolder } = JSON.parse(process.env.FAULT);
+const { log, at, nth = 1, signal, group, fullFolder } = JSON.parse(process.env.FAULT);
 const { appendFileSync, readFileSync, writeFileSync, renameSync } = fs;
 
 /** `at` is an event's number, or its name. The first line of the log is leafproof's own start. */
@@ -11,7 +11,7 @@ function event(name) {
   const own = `${process.pid} ${Math.random()} ${name}`;
   appendFileSync(log, `${own}\n`);
   const lines = readFileSync(log, 'utf8').split('\n');
-  const due = typeof at === 'string' ? lines.find((line) => line.endsWith(` ${at}`)) : lines[at];
+  const due = typeof at === 'string' ? lines.filter((line) => line.endsWith(` ${at}`))[nth - 1] : lines[at];
   if (due === own) process.kill(Number.parseInt(lines[0], 10) * (group ? -1 : 1), signal);
 }
 

@@ -12,7 +12,8 @@ export interface Fault {
   group?: boolean;
   /** The number or the name of the event at which the signal is sent. */
   at?: number | string;
-  afterMs?: number;
+  /** Which event of that name. Default: the first. */
+  nth?: number;
   /** Writes under this path fail as on a full disk. */
   fullFolder?: string;
 }
@@ -55,19 +56,15 @@ export class Stage {
   /** Ends when leafproof does, whatever it leaves running. `status` is the exit code as a shell gives it. */
   async run(args: string[], fault: Fault = {}, env = {}) {
     const log = this.outside.path(randomUUID());
-    const startedAt = Date.now();
     // setsid makes it the leader of a group that holds nothing else.
     const { child, done } = this.project.start('setsid', [process.execPath, leafproofCli, ...args], {
       ...this.probe(fault, log),
       ...env,
     });
-    const send = () => process.kill(fault.group ? -child.pid : child.pid, fault.signal);
-    const timer = fault.afterMs === undefined ? undefined : setTimeout(send, fault.afterMs);
     const [code, signal] = await once(child, 'exit');
-    clearTimeout(timer);
     const events = () => (fs.existsSync(log) ? fs.readFileSync(log, 'utf8').trimEnd().split('\n') : []);
     const status = code ?? 128 + os.constants.signals[signal];
-    return { status, events, output: done, elapsedMs: Date.now() - startedAt };
+    return { status, events, output: done };
   }
 
   processes() {

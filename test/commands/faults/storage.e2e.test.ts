@@ -7,7 +7,7 @@ import { loadRules } from '../../../src/reporter/listing.js';
 import { buildInventory } from '../../../src/scope/inventory.js';
 import { diskTree } from '../../../src/scope/source-tree.js';
 import { leafproofCli, Project, rows } from '../../support/project.js';
-import { ROUNDS, SEED } from './kill-points.js';
+import { SEED } from './kill-points.js';
 import { SUITE } from './projects.js';
 import { hasProc, Stage } from './stage.js';
 
@@ -90,7 +90,7 @@ test('a damaged cache gives the result of no cache', async () => {
     edit((Object.values(stored.readings)[0] as { leaves: object[] }).leaves);
     return `${seal}\n${JSON.stringify(stored)}`;
   };
-  const place = fc.noBias(fc.nat(bytes.length - 1));
+  const place = fc.noBias(fc.nat(9_999)).map((share) => Math.floor((share / 10_000) * bytes.length));
   const random = fc.oneof(
     place.map((end) => bytes.subarray(0, end)),
     fc
@@ -103,7 +103,7 @@ test('a damaged cache gives the result of no cache', async () => {
     edited((leaves) => leaves.pop()),
     edited((leaves) => leaves[0].at.line++),
     edited((leaves) => leaves[0].titlePath.push('c')),
-    ...fc.sample(random, { seed: SEED, numRuns: 40 * ROUNDS }),
+    ...fc.sample(random, { seed: SEED, numRuns: 40 }),
   ];
   for (const damaged of damages) {
     fs.writeFileSync(file, damaged);

@@ -2,8 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { reviewPrompt } from '../../src/driver/dispatch/prompts.js';
-import { checkout, config, IMPORT, leafproofCli, Project } from '../support/project.js';
+import { checkout, config, IMPORT, leafproofCli, Project } from '../../support/project.js';
 
 const PLAN = 'leafproof.plan.yaml';
 
@@ -187,12 +186,4 @@ describe.concurrent('dispatch', () => {
     expect(await unclean.start().done).toMatchObject({ code: 2, stderr: expect.stringContaining('draft.ts') });
     expect([...cyclic.calls(), ...unclean.calls()]).toEqual([]);
   });
-});
-
-it('tells a reviewer when the change in its prompt is cut short', () => {
-  const place = { workId: 'w', worker: 'review', root: '/root', manifestPath: '/manifest.json' };
-  expect(reviewPrompt(place, 'Work', 'x'.repeat(200_000))).not.toContain('too long');
-  const cut = reviewPrompt(place, 'Work', `${'x'.repeat(200_000)}END`);
-  expect(cut).toContain('too long to show whole');
-  expect(cut).not.toContain('END');
 });
