@@ -3,11 +3,11 @@ import { addAbortSignal } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { automate, previewPrompt } from '../driver/automate/automate.js';
-import type { AutomateOptions } from '../driver/automate/job.js';
+import type { AutomateOptions } from '../driver/automate/options.js';
 import type { Invocation } from './invocation.js';
 import { printJson, printLog } from './print.js';
 
-type Flags = Omit<AutomateOptions, 'agent'> & {
+type AutomateFlags = Omit<AutomateOptions, 'agent'> & {
   agent: AutomateOptions['agent'] | 'none';
   target?: string[];
   agentArg?: string[];
@@ -27,7 +27,7 @@ async function requestFromStdin(isOptional: boolean, signal: AbortSignal): Promi
   return '';
 }
 
-export async function automateCommand({ flags, operands: [given], signal }: Invocation<Flags>): Promise<number> {
+export async function automateCommand({ flags, operands: [given], signal }: Invocation<AutomateFlags>): Promise<number> {
   const { agent, target: targets, agentArg: agentArgs, ...rest } = flags;
   const hasSubject = Boolean(rest.story || targets || rest.checkpoint) && rest.operation !== 'edit';
   const request = given === undefined || given === '-' ? await requestFromStdin(hasSubject && !given, signal) : given;

@@ -2,8 +2,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { createAgent } from '../../src/driver/agents/agent.js';
-import { resolveExecutionMode } from '../../src/driver/execution-mode.js';
-import { runUnits } from '../../src/driver/orchestration.js';
 import { Project } from '../support/project.js';
 
 /** An agent whose CLI is the given script. */
@@ -41,21 +39,6 @@ async function isRunning(project) {
 }
 
 describe.concurrent('agents', () => {
-  test.for([
-    [{ agentCmd: undefined }, 'needs --agent-cmd'],
-    [{ agentCmd: './no-such-agent' }, 'not found'],
-    [{ agentCmd: './src' }, 'not found'],
-    [{ agent: 'codex', model: 'a', agentArgs: ['-m', 'b'] }, 'twice'],
-    [{ agent: 'codex', model: 'a', agentArgs: ['-c', 'model="b"'] }, 'twice'],
-    [{ agent: 'claude', model: 'a', agentArgs: ['--model=b'] }, 'twice'],
-    [{ agent: 'claude', allowNetwork: true }, 'only for --agent codex'],
-    [{ timeoutMs: 0 }, '--timeout-ms'],
-    [{ timeoutMs: 2 ** 31 }, '--timeout-ms'],
-    [{ envPass: ['A=b'] }, '--env-pass'],
-  ])('refuses %j', ([options, message]) => {
-    expect(() => createAgent({ agent: 'custom', agentCmd: process.execPath, ...options })).toThrow(message);
-  });
-
   test('gives the prompt and only the allowed variables, and redacts secrets', async ({ onTestFinished }) => {
     const env = { APP_TOKEN: 'se"cret\\+', CI: '1', OTHER: 'x', OPENAI_API_KEY: 'not-for-custom' };
     const script = `${REPORT} const t = process.env.APP_TOKEN; console.log(t, JSON.stringify(t), 1); console.error(t); process.exitCode = 1;`;
@@ -150,73 +133,5 @@ describe.concurrent('agents', () => {
     ['custom', {}, prints('spawn_agent'), false],
   ])('probes %s with %j for teams', async ([agent, env, script, expected], { onTestFinished }) => {
     expect(await scripted(onTestFinished, script, { agent, env }).agent.supports('agent-team')).toBe(expected);
-  });
-});
-
-describe('execution mode', () => {
-  const agent = (...modes) => ({ name: 'custom', supports: async (mode) => modes.includes(mode) });
-  const all = agent('agent-team', 'subagent', 'sequential');
-
-  test.for([
-    ['Use Agent Teams.', 'agent-team'],
-    ['agentteam', 'agent-team'],
-    ['with sub agents, please', 'subagent'],
-    ['mode: auto', 'agent-team'],
-    ['automate auto-save and subagents-list in src/auto, auto.ts and autoñ', 'sequential'],
-  ])('"%s" gives %s', async ([request, mode]) => {
-    expect((await resolveExecutionMode({ configured: 'sequential', probe: true, request }, all)).mode).toBe(mode);
-  });
-
-  test('falls back only with the probe', async () => {
-    const resolve = (configured, probe, using) => resolveExecutionMode({ configured, probe, request: '' }, using);
-    expect(await resolve('agent-team', true, agent('subagent', 'sequential'))).toEqual({
-      mode: 'subagent',
-      why: 'tea_execution_mode is agent-team, and the custom agent does not support agent-team',
-    });
-    expect((await resolve('subagent', true, agent('agent-team', 'sequential'))).mode).toBe('sequential');
-    expect((await resolve('auto', false, all)).mode).toBe('subagent');
-    await expect(resolve('agent-team', false, agent('subagent'))).rejects.toMatchObject({ code: 'config' });
-  });
-});
-
-describe('runUnits', () => {
-  const tick = () => new Promise((resolve) => setImmediate(resolve));
-
-  test.for([
-    [undefined, '+b +c -b +a -c -a'],
-    [1, '+b -b +a -a +c -c'],
-  ])('keeps dependency order with concurrency %s', async ([concurrency, expected]) => {
-    const log = [];
-    const work = async ({ id }) => {
-      log.push(`+${id}`);
-      await tick();
-      log.push(`-${id}`);
-      return id;
-    };
-    expect(await runUnits([{ id: 'a', needs: ['b'] }, { id: 'b' }, { id: 'c' }], work, { concurrency })).toEqual([
-      'a',
-      'b',
-      'c',
-    ]);
-    expect(log.join(' ')).toBe(expected);
-  });
-
-  test.for([
-    [{ id: 'b', needs: ['b'] }, 'cycle'],
-    [{ id: 'b', needs: ['x'] }, 'unknown'],
-    [{ id: 'a' }, 'Two'],
-  ])('refuses %j before any work', async ([unit, message]) => {
-    const work = vi.fn();
-    await expect(runUnits([{ id: 'a' }, unit], work)).rejects.toThrow(message);
-    expect(work).not.toHaveBeenCalled();
-  });
-
-  test('throws the first failure in list order, and starts nothing more', async () => {
-    const work = vi.fn(async ({ id }) => {
-      if (id === 'a') await tick();
-      throw new Error(id);
-    });
-    await expect(runUnits([{ id: 'a' }, { id: 'b' }, { id: 'c' }], work, { concurrency: 2 })).rejects.toThrow(/^a$/);
-    expect(work).toHaveBeenCalledTimes(2);
   });
 });

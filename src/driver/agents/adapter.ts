@@ -9,7 +9,7 @@ export interface AgentFailure {
   message: string;
 }
 
-export interface Invocation {
+export interface CliRequest {
   /** Absent if the user's own arguments name it. */
   model?: string;
   userArgs: string[];
@@ -19,7 +19,7 @@ export interface Invocation {
   team: boolean;
 }
 
-export interface Ending {
+export interface CliExit {
   exit: number | string;
   stdout: string;
   stderr: string;
@@ -35,8 +35,8 @@ export interface Adapter {
   keys: string[];
   settings: string[];
   prepareEnv?(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
-  args(invocation: Invocation): string[];
-  failure(ending: Ending): AgentFailure | undefined;
+  args(invocation: CliRequest): string[];
+  failure(ending: CliExit): AgentFailure | undefined;
   /** `ask` runs the CLI and gives its stdout. It must cause no model call. */
   offersTeam?(
     ask: (args: string[], input: string) => Promise<string>,
@@ -59,7 +59,7 @@ export function classify(message: string): AgentFailure {
   return { class: TRANSPORT.test(message) ? 'environment-transport' : 'agent-output', message };
 }
 
-export function exitFailure({ exit, stderr }: Ending): AgentFailure | undefined {
+export function exitFailure({ exit, stderr }: CliExit): AgentFailure | undefined {
   if (exit === 0) return undefined;
   const said = stderr.trim().slice(-1_000);
   // Line numbers in a crash's stack are no HTTP statuses.

@@ -24,7 +24,7 @@ export interface AgentTask {
 }
 
 /** Already redacted. */
-export interface AgentRun {
+export interface AgentOutput {
   stdout: string;
   stderr: string;
   elapsedMs: number;
@@ -39,7 +39,7 @@ export interface Agent {
   testEnv: NodeJS.ProcessEnv;
   redact(text: string): string;
   supports(mode: ExecutionMode): Promise<boolean>;
-  run(task: AgentTask): Promise<AgentRun>;
+  run(task: AgentTask): Promise<AgentOutput>;
 }
 
 const custom: Adapter = {
@@ -86,7 +86,7 @@ export function createAgent(options: AgentOptions): Agent {
     return (await runSupervised(command, args, probe)).stdout.toString();
   }
 
-  async function work(task: AgentTask): Promise<Omit<AgentRun, 'elapsedMs'>> {
+  async function work(task: AgentTask): Promise<Omit<AgentOutput, 'elapsedMs'>> {
     const { prompt: input, cwd, worker, manifestPath, team = false, signal } = task;
     const args = adapter.args({
       model: ownModel ? undefined : (model ?? undefined),
@@ -125,7 +125,7 @@ export function createAgent(options: AgentOptions): Agent {
       mode !== 'agent-team' || ((await adapter.offersTeam?.(ask, agentEnv, model, userArgs)) ?? false),
     async run(task) {
       const started = performance.now();
-      const run = await work(task).catch((error: unknown): Omit<AgentRun, 'elapsedMs'> => {
+      const run = await work(task).catch((error: unknown): Omit<AgentOutput, 'elapsedMs'> => {
         if (task.signal?.aborted || !(error instanceof LeafproofError)) throw error;
         return {
           stdout: '',

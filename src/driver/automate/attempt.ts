@@ -6,10 +6,10 @@ import { relativePath } from '../../model/paths.js';
 import { withCopy } from '../../workspace/tree/copy.js';
 import { manifestFile, readManifest } from '../agents/manifest.js';
 import { insideProject } from '../paths.js';
-import { type Assignment, promptFor, type Session, WORKERS } from './session.js';
+import { type WorkUnit, promptFor, type Session, WORKERS } from './session.js';
 
 /** What an agent did in its copy. Nothing of it has reached the project. */
-export interface Delivery {
+export interface AgentWork {
   manifests: (Manifest & { worker: string })[];
   /** By path from the project root. Null is a file that it deleted. */
   files: Map<string, Buffer | null>;
@@ -40,8 +40,8 @@ function collect(
   workers: readonly string[],
   changed: string[],
   earlier: string[],
-): Delivery {
-  const files: Delivery['files'] = new Map(changed.map((file) => [file, bytesAt(cwd, file)]));
+): AgentWork {
+  const files: AgentWork['files'] = new Map(changed.map((file) => [file, bytesAt(cwd, file)]));
   const manifests = workers.map((worker) => {
     const manifest = readManifest(path.join(cwd, manifestFile(worker)), `the ${worker} worker`);
     const listed = manifest.files.map((file) =>
@@ -59,14 +59,14 @@ function collect(
 }
 
 /** Runs one agent process in a copy of its own. */
-export function attempt(session: Session, assignment: Assignment, signal = session.project.signal): Promise<Delivery> {
+export function attempt(session: Session, unit: WorkUnit, signal = session.project.signal): Promise<AgentWork> {
   const { agent, evidence, testDirs, project } = session;
   const { root, config } = project;
-  const { worker, files: earlier = [] } = assignment;
+  const { worker, files: earlier = [] } = unit;
   const number = evidence.reserveAttempt(worker);
   return withCopy({ projectRoot: root, configDir: config.dir, signal }, async (copy) => {
     const cwd = copy.pathOf(root);
-    const prompt = promptFor(session, testDirs, assignment, (file) => path.join(cwd, file));
+    const prompt = promptFor(session, testDirs, unit, (file) => path.join(cwd, file));
     const changes = await copy.watch();
     const end = evidence.beginAttempt(number, prompt);
     const manifestPath = path.join(cwd, manifestFile(worker));

@@ -11,16 +11,16 @@ import { guardResultFile, insideProject } from '../paths.js';
 import { refuse } from '../refuse.js';
 import { create } from './create.js';
 import { edit } from './edit.js';
-import { type AutomateOptions, type Job, resolveJob } from './job.js';
-import type { AutomateResult, Outcome } from './result.js';
-import { RunLog } from './run-log.js';
+import { type AutomateOptions, type ResolvedOptions, resolveOptions } from './options.js';
+import type { AutomateResult, OperationResult } from './result.js';
+import { EvidenceFolder } from './evidence-folder.js';
 import { promptFor, type Session, WORKERS } from './session.js';
 import { validate } from './validate.js';
 
 const EVIDENCE_FOLDER = 'automate-cli';
 
 /** The inputs and artifacts that the result file must not replace. */
-function protectedPaths({ project, targets, checkpointFile, tea, guidance }: Job, testDirs: string[]): string[] {
+function protectedPaths({ project, targets, checkpointFile, tea, guidance }: ResolvedOptions, testDirs: string[]): string[] {
   const { root, config, story } = project;
   const configFile = config.file ? [relativePath(root, configPath(config))] : [];
   const folders = ['_bmad', ...testDirs.filter((folder) => folder !== '.')];
@@ -36,7 +36,7 @@ function protectedPaths({ project, targets, checkpointFile, tea, guidance }: Job
   ];
 }
 
-function perform(session: Session): Promise<Outcome> {
+function perform(session: Session): Promise<OperationResult> {
   const { operation, existing } = session;
   if (existing && operation === 'validate') return validate(session, existing);
   return existing && operation === 'edit' ? edit(session, existing) : create(session);
@@ -44,9 +44,9 @@ function perform(session: Session): Promise<Outcome> {
 
 /** The prompts that `automate` would give, as `--agent none` prints them. It writes nothing and starts nothing. */
 export async function previewPrompt(options: Omit<AutomateOptions, keyof AgentOptions>): Promise<string> {
-  const job = await resolveJob(options);
-  const workers = job.operation === 'validate' || job.operation === 'edit' ? [job.operation] : WORKERS;
-  return workers.map((worker) => promptFor(job, [], { worker })).join('\n\n---\n\n');
+  const resolved = await resolveOptions(options);
+  const workers = resolved.operation === 'validate' || resolved.operation === 'edit' ? [resolved.operation] : WORKERS;
+  return workers.map((worker) => promptFor(resolved, [], { worker })).join('\n\n---\n\n');
 }
 
 /**
@@ -55,18 +55,18 @@ export async function previewPrompt(options: Omit<AutomateOptions, keyof AgentOp
  */
 export async function automate(options: AutomateOptions): Promise<AutomateResult> {
   // Validate changes neither a test nor a checkpoint. Any other two would write over each other's.
-  if (options.operation === 'validate') return runJob(options);
+  if (options.operation === 'validate') return runOperation(options);
   const whileHeld = (pid: number): never =>
     refuse(`Process ${pid} is already running automate in this project. Wait for it, or end it.`);
-  return withLock({ folder: temporaryRoot(), key: realRoot(options.projectRoot), whileHeld }, () => runJob(options));
+  return withLock({ folder: temporaryRoot(), key: realRoot(options.projectRoot), whileHeld }, () => runOperation(options));
 }
 
-async function runJob(options: AutomateOptions): Promise<AutomateResult> {
-  const job = await resolveJob(options);
+async function runOperation(options: AutomateOptions): Promise<AutomateResult> {
+  const resolved = await resolveOptions(options);
   const agent = createAgent(options);
-  const { id: requestId, mode, modeSelection, operation, tea } = job;
-  const { root, config } = job.project;
-  const project = { ...job.project, env: agent.testEnv };
+  const { id: requestId, mode, modeSelection, operation, tea } = resolved;
+  const { root, config } = resolved.project;
+  const project = { ...resolved.project, env: agent.testEnv };
   const parent = insideProject(
     root,
     options.evidenceDir ?? path.join(tea.test_artifacts, EVIDENCE_FOLDER),
@@ -78,20 +78,20 @@ async function runJob(options: AutomateOptions): Promise<AutomateResult> {
   ];
   const resultFile = (artifacts: string[]): string | undefined => {
     const file = options.json && insideProject(root, options.json, 'result file');
-    if (file) guardResultFile(root, file, [...protectedPaths(job, testDirs), ...artifacts]);
+    if (file) guardResultFile(root, file, [...protectedPaths(resolved, testDirs), ...artifacts]);
     return file && path.join(root, file);
   };
   // A bad --json is refused before any agent is paid for.
   resultFile([]);
 
   const log = options.log ?? ((): void => {});
-  const evidence = new RunLog(root, path.join(parent, requestId), agent);
+  const evidence = new EvidenceFolder(root, path.join(parent, requestId), agent);
   log(`${operation} in ${mode} mode (${modeSelection}); evidence in ${evidence.folder}`);
-  const outcome = await perform({ ...job, project, agent, rules, testDirs, evidence, log }).catch((error) => {
+  const outcome = await perform({ ...resolved, project, agent, rules, testDirs, evidence, log }).catch((error) => {
     evidence.finish();
     throw error;
   });
-  const generation = { requestId, mode, operation, summaryPath: job.checkpointFile, ...outcome };
+  const generation = { requestId, mode, operation, summaryPath: resolved.checkpointFile, ...outcome };
   evidence.finish(generation);
 
   const text = agent.redact(

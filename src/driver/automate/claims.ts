@@ -3,7 +3,7 @@ import { distinct } from '../../model/grouping.js';
 import type { ReportedFailure } from '../../model/manifest.js';
 import type { Project } from '../../project/project.js';
 import type { Checkpoint } from './checkpoint.js';
-import type { Job } from './job.js';
+import type { ResolvedOptions } from './options.js';
 
 type Fields = Checkpoint['fields'];
 type Titled = { titlePath?: string[] };
@@ -15,7 +15,7 @@ export function isClaimed({ titlePath }: Titled, claims: Fields['leafproof_failu
 }
 
 /** The checkpoint's fields after an agent has reported `claims`. */
-export function withClaims({ mode, guidance, project }: Job, fields: Fields, claims: ReportedFailure[]): Fields {
+export function withClaims({ mode, guidance, project }: ResolvedOptions, fields: Fields, claims: ReportedFailure[]): Fields {
   // In red mode the product is meant to be wanting.
   const open = claims.filter(({ cause }) => cause === 'blocker' || (cause === 'product-defect' && mode === 'expand'));
   const all = distinct([...(fields.leafproof_failures ?? []), ...open], ({ title }) => title);

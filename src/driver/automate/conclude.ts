@@ -5,13 +5,13 @@ import { findingLines } from '../finding-lines.js';
 import { STEPS } from './checkpoint.js';
 import { stillOpen } from './claims.js';
 import { writeInventoryFiles } from './inventory-files.js';
-import { countsOf, type Outcome, statusOf } from './result.js';
+import { countsOf, type OperationResult, statusOf } from './result.js';
 import type { Session } from './session.js';
 import { summarise } from './summary.js';
-import type { Work } from './work.js';
+import type { CheckpointProgress } from './progress.js';
 
 /** What one Create or Resume has seen, oldest first. */
-export interface History {
+export interface CreateHistory {
   /** The agents' own summaries. */
   accounts: string[];
   /** The verdict on each edit, before it was written. */
@@ -20,13 +20,13 @@ export interface History {
 }
 
 /** Puts the outcome of a Create or Resume in its checkpoint. `inPlace` is about what else changed in the project. */
-export function conclude(session: Session, work: Work, history: History, inPlace: Verdict): Outcome {
+export function conclude(session: Session, progress: CheckpointProgress, history: CreateHistory, inPlace: Verdict): OperationResult {
   const { mode, rules, evidence } = session;
   const { accounts, screenings, proofs } = history;
-  const { fields } = work.checkpoint;
+  const { fields } = progress.checkpoint;
   const final = proofs.at(-1);
   // A claim that an agent made in this run stands, whatever the tests did.
-  if (screenings.length === 0) work.save({ leafproof_failures: stillOpen(fields.leafproof_failures ?? [], final) });
+  if (screenings.length === 0) progress.save({ leafproof_failures: stillOpen(fields.leafproof_failures ?? [], final) });
   const skipped = fields.unusableCriteria ?? [];
   const verdicts = [...screenings, ...(final?.verdicts ?? []), inPlace];
   const claimed = (fields.leafproof_failures ?? []).map(({ cause, title, detail }) =>
@@ -39,21 +39,21 @@ export function conclude(session: Session, work: Work, history: History, inPlace
   const tally = Object.entries(counts.final).map(([name, count]) => `${name} ${count}`);
   const healingRoundsUsed = fields.healing_rounds_used ?? 0;
 
-  summarise(work.checkpoint, session, {
+  summarise(progress.checkpoint, session, {
     Result: [`${executionStatus}, after ${healingRoundsUsed} repair rounds`, tally.join(', ')],
-    Files: work.files,
+    Files: progress.files,
     Tests: final?.owed.map(fullTitle) ?? [],
     'Skipped criteria': skipped.map(({ id, reason }) => [id, reason].filter(Boolean).join(': ')),
     'Remaining failures': remainingFailures,
     Warnings: findingLines(verdicts, 'warning'),
     "The agent's own account": accounts,
   });
-  work.save({ leafproof_reports: evidence.reports, workflowStatus: hasSucceeded ? 'completed' : 'failed' });
-  if (final) work.complete(STEPS[mode].last);
-  if (final && hasSucceeded && evidence.reports.length > 0) writeInventoryFiles(session, work.files, final.owed);
+  progress.save({ leafproof_reports: evidence.reports, workflowStatus: hasSucceeded ? 'completed' : 'failed' });
+  if (final) progress.complete(STEPS[mode].last);
+  if (final && hasSucceeded && evidence.reports.length > 0) writeInventoryFiles(session, progress.files, final.owed);
   return {
     executionStatus,
-    generatedFiles: work.files,
+    generatedFiles: progress.files,
     executionReports: evidence.reports,
     counts,
     healingRoundsUsed,

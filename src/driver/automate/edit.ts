@@ -1,9 +1,9 @@
 import { messageOf } from '../../model/errors.js';
 import { AgentError, attempt } from './attempt.js';
 import { type Checkpoint, parseCheckpoint } from './checkpoint.js';
-import { countsOf, type Outcome } from './result.js';
+import { countsOf, type OperationResult } from './result.js';
 import type { Session } from './session.js';
-import { Work } from './work.js';
+import { CheckpointProgress } from './progress.js';
 
 function bodyOf(file: string, bytes: Buffer | null | undefined): string | undefined {
   try {
@@ -14,9 +14,9 @@ function bodyOf(file: string, bytes: Buffer | null | undefined): string | undefi
 }
 
 /** Takes only the body from the agent, so the checkpoint's identity, progress and repair settings cannot change. */
-export async function edit(session: Session, checkpoint: Checkpoint): Promise<Outcome> {
+export async function edit(session: Session, checkpoint: Checkpoint): Promise<OperationResult> {
   const { file, fields } = checkpoint;
-  const work = new Work(session, checkpoint);
+  const progress = new CheckpointProgress(session, checkpoint);
   const { files } = await attempt(session, { worker: 'edit' });
   const remainingFailures = [...files.keys()]
     .filter((other) => other !== file)
@@ -26,12 +26,12 @@ export async function edit(session: Session, checkpoint: Checkpoint): Promise<Ou
     if (!body?.trim() || body === checkpoint.body)
       throw new AgentError(`The agent left the text of ${file} unchanged or empty.`);
     checkpoint.body = body;
-    work.save();
+    progress.save();
   }
   const none = countsOf(undefined, session.rules);
   return {
     executionStatus: remainingFailures.length > 0 ? 'failed' : 'disabled',
-    generatedFiles: work.files,
+    generatedFiles: progress.files,
     executionReports: [],
     counts: { initial: none, final: none },
     healingRoundsUsed: fields.healing_rounds_used ?? 0,

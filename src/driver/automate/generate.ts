@@ -1,10 +1,10 @@
 import { resolveExecutionMode } from '../execution-mode.js';
-import { runUnits } from '../orchestration.js';
-import { AgentError, attempt, type Delivery } from './attempt.js';
+import { runUnits } from '../scheduler.js';
+import { AgentError, attempt, type AgentWork } from './attempt.js';
 import { type Session, WORKERS } from './session.js';
 
 /** Has the API and E2E units written apart from each other, and joins them in a fixed order. */
-export async function generate(session: Session, earlier: string[]): Promise<Delivery> {
+export async function generate(session: Session, earlier: string[]): Promise<AgentWork> {
   const { tea, request, agent, evidence, project } = session;
   const { mode, why } = await resolveExecutionMode(
     { configured: tea.tea_execution_mode, probe: tea.tea_capability_probe, request },

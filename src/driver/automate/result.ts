@@ -1,10 +1,10 @@
 import type { Proof } from '../../checks/edits/prove-edit.js';
 import type { Rules } from '../../model/rules.js';
 import type { ResultState, Verdict } from '../../model/verdict.js';
-import type { Job } from './job.js';
+import type { ResolvedOptions } from './options.js';
 
 /** Attempts of the owed tests. `executed` is passed plus failed. */
-export interface Counts {
+export interface AttemptCounts {
   executed: number;
   passed: number;
   failed: number;
@@ -12,11 +12,11 @@ export interface Counts {
   intendedFailures: number;
 }
 
-export interface Outcome {
+export interface OperationResult {
   executionStatus: 'passed' | 'verified red' | 'failed' | 'could not measure' | 'disabled';
   generatedFiles: string[];
   executionReports: string[];
-  counts: { initial: Counts; final: Counts };
+  counts: { initial: AttemptCounts; final: AttemptCounts };
   healingRoundsUsed: number;
   /** The work succeeded exactly when this is empty. */
   remainingFailures: string[];
@@ -26,14 +26,14 @@ export interface Outcome {
 }
 
 /** Paths are from the project root. */
-export interface AutomateResult extends Outcome, Pick<Job, 'mode' | 'operation' | 'modeSelection'> {
+export interface AutomateResult extends OperationResult, Pick<ResolvedOptions, 'mode' | 'operation' | 'modeSelection'> {
   requestId: string;
   summaryPath: string;
   evidenceDir: string;
   agent: string;
 }
 
-export function countsOf(proof: Proof | undefined, { projects }: Rules): Counts {
+export function countsOf(proof: Proof | undefined, { projects }: Rules): AttemptCounts {
   const repeats = new Map(projects.map(({ id, repeatEach }) => [id, repeatEach]));
   const results = (proof?.verdicts ?? [])
     .flatMap(({ tests }) => tests)
@@ -48,7 +48,7 @@ export function countsOf(proof: Proof | undefined, { projects }: Rules): Counts 
   return { executed: passed + failed, passed, failed, skipped: count('skipped'), intendedFailures: count('red') };
 }
 
-export function statusOf({ mode }: Job, verdicts: Verdict[], remaining: string[]): Outcome['executionStatus'] {
+export function statusOf({ mode }: ResolvedOptions, verdicts: Verdict[], remaining: string[]): OperationResult['executionStatus'] {
   const failures = verdicts.flatMap(({ failure }) => failure ?? []);
   if (failures.length > 0 && failures.every((failure) => failure === 'could-not-measure')) return 'could not measure';
   if (remaining.length > 0) return 'failed';

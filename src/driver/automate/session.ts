@@ -2,36 +2,36 @@ import type { Rules } from '../../model/rules.js';
 import type { Agent } from '../agents/agent.js';
 import { manifestFile } from '../agents/manifest.js';
 import { buildPrompt, type PromptTask } from '../tea/prompt.js';
-import type { Job } from './job.js';
-import type { RunLog } from './run-log.js';
+import type { ResolvedOptions } from './options.js';
+import type { EvidenceFolder } from './evidence-folder.js';
 
-/** A job that is under way. */
-export interface Session extends Job {
+/** One use of automate that is under way. */
+export interface Session extends ResolvedOptions {
   agent: Agent;
   rules: Rules;
   /** From the project root. */
   testDirs: string[];
-  evidence: RunLog;
+  evidence: EvidenceFolder;
   log: (line: string) => void;
 }
 
-export type Assignment = Pick<PromptTask, 'worker' | 'files' | 'findings' | 'round'>;
+export type WorkUnit = Pick<PromptTask, 'worker' | 'files' | 'findings' | 'round'>;
 
 export const WORKERS = ['api', 'e2e'] as const;
 
 /** `placeOf` gives the path at which the agent sees a file of the project. */
 export function promptFor(
-  job: Job,
+  resolved: ResolvedOptions,
   testDirs: string[],
-  assignment: Assignment,
+  unit: WorkUnit,
   placeOf = (file: string): string => file,
 ): string {
-  const { id: requestId, request, mode, operation, targets, literalOnly, checkpointFile: checkpoint, project } = job;
+  const { id: requestId, request, mode, operation, targets, literalOnly, checkpointFile: checkpoint, project } = resolved;
   const team =
-    assignment.worker === 'lead'
+    unit.worker === 'lead'
       ? WORKERS.map((worker) => ({ worker, manifestPath: placeOf(manifestFile(worker)) }))
       : undefined;
-  const manifestPath = placeOf(manifestFile(assignment.worker));
+  const manifestPath = placeOf(manifestFile(unit.worker));
   const task = {
     requestId,
     request,
@@ -43,5 +43,5 @@ export function promptFor(
     testDirs,
     story: project.story,
   };
-  return buildPrompt({ ...task, ...assignment, manifestPath, team }, job.guidance);
+  return buildPrompt({ ...task, ...unit, manifestPath, team }, resolved.guidance);
 }

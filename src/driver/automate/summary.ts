@@ -1,6 +1,6 @@
 import { prose } from '../../output/markdown-text.js';
 import type { Checkpoint } from './checkpoint.js';
-import type { Job } from './job.js';
+import type { ResolvedOptions } from './options.js';
 
 const [START, END] = ['<!-- leafproof:start -->', '<!-- leafproof:end -->'];
 
@@ -15,7 +15,7 @@ export function sections(parts: Record<string, string[]>): string {
 /** Rewrites leafproof's part of the summary, and keeps whatever else the body holds. */
 export function summarise(
   checkpoint: Checkpoint,
-  { mode, request, targets, project }: Job,
+  { mode, request, targets, project }: ResolvedOptions,
   parts: Record<string, string[]> = {},
 ): void {
   const all = {

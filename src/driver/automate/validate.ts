@@ -4,18 +4,18 @@ import { stringify } from 'yaml';
 import { writeAtomically } from '../../host/atomic-write.js';
 import { findingLines } from '../finding-lines.js';
 import { insideProject, withoutRootMark } from '../paths.js';
-import { AgentError, attempt, type Delivery } from './attempt.js';
+import { AgentError, attempt, type AgentWork } from './attempt.js';
 import { type Checkpoint, missingSteps } from './checkpoint.js';
 import { stillOpen } from './claims.js';
-import { countsOf, type Outcome, statusOf } from './result.js';
-import type { Assignment, Session } from './session.js';
+import { countsOf, type OperationResult, statusOf } from './result.js';
+import type { WorkUnit, Session } from './session.js';
 import { sections } from './summary.js';
-import { Work } from './work.js';
+import { CheckpointProgress } from './progress.js';
 
-async function review(session: Session, assignment: Assignment): Promise<Delivery> {
+async function review(session: Session, unit: WorkUnit): Promise<AgentWork> {
   for (let left = session.retries; ; left--) {
     try {
-      return await attempt(session, assignment);
+      return await attempt(session, unit);
     } catch (error) {
       if (left === 0 || !(error instanceof AgentError && error.isTransient)) throw error;
       session.log(`${error.message} Trying again.`);
@@ -48,13 +48,13 @@ function writeReport(session: Session, faults: string[], warnings: string[], acc
 }
 
 /** Checks a checkpoint and runs its tests again. It writes a report, and leaves the checkpoint and the tests alone. */
-export async function validate(session: Session, checkpoint: Checkpoint): Promise<Outcome> {
+export async function validate(session: Session, checkpoint: Checkpoint): Promise<OperationResult> {
   const { mode, project, rules, evidence } = session;
-  const work = new Work(session, checkpoint);
+  const progress = new CheckpointProgress(session, checkpoint);
   const { files } = work;
   const { fields } = checkpoint;
   const exists = (file: string): boolean => fs.existsSync(path.join(project.root, withoutRootMark(file)));
-  const proof = files.length > 0 ? await work.prove(true) : undefined;
+  const proof = files.length > 0 ? await progress.prove(true) : undefined;
   const verdicts = proof?.verdicts ?? [];
   const faults = [
     ...missingSteps(checkpoint, mode).map((step) => `${step} is not completed`),

@@ -9,11 +9,11 @@ import { decodeText } from '../../model/json.js';
 import { insideProject } from '../paths.js';
 import { yamlDocument } from '../yaml.js';
 
-export type Table = Record<string, unknown>;
+export type SettingsTable = Record<string, unknown>;
 
 export interface Layer {
   file: string;
-  values: Table;
+  values: SettingsTable;
 }
 
 const TOML_CONFIG = '_bmad/config.toml';
@@ -37,7 +37,7 @@ export function readText(root: string, file: string): string {
   return reading(`Cannot read ${file}`, read).replaceAll('\r\n', '\n');
 }
 
-function isTable(value: unknown): value is Table {
+function isTable(value: unknown): value is SettingsTable {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 

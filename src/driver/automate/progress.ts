@@ -9,7 +9,7 @@ import { readJson } from '../../host/input-file.js';
 import type { Verdict } from '../../model/verdict.js';
 import { staticVerdict } from '../../reconcile/verdict.js';
 import { insideProject, withoutRootMark } from '../paths.js';
-import { AgentError, type Delivery } from './attempt.js';
+import { AgentError, type AgentWork } from './attempt.js';
 import { type Checkpoint, checkpointText } from './checkpoint.js';
 import { withoutSkippedCriteria } from './claims.js';
 import type { Session } from './session.js';
@@ -29,7 +29,7 @@ function originalsOf(root: string, { fields, body }: Checkpoint): Texts {
 }
 
 /** The files that a checkpoint's work has written, and its progress. Only this writes to the project. */
-export class Work {
+export class CheckpointProgress {
   readonly originals: Texts;
 
   constructor(
@@ -67,7 +67,7 @@ export class Work {
   }
 
   /** Writes the delivery to the project, unless the verdict that it gives is `failed`. `changed` is what others wrote meanwhile. */
-  async accept({ files, manifests }: Delivery, ownTests: Set<string>, changed: string[]): Promise<Verdict> {
+  async accept({ files, manifests }: AgentWork, ownTests: Set<string>, changed: string[]): Promise<Verdict> {
     const { project, rules, evidence } = this.session;
     const texts = Object.fromEntries([...files].map(([file, bytes]) => [file, bytes?.toString() ?? null]));
     const clashes = productChanges(

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { runIdentity } from '../tea/mode.js';
 import { type Checkpoint, readCheckpoint } from './checkpoint.js';
 import type { Session } from './session.js';
-import { Work } from './work.js';
+import { CheckpointProgress } from './progress.js';
 
 /** What a new checkpoint starts with. An existing one's own values win. */
 function startingFields({ id, request, mode, project, targets, tea, checkpointFile }: Session): Checkpoint['fields'] {
@@ -47,11 +47,11 @@ function unfinishedWork({ project, checkpointFile, mode, request, agent }: Sessi
   }
 }
 
-export function openWork(session: Session): Work {
+export function openProgress(session: Session): CheckpointProgress {
   const { existing, checkpointFile: file, project, evidence } = session;
   const old = path.join(project.root, file);
   if (!existing && fs.existsSync(old)) evidence.write('replaced-checkpoint.md', fs.readFileSync(old, 'utf8'));
   const kept = Object.entries(existing?.fields ?? unfinishedWork(session)).filter(([, value]) => value !== null);
   const fields = { ...startingFields(session), ...Object.fromEntries(kept), workflowStatus: 'in-progress' };
-  return new Work(session, { file, fields, body: existing?.body ?? '' });
+  return new CheckpointProgress(session, { file, fields, body: existing?.body ?? '' });
 }

@@ -4,12 +4,12 @@ import path from 'node:path';
 import { writeAtomically } from '../../host/atomic-write.js';
 import { relativePath } from '../../model/paths.js';
 import type { Verdict } from '../../model/verdict.js';
-import type { Agent, AgentRun } from '../agents/agent.js';
+import type { Agent, AgentOutput } from '../agents/agent.js';
 
 const TAIL_LENGTH = 2_000;
 
 /** The evidence folder of one use of automate, in TEA's layout. All that it writes is redacted. */
-export class RunLog {
+export class EvidenceFolder {
   /** From the project root. */
   readonly folder: string;
   private readonly attempts: Record<string, unknown>[] = [];
@@ -59,7 +59,7 @@ export class RunLog {
   }
 
   /** Gives the function that records how the attempt ended. */
-  beginAttempt(attempt: number, prompt: string): (run: AgentRun, manifests?: unknown) => void {
+  beginAttempt(attempt: number, prompt: string): (run: AgentOutput, manifests?: unknown) => void {
     const entry = Object.assign(this.attempts[attempt - 1] ?? {}, { promptSha256: hash('sha256', prompt) });
     this.write(`attempt-${attempt}/prompt.txt`, prompt);
     return ({ stdout, stderr, elapsedMs, failure }, manifests) => {

@@ -36,7 +36,7 @@ export interface AutomateOptions extends AgentOptions {
 }
 
 /** A request, checked and resolved against the project, before any agent starts. */
-export interface Job extends ModeChoice {
+export interface ResolvedOptions extends ModeChoice {
   id: string;
   request: string;
   operation: Operation;
@@ -74,7 +74,7 @@ function scopeOf(
   return kept;
 }
 
-export async function resolveJob(options: Omit<AutomateOptions, keyof AgentOptions>): Promise<Job> {
+export async function resolveOptions(options: Omit<AutomateOptions, keyof AgentOptions>): Promise<ResolvedOptions> {
   const { projectRoot, config, signal, retries = 0, literalOnly = true } = options;
   const project = await openProject({ projectRoot, config, signal });
   const { root } = project;
