@@ -27,7 +27,11 @@ async function requestFromStdin(isOptional: boolean, signal: AbortSignal): Promi
   return '';
 }
 
-export async function automateCommand({ flags, operands: [given], signal }: Invocation<AutomateFlags>): Promise<number> {
+export async function automateCommand({
+  flags,
+  operands: [given],
+  signal,
+}: Invocation<AutomateFlags>): Promise<number> {
   const { agent, target: targets, agentArg: agentArgs, ...rest } = flags;
   const hasSubject = Boolean(rest.story || targets || rest.checkpoint) && rest.operation !== 'edit';
   const request = given === undefined || given === '-' ? await requestFromStdin(hasSubject && !given, signal) : given;

@@ -6,7 +6,7 @@ import { relativePath } from '../../model/paths.js';
 import { withCopy } from '../../workspace/tree/copy.js';
 import { manifestFile, readManifest } from '../agents/manifest.js';
 import { insideProject } from '../paths.js';
-import { type WorkUnit, promptFor, type Session, WORKERS } from './session.js';
+import { promptFor, type Session, WORKERS, type WorkUnit } from './session.js';
 
 /** What an agent did in its copy. Nothing of it has reached the project. */
 export interface AgentWork {

@@ -11,16 +11,19 @@ import { guardResultFile, insideProject } from '../paths.js';
 import { refuse } from '../refuse.js';
 import { create } from './create.js';
 import { edit } from './edit.js';
+import { EvidenceFolder } from './evidence-folder.js';
 import { type AutomateOptions, type ResolvedOptions, resolveOptions } from './options.js';
 import type { AutomateResult, OperationResult } from './result.js';
-import { EvidenceFolder } from './evidence-folder.js';
 import { promptFor, type Session, WORKERS } from './session.js';
 import { validate } from './validate.js';
 
 const EVIDENCE_FOLDER = 'automate-cli';
 
 /** The inputs and artifacts that the result file must not replace. */
-function protectedPaths({ project, targets, checkpointFile, tea, guidance }: ResolvedOptions, testDirs: string[]): string[] {
+function protectedPaths(
+  { project, targets, checkpointFile, tea, guidance }: ResolvedOptions,
+  testDirs: string[],
+): string[] {
   const { root, config, story } = project;
   const configFile = config.file ? [relativePath(root, configPath(config))] : [];
   const folders = ['_bmad', ...testDirs.filter((folder) => folder !== '.')];
@@ -58,7 +61,9 @@ export async function automate(options: AutomateOptions): Promise<AutomateResult
   if (options.operation === 'validate') return runOperation(options);
   const whileHeld = (pid: number): never =>
     refuse(`Process ${pid} is already running automate in this project. Wait for it, or end it.`);
-  return withLock({ folder: temporaryRoot(), key: realRoot(options.projectRoot), whileHeld }, () => runOperation(options));
+  return withLock({ folder: temporaryRoot(), key: realRoot(options.projectRoot), whileHeld }, () =>
+    runOperation(options),
+  );
 }
 
 async function runOperation(options: AutomateOptions): Promise<AutomateResult> {

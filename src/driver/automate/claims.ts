@@ -15,7 +15,11 @@ export function isClaimed({ titlePath }: Titled, claims: Fields['leafproof_failu
 }
 
 /** The checkpoint's fields after an agent has reported `claims`. */
-export function withClaims({ mode, guidance, project }: ResolvedOptions, fields: Fields, claims: ReportedFailure[]): Fields {
+export function withClaims(
+  { mode, guidance, project }: ResolvedOptions,
+  fields: Fields,
+  claims: ReportedFailure[],
+): Fields {
   // In red mode the product is meant to be wanting.
   const open = claims.filter(({ cause }) => cause === 'blocker' || (cause === 'product-defect' && mode === 'expand'));
   const all = distinct([...(fields.leafproof_failures ?? []), ...open], ({ title }) => title);

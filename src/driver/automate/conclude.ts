@@ -5,10 +5,10 @@ import { findingLines } from '../finding-lines.js';
 import { STEPS } from './checkpoint.js';
 import { stillOpen } from './claims.js';
 import { writeInventoryFiles } from './inventory-files.js';
+import type { CheckpointProgress } from './progress.js';
 import { countsOf, type OperationResult, statusOf } from './result.js';
 import type { Session } from './session.js';
 import { summarise } from './summary.js';
-import type { CheckpointProgress } from './progress.js';
 
 /** What one Create or Resume has seen, oldest first. */
 export interface CreateHistory {
@@ -20,7 +20,12 @@ export interface CreateHistory {
 }
 
 /** Puts the outcome of a Create or Resume in its checkpoint. `inPlace` is about what else changed in the project. */
-export function conclude(session: Session, progress: CheckpointProgress, history: CreateHistory, inPlace: Verdict): OperationResult {
+export function conclude(
+  session: Session,
+  progress: CheckpointProgress,
+  history: CreateHistory,
+  inPlace: Verdict,
+): OperationResult {
   const { mode, rules, evidence } = session;
   const { accounts, screenings, proofs } = history;
   const { fields } = progress.checkpoint;

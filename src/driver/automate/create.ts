@@ -5,16 +5,16 @@ import { relativePath } from '../../model/paths.js';
 import { staticVerdict } from '../../reconcile/verdict.js';
 import { watchInPlace } from '../../workspace/tree/copy.js';
 import { findingLines } from '../finding-lines.js';
-import { AgentError, attempt, type AgentWork } from './attempt.js';
+import { AgentError, type AgentWork, attempt } from './attempt.js';
 import { missingSteps, STEPS } from './checkpoint.js';
 import { isClaimed, withClaims } from './claims.js';
-import { conclude, type CreateHistory } from './conclude.js';
+import { type CreateHistory, conclude } from './conclude.js';
 import { generate } from './generate.js';
 import { openProgress } from './open-progress.js';
+import type { CheckpointProgress } from './progress.js';
 import type { OperationResult } from './result.js';
 import type { Session } from './session.js';
 import { summarise } from './summary.js';
-import type { CheckpointProgress } from './progress.js';
 
 /** Has agents work in their copies, and says whether their edit was then written to the project. */
 async function commission(
@@ -81,7 +81,8 @@ async function proveAndRepair(session: Session, progress: CheckpointProgress, hi
     progress.save({ healing_rounds_used: round });
     log(`Repair round ${round} of ${budget}`);
     const findings = findingLines(proof.verdicts, 'error', true);
-    const repair = (): Promise<AgentWork> => attempt(session, { worker: 'repair', round, files: progress.files, findings });
+    const repair = (): Promise<AgentWork> =>
+      attempt(session, { worker: 'repair', round, files: progress.files, findings });
     if (!(await commission(session, progress, history, repair))) return;
   }
 }

@@ -1,9 +1,9 @@
 import { messageOf } from '../../model/errors.js';
 import { AgentError, attempt } from './attempt.js';
 import { type Checkpoint, parseCheckpoint } from './checkpoint.js';
+import { CheckpointProgress } from './progress.js';
 import { countsOf, type OperationResult } from './result.js';
 import type { Session } from './session.js';
-import { CheckpointProgress } from './progress.js';
 
 function bodyOf(file: string, bytes: Buffer | null | undefined): string | undefined {
   try {

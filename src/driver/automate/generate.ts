@@ -1,6 +1,6 @@
 import { resolveExecutionMode } from '../execution-mode.js';
 import { runUnits } from '../scheduler.js';
-import { AgentError, attempt, type AgentWork } from './attempt.js';
+import { AgentError, type AgentWork, attempt } from './attempt.js';
 import { type Session, WORKERS } from './session.js';
 
 /** Has the API and E2E units written apart from each other, and joins them in a fixed order. */

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { runIdentity } from '../tea/mode.js';
 import { type Checkpoint, readCheckpoint } from './checkpoint.js';
-import type { Session } from './session.js';
 import { CheckpointProgress } from './progress.js';
+import type { Session } from './session.js';
 
 /** What a new checkpoint starts with. An existing one's own values win. */
 function startingFields({ id, request, mode, project, targets, tea, checkpointFile }: Session): Checkpoint['fields'] {

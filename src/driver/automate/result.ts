@@ -48,7 +48,11 @@ export function countsOf(proof: Proof | undefined, { projects }: Rules): Attempt
   return { executed: passed + failed, passed, failed, skipped: count('skipped'), intendedFailures: count('red') };
 }
 
-export function statusOf({ mode }: ResolvedOptions, verdicts: Verdict[], remaining: string[]): OperationResult['executionStatus'] {
+export function statusOf(
+  { mode }: ResolvedOptions,
+  verdicts: Verdict[],
+  remaining: string[],
+): OperationResult['executionStatus'] {
   const failures = verdicts.flatMap(({ failure }) => failure ?? []);
   if (failures.length > 0 && failures.every((failure) => failure === 'could-not-measure')) return 'could not measure';
   if (remaining.length > 0) return 'failed';

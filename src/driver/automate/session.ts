@@ -2,8 +2,8 @@ import type { Rules } from '../../model/rules.js';
 import type { Agent } from '../agents/agent.js';
 import { manifestFile } from '../agents/manifest.js';
 import { buildPrompt, type PromptTask } from '../tea/prompt.js';
-import type { ResolvedOptions } from './options.js';
 import type { EvidenceFolder } from './evidence-folder.js';
+import type { ResolvedOptions } from './options.js';
 
 /** One use of automate that is under way. */
 export interface Session extends ResolvedOptions {
@@ -26,7 +26,16 @@ export function promptFor(
   unit: WorkUnit,
   placeOf = (file: string): string => file,
 ): string {
-  const { id: requestId, request, mode, operation, targets, literalOnly, checkpointFile: checkpoint, project } = resolved;
+  const {
+    id: requestId,
+    request,
+    mode,
+    operation,
+    targets,
+    literalOnly,
+    checkpointFile: checkpoint,
+    project,
+  } = resolved;
   const team =
     unit.worker === 'lead'
       ? WORKERS.map((worker) => ({ worker, manifestPath: placeOf(manifestFile(worker)) }))

@@ -4,13 +4,13 @@ import { stringify } from 'yaml';
 import { writeAtomically } from '../../host/atomic-write.js';
 import { findingLines } from '../finding-lines.js';
 import { insideProject, withoutRootMark } from '../paths.js';
-import { AgentError, attempt, type AgentWork } from './attempt.js';
+import { AgentError, type AgentWork, attempt } from './attempt.js';
 import { type Checkpoint, missingSteps } from './checkpoint.js';
 import { stillOpen } from './claims.js';
-import { countsOf, type OperationResult, statusOf } from './result.js';
-import type { WorkUnit, Session } from './session.js';
-import { sections } from './summary.js';
 import { CheckpointProgress } from './progress.js';
+import { countsOf, type OperationResult, statusOf } from './result.js';
+import type { Session, WorkUnit } from './session.js';
+import { sections } from './summary.js';
 
 async function review(session: Session, unit: WorkUnit): Promise<AgentWork> {
   for (let left = session.retries; ; left--) {
