@@ -51,7 +51,7 @@ function writeReport(session: Session, faults: string[], warnings: string[], acc
 export async function validate(session: Session, checkpoint: Checkpoint): Promise<OperationResult> {
   const { mode, project, rules, evidence } = session;
   const progress = new CheckpointProgress(session, checkpoint);
-  const { files } = work;
+  const { files } = progress;
   const { fields } = checkpoint;
   const exists = (file: string): boolean => fs.existsSync(path.join(project.root, withoutRootMark(file)));
   const proof = files.length > 0 ? await progress.prove(true) : undefined;
