@@ -1,26 +1,15 @@
-import path from 'node:path';
-import { byFile } from '../model/grouping.js';
 import type { Leaf } from '../model/inventory.js';
 import { titleKey } from '../model/leaf.js';
 import { memoize } from '../model/memo.js';
 import type { Problem } from '../model/problem.js';
 import type { Role } from '../project/roles.js';
 import type { BodyFacts } from '../scope/bodies/facts.js';
-import { createBodyReader } from '../scope/bodies/index.js';
-import { outlineOf } from '../scope/bodies/outline.js';
 import { type Side, textIn } from '../scope/inventory.js';
-import {
-  affectedSources,
-  type ChangedFile,
-  differingSources,
-  overProductOf,
-  resolverOf,
-  rolesIn,
-  statusOf,
-} from './files.js';
+import { affectedSources, type ChangedFile, differingSources, overProductOf, rolesIn, statusOf } from './files.js';
 import { judgeChange } from './tests/judge.js';
 import { matchTests } from './tests/matching.js';
-import type { Pair, Suite } from './tests/suite.js';
+import type { Pair } from './tests/suite.js';
+import { readVersion, untouchedSpecs } from './versions.js';
 
 /** Names a test of one version, wherever in its file it is. */
 export type TestName = Pick<Leaf, 'file' | 'titlePath'>;
@@ -48,8 +37,9 @@ export interface Change {
   roleOf(file: string): Role;
   added: Leaf[];
   removed: Leaf[];
-  kept: KeptTest[];
-  /** Finds a kept test by its name in `after`. */
+  /** The kept tests that differ in some part. */
+  changed: KeptTest[];
+  /** Finds a kept test, changed or not, by its name in `after`. */
   keptAs(test: TestName): KeptTest | undefined;
   /** Whether a test of `after` is new, or differs in any part. */
   isNewOrChanged(test: TestName): boolean;
@@ -66,27 +56,10 @@ export interface CompareOptions {
   overSameProduct?: boolean;
 }
 
-function bodyReaderOf(side: Side): Change['factsBefore'] {
-  const { tree, env, projectRoot, inventory } = side;
-  const { playwrightVersion } = inventory.rules;
-  const read = createBodyReader({ tree, env, resolver: resolverOf(side), playwrightVersion });
-  return ({ file, titlePath }) => read(path.resolve(projectRoot, file), titlePath);
-}
-
-/** Reading bodies is nearly all the cost, so only those in `affected` specs are read. */
-function suiteOf(side: Side, factsOf: Change['factsBefore'], affected: Set<string>): Suite {
-  const { inventory } = side;
-  const textOf = memoize((file) => textIn(side, file));
-  const listedIn = byFile(inventory.leaves.filter((leaf) => !leaf.declaredIn));
-  return {
-    inventory,
-    tests: inventory.leaves.map((leaf) => ({ leaf, facts: affected.has(leaf.file) ? factsOf(leaf) : undefined })),
-    textOf,
-    outlineOf: memoize((file) => {
-      const text = textOf(file);
-      return text === undefined ? undefined : outlineOf(file, text, listedIn(file));
-    }),
-  };
+/** Finds a leaf by its name. Each file is indexed when it is first asked about. */
+function finderIn(leavesIn: Map<string, Leaf[]>): (test: TestName) => Leaf | undefined {
+  const indexOf = memoize((file) => new Map(leavesIn.get(file)?.map((leaf) => [titleKey(leaf), leaf])));
+  return (test) => indexOf(test.file).get(titleKey(test));
 }
 
 function differingParts({ base, head }: Pair): TestPart[] {
@@ -103,29 +76,29 @@ function differingParts({ base, head }: Pair): TestPart[] {
   return parts;
 }
 
-/** Compares two versions of a suite. It runs no project code. */
+/** Compares two versions of a suite, at a cost that grows with what differs. It runs no project code. */
 export function compareSides(before: Side, after: Side, options: CompareOptions = {}): Change {
   const sources = differingSources(before, after);
   // A file that tests only began or ceased to import is itself unchanged.
   const files = options.files ?? sources.filter((file) => textIn(before, file) !== textIn(after, file));
   const roleOf = rolesIn(before, after, files);
   const affected = affectedSources(before, after, sources);
+  const untouched = untouchedSpecs(before.inventory, after.inventory, affected);
 
   const product = options.overSameProduct ? sources.filter((file) => roleOf(file) === 'product') : [];
-  const old = overProductOf(after, before, new Set(product));
-  const factsBefore = bodyReaderOf(old);
-  const base = suiteOf(old, factsBefore, affected);
-  const head = suiteOf(after, bodyReaderOf(after), affected);
+  const base = readVersion(overProductOf(after, before, new Set(product)), affected, untouched);
+  const head = readVersion(after, affected, untouched);
   const matching = matchTests(base.tests, head.tests);
 
-  const kept = matching.pairs.map((pair): KeptTest => {
+  const paired = matching.pairs.map((pair): KeptTest => {
     const isAffected = affected.has(pair.head.leaf.file) || affected.has(pair.base.leaf.file);
     return { before: pair.base.leaf, after: pair.head.leaf, differs: isAffected ? differingParts(pair) : [] };
   });
   const added = matching.added.map(({ leaf }) => leaf);
-  const keptByName = new Map(kept.map((test) => [titleKey(test.after), test]));
-  const changed = kept.filter(({ differs }) => differs.length > 0).map((test) => test.after);
-  const newOrChanged = new Set([...added, ...changed].map(titleKey));
+  const changed = paired.filter(({ differs }) => differs.length > 0);
+  const newOrChanged = new Set([...added, ...changed.map((test) => test.after)].map(titleKey));
+  const pairedByName = new Map(paired.map((test) => [titleKey(test.after), test]));
+  const findUntouched = finderIn(untouched);
   return {
     before,
     after,
@@ -133,10 +106,13 @@ export function compareSides(before: Side, after: Side, options: CompareOptions 
     roleOf,
     added,
     removed: matching.gone.map(({ leaf }) => leaf),
-    kept,
-    keptAs: (test) => keptByName.get(titleKey(test)),
+    changed,
+    keptAs(test) {
+      const same = findUntouched(test);
+      return same ? { before: same, after: same, differs: [] } : pairedByName.get(titleKey(test));
+    },
     isNewOrChanged: (test) => newOrChanged.has(titleKey(test)),
-    factsBefore,
+    factsBefore: base.factsOf,
     problems: judgeChange(base, head, matching),
   };
 }

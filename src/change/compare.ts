@@ -12,7 +12,7 @@ import { localImports } from '../scope/sources.js';
 import { judgeChange } from './tests/judge.js';
 import { matchTests } from './tests/matching.js';
 import { mayBeSkipped } from './tests/skips.js';
-import type { Pair, Suite, Test } from './tests/suite.js';
+import type { Pair, ReadTest, SuiteVersion } from './tests/suite.js';
 
 /** Tests of the head, by `titleKey`. The two about the base read an unchanged spec only when asked about it. */
 export interface Comparison {
@@ -61,7 +61,7 @@ function touchedFiles(base: Side, head: Side): Set<string> {
   return touched;
 }
 
-function contentOf({ leaf, facts }: Test): string {
+function contentOf({ leaf, facts }: ReadTest): string {
   return JSON.stringify([
     facts?.fingerprint,
     facts?.fingerprintAround,
@@ -77,13 +77,14 @@ export async function compareSuites(base: Side, head: Side): Promise<Comparison>
   const touched = touchedFiles(base, head);
   const [baseFacts, headFacts] = await Promise.all([readBodies(base), readBodies(head)]);
   const { outlineOf } = await import('../scope/bodies/outline.js');
-  const suiteOf = ({ tree, projectRoot, inventory }: Side, factsOf: typeof baseFacts): Suite => {
+  const suiteOf = ({ tree, projectRoot, inventory }: Side, factsOf: typeof baseFacts): SuiteVersion => {
     const textOf = memoize((file) => tree.readText(path.resolve(projectRoot, file)));
     const isTouched = memoize((file) => touched.has(path.resolve(projectRoot, file)));
     const listedIn = byFile(inventory.leaves.filter((leaf) => !leaf.declaredIn));
     return {
       inventory,
       tests: inventory.leaves.map((leaf) => ({ leaf, facts: isTouched(leaf.file) ? factsOf(leaf) : undefined })),
+      factsOf: (leaf) => factsOf(leaf as Leaf),
       textOf,
       outlineOf: memoize((file) => {
         const text = textOf(file);
@@ -95,7 +96,7 @@ export async function compareSuites(base: Side, head: Side): Promise<Comparison>
   const matching = matchTests(before.tests, after.tests);
 
   const origins = new Map(matching.pairs.map((pair) => [titleKey(pair.head.leaf), pair.base.leaf]));
-  const whereBase = (holds: (test: Test) => boolean): Pick<Set<string>, 'has'> => ({
+  const whereBase = (holds: (test: ReadTest) => boolean): Pick<Set<string>, 'has'> => ({
     has(key) {
       const leaf = origins.get(key);
       return leaf !== undefined && holds({ leaf, facts: baseFacts(leaf) });

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Revision } from '../host/revision.js';
-import { isWithin, relativePath } from '../model/paths.js';
+import { isWithin, relativePath, toPosix } from '../model/paths.js';
 import { diskTree, type Entry, type SourceTree } from './source-tree.js';
 
 const MAX_LINKS = 40;
@@ -26,6 +26,12 @@ export function revisionTree({ top, entries, differing, read }: Revision, ignore
     else add(file, diskTree.kind(path.join(top, file)) ?? 'link');
   }
 
+  // path.relative is slow, and nearly every path is that of one of the commit's files.
+  const nameOf = (file: string): string => {
+    const name = toPosix(file.slice(top.length + 1));
+    return file.startsWith(top + path.sep) && entries.has(name) ? name : relativePath(top, file);
+  };
+
   const isFromDisk = (name: string): boolean => {
     if (!isWithin(name, '.')) return true;
     if (entries.get(name)?.kind === 'file') return false;
@@ -35,7 +41,7 @@ export function revisionTree({ top, entries, differing, read }: Revision, ignore
   };
 
   const realPath = (file: string, links = 0): string => {
-    const name = relativePath(top, file);
+    const name = nameOf(file);
     if (name === '.' || entries.get(name)?.kind === 'file' || folders.has(name) || links > MAX_LINKS) return file;
     if (!isWithin(name, '.')) return diskTree.realPath(file);
     // Step by step, so that a workspace link leads to the commit's files and not to today's.
@@ -50,7 +56,7 @@ export function revisionTree({ top, entries, differing, read }: Revision, ignore
     <T>(fromDisk: (file: string) => T, fromCommit: (name: string, file: string) => T) =>
     (given: string): T => {
       const file = realPath(given);
-      const name = relativePath(top, file);
+      const name = nameOf(file);
       return isFromDisk(name) ? fromDisk(file) : fromCommit(name, file);
     };
   return {

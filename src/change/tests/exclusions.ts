@@ -4,7 +4,7 @@ import { memoize } from '../../model/memo.js';
 import { owedProjects } from '../../model/projects.js';
 import type { ProjectRules, Rules } from '../../model/rules.js';
 import type { Loss } from './skips.js';
-import { type Suite, type Test, titleOf } from './suite.js';
+import { type ReadTest, type SuiteVersion, titleOf } from './suite.js';
 
 const nameOf = ({ name }: ProjectRules): string => (name ? `project ${name}` : 'the unnamed project');
 
@@ -49,7 +49,10 @@ export function createProjectCheck(base: Rules, head: Rules): (before: Leaf, aft
 }
 
 /** Gives why a test that the head does not list may still be in its file. `unknown` if the source cannot tell either way. */
-export function unlistedExplainer(base: Suite, head: Suite): (test: Test) => Loss | 'unknown' | undefined {
+export function unlistedExplainer(
+  base: SuiteVersion,
+  head: SuiteVersion,
+): (test: ReadTest) => Loss | 'unknown' | undefined {
   const [excludedIn, uncollectedIn] = [byFile(head.inventory.excluded), byFile(head.inventory.uncollected)];
   const [sitesBefore, sitesNow] = [byFile(base.inventory.unresolved), byFile(head.inventory.unresolved)];
   const syntaxErrorsIn = byFile(head.inventory.unresolved.filter(({ syntaxError }) => syntaxError));

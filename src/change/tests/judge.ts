@@ -7,14 +7,22 @@ import { createProjectCheck, unlistedExplainer } from './exclusions.js';
 import { alterationsOf } from './expectations.js';
 import type { Matching } from './matching.js';
 import { newSkipsOf } from './skips.js';
-import { assertionsOf, type Pair, type Suite, showAssertion, type Test, takePairs, without } from './suite.js';
+import {
+  assertionsOf,
+  type Pair,
+  type ReadTest,
+  type SuiteVersion,
+  showAssertion,
+  takePairs,
+  without,
+} from './suite.js';
 import { findTransfers, type Transfers } from './transfers.js';
 import { judgeUnlistedTests } from './unlisted.js';
 
 const MOST_SHOWN = 5;
 const COUNTS = /\.(toHaveCount|toHaveLength)$|\.(length|count\(\))\.[\w.]+$/;
 
-const about = ({ leaf }: Test, rest: Omit<Problem, 'file' | 'line' | 'column'>): Problem => ({
+const about = ({ leaf }: ReadTest, rest: Omit<Problem, 'file' | 'line' | 'column'>): Problem => ({
   ...identityOf(leaf),
   ...rest,
 });
@@ -55,13 +63,13 @@ function leftToChance(base: BodyFacts, head: BodyFacts): Assertion[] {
 
 /** Its assertions, less those about a literal that it has more of than before. */
 function meaningful({ base, head }: Pair): Assertion[] {
-  const trivial = (test: Test): Assertion[] =>
+  const trivial = (test: ReadTest): Assertion[] =>
     assertionsOf(test).filter((each) => each.isTrivial && !each.isConditional);
   const surplus = trivial(head).slice(trivial(base).length);
   return assertionsOf(head).filter((each) => !surplus.includes(each));
 }
 
-function fewer(test: Test, summary: string, gone: Iterable<Assertion>): Problem {
+function fewer(test: ReadTest, summary: string, gone: Iterable<Assertion>): Problem {
   const shown = [...gone].slice(0, MOST_SHOWN).map((each) => `Gone: ${showAssertion(each)}`);
   return about(test, { kind: 'fewer-assertions', detail: [summary, ...shown].join('\n') });
 }
@@ -99,8 +107,8 @@ function judgeAssertions({ base, head }: Pair, transfers: Transfers): Problem[] 
 }
 
 /** Files whose tests were never listed have no leaf to miss. */
-function judgeUnlistedFiles(base: Suite, head: Suite): Problem[] {
-  const filesOf = ({ inventory }: Suite): Set<string> => new Set(inventory.unresolved.map(({ file }) => file));
+function judgeUnlistedFiles(base: SuiteVersion, head: SuiteVersion): Problem[] {
+  const filesOf = ({ inventory }: SuiteVersion): Set<string> => new Set(inventory.unresolved.map(({ file }) => file));
   const [before, after] = [filesOf(base), filesOf(head)];
   const listed = new Set(base.tests.map(({ leaf }) => leaf.file));
   let successors = [...after].filter((file) => base.textOf(file) === undefined).length;
@@ -114,12 +122,12 @@ function judgeUnlistedFiles(base: Suite, head: Suite): Problem[] {
 }
 
 /** What a change took from a suite. */
-export function judgeChange(base: Suite, head: Suite, matching: Matching): Problem[] {
+export function judgeChange(base: SuiteVersion, head: SuiteVersion, matching: Matching): Problem[] {
   const transfers = findTransfers(matching);
   const checkProjects = createProjectCheck(base.inventory.rules, head.inventory.rules);
   const whyUnlisted = unlistedExplainer(base, head);
   const isSupport = supportLeafCheck(head.inventory.rules);
-  const focus = (test: Test): Problem =>
+  const focus = (test: ReadTest): Problem =>
     about(test, { kind: 'newly-skipped', cause: 'A new .only hides every other test' });
 
   const ofPairs = matching.pairs.flatMap((pair) => {

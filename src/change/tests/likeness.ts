@@ -1,5 +1,5 @@
 import { memoize } from '../../model/memo.js';
-import { assertionKey, assertionsOf, expectationKey, type Test, titleOf, writtenKey } from './suite.js';
+import { assertionKey, assertionsOf, expectationKey, type ReadTest, titleOf, writtenKey } from './suite.js';
 
 /** One object for all the tests that have it, since a text for each would fill the memory in a large suite. */
 export interface Feature {
@@ -16,15 +16,15 @@ export interface Likeness {
 }
 
 /** A feature weighs less the more tests share it, so that a common login makes no two tests alike. */
-function weigher(sides: Test[][], featuresOf: (test: Test) => string[]): (test: Test) => Features {
+function weigher(sides: ReadTest[][], featuresOf: (test: ReadTest) => string[]): (test: ReadTest) => Features {
   const featureOf = memoize((): Feature => ({ weight: 1 }));
-  const read = (test: Test): Features => new Set(featuresOf(test).map(featureOf));
+  const read = (test: ReadTest): Features => new Set(featuresOf(test).map(featureOf));
   for (const tests of sides) {
     const counts = new Map<Feature, number>();
     for (const test of tests) for (const feature of read(test)) counts.set(feature, (counts.get(feature) ?? 0) + 1);
     for (const [feature, count] of counts) feature.weight = Math.min(feature.weight, 1 / count);
   }
-  const known = new Map<Test, Features>();
+  const known = new Map<ReadTest, Features>();
   return (test) => {
     const features = known.get(test) ?? read(test);
     known.set(test, features);
@@ -44,12 +44,12 @@ function overlap(first: Features, second: Features): number | undefined {
 }
 
 export interface LikenessMeasure {
-  between(before: Test, after: Test): Likeness;
+  between(before: ReadTest, after: ReadTest): Likeness;
   /** Tests that have none of these in common are not alike at all. */
-  featuresOf(test: Test): Feature[];
+  featuresOf(test: ReadTest): Feature[];
 }
 
-export function createLikeness(base: Test[], head: Test[]): LikenessMeasure {
+export function createLikeness(base: ReadTest[], head: ReadTest[]): LikenessMeasure {
   const sides = [base, head].map((tests) => tests.filter(({ facts }) => facts));
   const words = weigher(
     [],

@@ -1,12 +1,12 @@
 import { titleKey } from '../../model/leaf.js';
 import { createLikeness, type Likeness, type LikenessMeasure } from './likeness.js';
 import { shortlists } from './shortlist.js';
-import { type Pair, type Test, takePairs, titleOf } from './suite.js';
+import { type Pair, type ReadTest, takePairs, titleOf } from './suite.js';
 
 export interface Matching {
   pairs: Pair[];
-  gone: Test[];
-  added: Test[];
+  gone: ReadTest[];
+  added: ReadTest[];
 }
 
 /** Up to this many pairs, each gone test is compared with each added one. */
@@ -29,7 +29,7 @@ function confidence({ base, head }: Pair, { title, assertions, steps }: Likeness
 }
 
 /** Pairs the most alike first, and takes them out of both sets. */
-function takeAlike(gone: Set<Test>, added: Set<Test>, { between, featuresOf }: LikenessMeasure): Pair[] {
+function takeAlike(gone: Set<ReadTest>, added: Set<ReadTest>, { between, featuresOf }: LikenessMeasure): Pair[] {
   const [before, after] = [[...gone], [...added]];
   const size = Math.max(SHORTEST_LIST, Math.floor(MAX_PAIRS / before.length));
   const lists = after.length > size ? shortlists(before, after, size, featuresOf) : [];
@@ -50,14 +50,14 @@ function takeAlike(gone: Set<Test>, added: Set<Test>, { between, featuresOf }: L
 }
 
 /** Finds each test of the base again: by its name, then by its exact content, then by likeness. */
-export function matchTests(base: Test[], head: Test[]): Matching {
+export function matchTests(base: ReadTest[], head: ReadTest[]): Matching {
   const [gone, added] = [new Set(base), new Set(head)];
   const withContent =
-    (nameOf: (test: Test) => string) =>
-    (test: Test): string | undefined =>
+    (nameOf: (test: ReadTest) => string) =>
+    (test: ReadTest): string | undefined =>
       test.facts && `${test.facts.fingerprint}\n${nameOf(test)}`;
   const keys = [
-    ({ leaf }: Test): string => titleKey(leaf),
+    ({ leaf }: ReadTest): string => titleKey(leaf),
     withContent(({ leaf }) => leaf.titlePath.join('\n')),
     withContent(titleOf),
     withContent(({ leaf }) => leaf.file),

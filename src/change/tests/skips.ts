@@ -1,5 +1,5 @@
 import type { Skip } from '../../scope/bodies/facts.js';
-import type { Pair, Test } from './suite.js';
+import type { Pair, ReadTest } from './suite.js';
 
 export interface Loss {
   cause: string;
@@ -7,7 +7,7 @@ export interface Loss {
 }
 
 /** A test that returns early, skips a step or clears its errors passes, so none of these is a skip that a run would show. */
-export function mayBeSkipped({ leaf, facts }: Test): boolean {
+export function mayBeSkipped({ leaf, facts }: ReadTest): boolean {
   return Boolean(
     leaf.parked || leaf.expectsFailure || facts?.skips.some(({ word }) => /^(skip|fixme|fail)$/.test(word)),
   );
@@ -18,7 +18,7 @@ function covers(known: Skip, skip: Skip): boolean {
   return (known.word !== 'fail' || skip.word === 'fail') && known.when.every((part) => skip.when.includes(part));
 }
 
-function skipsOf({ leaf, facts }: Test): Skip[] {
+function skipsOf({ leaf, facts }: ReadTest): Skip[] {
   const declared = [leaf.parked, leaf.expectsFailure && 'fail'].flatMap((word) => (word ? [{ word, when: [] }] : []));
   return [...declared, ...(facts?.skips ?? [])];
 }

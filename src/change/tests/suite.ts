@@ -2,16 +2,19 @@ import { groupBy } from '../../model/grouping.js';
 import type { Inventory, Leaf } from '../../model/inventory.js';
 import type { Assertion, BodyFacts, Outline } from '../../scope/bodies/facts.js';
 
-export interface Test {
+/** A test, with what its source says that it does. */
+export interface ReadTest {
   leaf: Leaf;
   /** Absent where neither the spec nor its imports changed. */
   facts?: BodyFacts;
 }
 
 /** One side of a change. */
-export interface Suite {
+export interface SuiteVersion {
   inventory: Inventory;
-  tests: Test[];
+  /** Those that the change may have touched. */
+  tests: ReadTest[];
+  factsOf(test: Pick<Leaf, 'file' | 'titlePath'>): BodyFacts | undefined;
   /** The text of a file, by its path from the project root. */
   textOf(file: string): string | undefined;
   outlineOf(file: string): Outline | undefined;
@@ -19,13 +22,13 @@ export interface Suite {
 
 /** A test before and after the change. */
 export interface Pair {
-  base: Test;
-  head: Test;
+  base: ReadTest;
+  head: ReadTest;
 }
 
-export const assertionsOf = ({ facts }: Test): Assertion[] => facts?.assertions ?? [];
+export const assertionsOf = ({ facts }: ReadTest): Assertion[] => facts?.assertions ?? [];
 
-export const titleOf = ({ leaf }: Test): string => leaf.titlePath.at(-1) ?? '';
+export const titleOf = ({ leaf }: ReadTest): string => leaf.titlePath.at(-1) ?? '';
 
 export function assertionKey({ subject, negated, matcher, expected }: Assertion): string {
   return `${subject}\n${negated}\n${matcher}\n${expected}`;

@@ -3,23 +3,23 @@ import { groupBy } from '../../model/grouping.js';
 import type { Assertion } from '../../scope/bodies/facts.js';
 import type { Matching } from './matching.js';
 import { newSkipsOf } from './skips.js';
-import { assertionKey, assertionsOf, expectationKey, type Test, takePairs, without } from './suite.js';
+import { assertionKey, assertionsOf, expectationKey, type ReadTest, takePairs, without } from './suite.js';
 
 interface Receiver {
-  test: Test;
+  test: ReadTest;
   /** Its new assertions that no loss has claimed yet. */
   gains: Set<Assertion>;
 }
 
 export interface Transfers {
   /** Those of `lost` that no other test took over from `giver`, which is now `successor`. */
-  unclaimed(giver: Test, successor: Test, lost: Assertion[]): Assertion[];
+  unclaimed(giver: ReadTest, successor: ReadTest, lost: Assertion[]): Assertion[];
   /** Whether other tests now do and assert all that this one did. */
-  absorbs(gone: Test): boolean;
+  absorbs(gone: ReadTest): boolean;
 }
 
 /** The share of a test's steps that others take too. */
-function stepsShared(test: Test, others: Test[]): number {
+function stepsShared(test: ReadTest, others: ReadTest[]): number {
   const theirs = new Set(others.flatMap(({ facts }) => facts?.steps ?? []));
   const own = [...new Set(test.facts?.steps)];
   return own.length === 0 ? 1 : own.filter((step) => theirs.has(step)).length / own.length;
@@ -61,7 +61,7 @@ function receiverFinder(
 }
 
 export function findTransfers({ pairs, added }: Matching): Transfers {
-  const receiving = (test: Test, gains: Assertion[]): Receiver[] =>
+  const receiving = (test: ReadTest, gains: Assertion[]): Receiver[] =>
     gains.length > 0 && test.leaf.projects.length > 0 ? [{ test, gains: new Set(gains) }] : [];
   const newcomers = added.flatMap((test) => receiving(test, assertionsOf(test)));
   const receivers = [
@@ -70,7 +70,7 @@ export function findTransfers({ pairs, added }: Matching): Transfers {
   ];
   const [asserting, expecting] = [receiverFinder(receivers, assertionKey), receiverFinder(newcomers, expectationKey)];
   const held = new Set(receivers.flatMap(({ test }) => assertionsOf(test).map(assertionKey)));
-  const runAsOftenAs = (giver: Test, found: Receiver[]): Receiver[] =>
+  const runAsOftenAs = (giver: ReadTest, found: Receiver[]): Receiver[] =>
     found.filter(({ test }) => newSkipsOf({ base: giver, head: test }).length === 0);
 
   function claim(takers: Receiver[], lost: Assertion[]): Assertion[] {

@@ -4,7 +4,7 @@ import { memoize } from '../../model/memo.js';
 import { type Problem, wholeFile } from '../../model/problem.js';
 import type { Outline } from '../../scope/bodies/facts.js';
 import type { Matching } from './matching.js';
-import { assertionsOf, type Suite, type Test, takePairs } from './suite.js';
+import { assertionsOf, type ReadTest, type SuiteVersion, takePairs } from './suite.js';
 
 /** What each side has and the other lacks. */
 function unpaired<T>(before: T[], after: T[], keyOf: (item: T) => string): [T[], T[]] {
@@ -14,14 +14,14 @@ function unpaired<T>(before: T[], after: T[], keyOf: (item: T) => string): [T[],
 }
 
 /** Compares each changed file that had unresolved sites by its outline. */
-export function judgeUnlistedTests(base: Suite, head: Suite, { added, gone }: Matching): Problem[] {
+export function judgeUnlistedTests(base: SuiteVersion, head: SuiteVersion, { added, gone }: Matching): Problem[] {
   const changed = Object.keys(head.inventory.sources).filter(
     (file) => base.inventory.sources[file] !== head.inventory.sources[file],
   );
   const [sitesBefore, sitesNow] = [byFile(base.inventory.unresolved), byFile(head.inventory.unresolved)];
   const judged = changed.filter((file) => sitesBefore(file).length > 0);
   if (judged.length === 0) return [];
-  const filesOf = (tests: Test[]): Set<string> => new Set(tests.map(({ leaf }) => leaf.file));
+  const filesOf = (tests: ReadTest[]): Set<string> => new Set(tests.map(({ leaf }) => leaf.file));
   const [listedBefore, listedNow, withLosses] = [filesOf(base.tests), filesOf(head.tests), filesOf(gone)];
   const hasTests = (file: string): boolean => sitesNow(file).length > 0 || listedNow.has(file);
   const addedByFile = groupBy(added, ({ leaf }) => [leaf.file]);
