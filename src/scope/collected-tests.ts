@@ -10,9 +10,10 @@ import type { Position } from './interpreter/reading.js';
 import { createResolver } from './modules/resolver.js';
 import { type Snapshot, snapshotOf } from './snapshot.js';
 import type { SourceTree } from './source-tree.js';
-import { hashSources } from './sources.js';
+import { hashText, readSourceGraph, type SourceGraph } from './sources.js';
 import { createSpecReader, type SpecReader, type StoredReadings } from './spec-reader.js';
 import type { StraySearch } from './strays/search.js';
+import type { SuiteMemory } from './suite-memory.js';
 
 export interface SourceOptions {
   tree: SourceTree;
@@ -23,12 +24,14 @@ export interface SourceOptions {
   paths: string[];
   /** Environment variables to treat as constants. */
   env?: Constants;
+  memory?: SuiteMemory;
   onProgress?: (done: number, total: number) => void;
 }
 
 export interface CollectedTests extends Pick<StraySearch, 'resolver' | 'rules' | 'specs' | 'sources' | 'isInPaths'> {
   tree: Snapshot;
   reader: SpecReader;
+  imports: SourceGraph['imports'];
   leaves: Leaf[];
   unresolved: Unresolved[];
   /** `sources`, by path from the project root. */
@@ -41,7 +44,7 @@ export async function readCollectedTests(
   rules: Rules,
   stored?: StoredReadings,
 ): Promise<CollectedTests> {
-  const { projectRoot, configDir, paths, env, onProgress } = options;
+  const { projectRoot, configDir, paths, env, memory, onProgress } = options;
   const tree = snapshotOf(options.tree);
   const relative = memoize((file) => relativePath(projectRoot, file));
   const isNamedPath = withinAny(paths);
@@ -50,9 +53,10 @@ export async function readCollectedTests(
   const resolver = createResolver(tree, { tsconfig: rules.tsconfig && inConfigDir(rules.tsconfig) });
   const { specs, collectorsOf, projectsOf } = collect(tree, rules, configDir);
   const scripts = [rules.configFile ?? [], rules.globalScripts].flat().map(inConfigDir);
-  const sources = hashSources(tree, resolver, [...scripts, ...specs]);
+  const { hashes: sources, imports } = readSourceGraph(tree, resolver, [...scripts, ...specs], memory?.scans);
   const reader = createSpecReader({ tree, resolver, playwrightVersion: rules.playwrightVersion, env }, stored, sources);
 
+  const rulesHash = hashText(JSON.stringify(rules));
   const leaves: Leaf[] = [];
   const unresolved: Unresolved[] = [];
   // Narrowing to some tests does not excuse the setup and teardown that they run with.
@@ -65,16 +69,24 @@ export async function readCollectedTests(
       declaredIn === tree.realPath(spec) ? { line, column } : { line, column, declaredIn: relative(declaredIn) };
     const isOwedIn = (id: string): boolean => isNamed || support.has(id);
     const reading = await reader.read(spec);
-    for (const { titlePath, at, tags, grepText, ...marks } of reading.leaves) {
-      const projects = projectsOf(spec, grepText).filter(isOwedIn);
-      if (!isNamed && projects.length === 0) continue;
-      const forGrep = grepText !== titlePath.join(' ') && { grepText };
-      leaves.push({ file, titlePath, ...place(at), projects, tags: [...rules.tags, ...tags], ...forGrep, ...marks });
+    const placement = `${rulesHash} ${tree.realPath(spec)} ${collectorsOf(spec).filter(isOwedIn)}`;
+    let listed = memory?.leaves.get(spec);
+    if (listed?.reading !== reading || listed.placement !== placement) {
+      listed = { reading, placement, leaves: [] };
+      for (const { titlePath, at, tags, grepText, ...marks } of reading.leaves) {
+        const projects = projectsOf(spec, grepText).filter(isOwedIn);
+        if (!isNamed && projects.length === 0) continue;
+        const forGrep = grepText !== titlePath.join(' ') && { grepText };
+        const allTags = [...rules.tags, ...tags];
+        listed.leaves.push({ file, titlePath, ...place(at), projects, tags: allTags, ...forGrep, ...marks });
+      }
+      memory?.leaves.set(spec, listed);
     }
+    for (const leaf of listed.leaves) leaves.push(leaf);
     for (const { at, ...cause } of reading.unresolved)
       unresolved.push({ file, ...place(at), projects: collectorsOf(spec).filter(isOwedIn), ...cause });
     onProgress?.(index + 1, owed.length);
   }
   const hashes = Object.fromEntries([...sources].map(([file, hash]) => [relative(file), hash]));
-  return { tree, resolver, rules, specs, sources, hashes, isInPaths, reader, leaves, unresolved };
+  return { tree, resolver, rules, specs, sources, hashes, imports, isInPaths, reader, leaves, unresolved };
 }

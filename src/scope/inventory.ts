@@ -23,6 +23,8 @@ export interface Side extends Pick<SourceOptions, 'projectRoot' | 'env'> {
   /** Gives the very texts that the inventory was made from. */
   tree: SourceTree;
   inventory: Inventory;
+  /** The local imports of each source, by absolute path. */
+  imports?: CollectedTests['imports'];
 }
 
 /** The text of a file, by its path from the project root. */
@@ -47,22 +49,23 @@ async function readEarly(
 }
 
 export async function readSide(options: InventoryOptions): Promise<Side> {
-  const { projectRoot, configDir, paths, env, otherConfigs = async () => undefined } = options;
+  const { projectRoot, configDir, paths, env, memory, otherConfigs = async () => undefined } = options;
   // Lanes with different constants would keep evicting each other's readings.
   const variant = env && Object.keys(env).length > 0 ? JSON.stringify(env) : '';
-  const cache = options.cache ? openCacheFile<Stored>(configDir, variant) : undefined;
+  const remembered = memory?.readings;
+  const cache = options.cache && !remembered ? openCacheFile<Stored>(configDir, variant) : undefined;
   const stored = cache?.read();
   const [rules, early] = await Promise.all([
     options.rules,
     // A file that cannot be read matters only if the config collects it, and then it is read again.
-    readEarly(options, stored).catch(() => undefined),
+    remembered ? undefined : readEarly(options, stored).catch(() => undefined),
   ]);
   const hasSameRules = isDeepStrictEqual(rules, stored?.rules);
   // A config may write spec files as it loads.
   const tests =
     early?.tests && hasSameRules && early.tests.tree.isCurrent()
       ? early.tests
-      : await readCollectedTests(options, rules, early?.guessed ?? stored);
+      : await readCollectedTests(options, rules, remembered ?? early?.guessed ?? stored);
 
   const { reader, leaves, unresolved, hashes } = tests;
   const strays = await findStrays({ ...tests, projectRoot, configDir, read: reader.read, otherConfigs });
@@ -71,6 +74,7 @@ export async function readSide(options: InventoryOptions): Promise<Side> {
     const readings = reader.toStore() ?? early?.guessed ?? (hasSameRules ? undefined : stored);
     if (readings) cache.write({ ...readings, rules });
   }
+  if (memory) memory.readings = reader.toStore() ?? remembered ?? early?.guessed ?? stored;
   const inventory: Inventory = {
     version: 1,
     configDir: relativePath(projectRoot, configDir),
@@ -81,7 +85,7 @@ export async function readSide(options: InventoryOptions): Promise<Side> {
     ...strays,
     sources: hashes,
   };
-  return { tree: tests.tree, projectRoot, env, inventory };
+  return { tree: tests.tree, projectRoot, env, inventory, imports: tests.imports };
 }
 
 /** What the source owes under a config's rules. It runs no project code. */

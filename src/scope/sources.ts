@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { isScript } from '../model/paths.js';
-import { scanImports } from './modules/import-scan.js';
+import { type ScannedImport, scanImports } from './modules/import-scan.js';
 import type { ProjectResolver } from './modules/resolver-types.js';
 import type { SourceTree } from './source-tree.js';
 
@@ -9,30 +9,65 @@ export function hashText(text: string): string {
   return hash('sha1', text.replaceAll('\r\n', '\n')).slice(0, 16);
 }
 
-/** The project's own modules and JSON files that a file imports, and each tsconfig that mapped one of them. */
-export function localImports(tree: SourceTree, resolver: ProjectResolver, file: string): string[] {
-  const text = isScript(file) ? tree.readText(file) : undefined;
-  if (text === undefined) return [];
-  const importer = tree.realPath(file);
-  return scanImports(text, resolver.isEsm(importer)).flatMap(({ specifier, via }) => {
+/** What a file's text alone decides. It holds in every version of the project in which the file is the same. */
+export interface FileScan {
+  text: string;
+  isEsm: boolean;
+  hash: string;
+  imports: ScannedImport[];
+}
+
+/** By absolute path. */
+export interface SourceGraph {
+  hashes: Map<string, string>;
+  /** What `localImports` gives for each file. */
+  imports: Map<string, string[]>;
+}
+
+function resolveLocally(resolver: ProjectResolver, importer: string, imports: ScannedImport[]): string[] {
+  return imports.flatMap(({ specifier, via }) => {
     const found = resolver.resolveLocal(specifier, importer, via);
     if (!found || !(isScript(found.file) || found.file.endsWith('.json'))) return [];
     return found.mappedBy ? [found.file, found.mappedBy] : [found.file];
   });
 }
 
-/**
- * Content hashes, by absolute path, of the roots that exist, of the project's own modules and JSON files that they
- * import, however indirectly, and of each tsconfig that mapped one of those imports.
- */
-export function hashSources(tree: SourceTree, resolver: ProjectResolver, roots: string[]): Map<string, string> {
-  const hashes = new Map<string, string>();
+/** The project's own modules and JSON files that a file imports, and each tsconfig that mapped one of them. */
+export function localImports(tree: SourceTree, resolver: ProjectResolver, file: string): string[] {
+  const text = isScript(file) ? tree.readText(file) : undefined;
+  if (text === undefined) return [];
+  const importer = tree.realPath(file);
+  return resolveLocally(resolver, importer, scanImports(text, resolver.isEsm(importer)));
+}
+
+/** The roots that exist, and their local imports, however indirect. It reuses `scans`, and adds to them. */
+export function readSourceGraph(
+  tree: SourceTree,
+  resolver: ProjectResolver,
+  roots: string[],
+  scans?: Map<string, FileScan>,
+): SourceGraph {
+  const graph: SourceGraph = { hashes: new Map(), imports: new Map() };
   const files = new Set(roots);
   for (const file of files) {
     const text = tree.readText(file);
     if (text === undefined) continue;
-    hashes.set(file, hashText(text));
-    for (const imported of localImports(tree, resolver, file)) files.add(imported);
+    const importer = tree.realPath(file);
+    const isEsm = isScript(file) && resolver.isEsm(importer);
+    let scan = scans?.get(file);
+    if (scan?.text !== text || scan.isEsm !== isEsm) {
+      scan = { text, isEsm, hash: hashText(text), imports: isScript(file) ? scanImports(text, isEsm) : [] };
+      scans?.set(file, scan);
+    }
+    const imports = resolveLocally(resolver, importer, scan.imports);
+    graph.hashes.set(file, scan.hash);
+    graph.imports.set(file, imports);
+    for (const imported of imports) files.add(imported);
   }
-  return hashes;
+  return graph;
+}
+
+/** Content hashes, by absolute path, of the roots that exist and of their local imports, however indirect. */
+export function hashSources(tree: SourceTree, resolver: ProjectResolver, roots: string[]): Map<string, string> {
+  return readSourceGraph(tree, resolver, roots).hashes;
 }

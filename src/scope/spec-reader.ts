@@ -81,6 +81,7 @@ export function createSpecReader(
   });
   const answersAbout = memoize((file): Answers => (isAsStored(file) ? { ...previous.files[file]?.answers } : {}));
   let interpreter: Interpreter | undefined;
+  let upToDate: StoredReadings | undefined;
 
   function known(spec: string): SpecReading | undefined {
     const old = previous.readings[spec];
@@ -97,10 +98,11 @@ export function createSpecReader(
       );
       const reading = interpreter.readSpec(spec);
       fresh.set(spec, reading);
+      upToDate = undefined;
       return reading;
     },
     toStore() {
-      if (fresh.size === 0) return undefined;
+      if (fresh.size === 0 || upToDate) return upToDate;
       const next: StoredReadings = { conditions, kinds, files: {}, readings: {} };
       for (const spec of [...Object.keys(previous.readings), ...fresh.keys()]) {
         const reading = known(spec);
@@ -108,6 +110,7 @@ export function createSpecReader(
         next.readings[spec] = reading;
         for (const file of reading.filesRead) next.files[file] ??= { hash: hashOf(file), answers: answersAbout(file) };
       }
+      upToDate = next;
       return next;
     },
   };
