@@ -102,15 +102,15 @@ export function libraryArgs([name, options = {}, entry = 'leafproof']) {
 }
 
 /**
- * Times each command on a suite to which one behaviour is added, through the CLI and through the library.
- * Only that behaviour's test is run, so the suite needs neither its app nor its packages.
+ * Adds one behaviour to a suite, and yields each command once the project is ready for it, with a function that times
+ * it through the CLI and one through the library. Only that behaviour's test is run, so the suite needs neither its app
+ * nor its packages.
  */
-export function* timeCommands(project, config) {
+export function* readyCommands(project, config) {
   const listing = measure(project, cliArgs(['scope', ...(config ? ['--config', config] : [])]));
   const { leaves } = JSON.parse(listing.stdout);
   const { spec, edits } = behaviourBeside(leaves[leaves.length >> 1].file);
   commitHistory(project, config, edits);
-  const rounds = leaves.length > 10_000 ? 1 : 3;
   const wanted = new RegExp(process.env.BENCH_COMMANDS ?? '');
   for (const { name, at = 'green', cli, call, input, holds, prepare, cold } of commandsOn(project, spec)) {
     if (!wanted.test(name)) continue;
@@ -126,7 +126,13 @@ export function* timeCommands(project, config) {
       assert.ok(holds(JSON.parse(taken.stdout || '{}')), `${name} gave ${taken.stdout.slice(0, 2000)}`);
       return taken;
     };
-    const [viaCli, viaLibrary] = alternate(rounds, take(cliArgs(cli)), ...(call ? [take(libraryArgs(call))] : []));
+    yield { name, tests: leaves.length, timeCli: take(cliArgs(cli)), timeLibrary: call && take(libraryArgs(call)) };
+  }
+}
+
+export function* timeCommands(project, config) {
+  for (const { name, tests, timeCli, timeLibrary } of readyCommands(project, config)) {
+    const [viaCli, viaLibrary] = alternate(tests > 10_000 ? 1 : 3, timeCli, ...(timeLibrary ? [timeLibrary] : []));
     yield { name, viaCli, viaLibrary };
   }
 }

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 
-const checkout = path.join(import.meta.dirname, '../..');
+const THIS_CHECKOUT = path.join(import.meta.dirname, '../..');
 
 export const LEAFPROOF = 'node_modules/leafproof/dist/cli.js';
 export const PLAYWRIGHT = 'node_modules/@playwright/test/cli.js';
@@ -14,7 +14,7 @@ process.on('exit', () => {
 });
 
 /** A temporary project, removed at exit. leafproof is copied in, since Playwright would transpile a linked one. */
-export function createProject(files) {
+export function createProject(files, checkout = THIS_CHECKOUT) {
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'leafproof-bench-')));
   roots.push(root);
   const inRoot = (file) => path.join(root, file);
