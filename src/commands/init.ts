@@ -1,6 +1,6 @@
 import { type InitOptions, type InitResult, init } from '../checks/init/init.js';
+import { inertLine } from '../model/text/inert.js';
 import { type Block, indent, joinBlocks } from '../output/blocks.js';
-import { inertLine } from '../output/inert.js';
 import type { Invocation } from './invocation.js';
 import { printJson } from './print.js';
 

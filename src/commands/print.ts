@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { inertJson, inertLine } from '../model/text/inert.js';
 import type { Verdict } from '../model/verdict.js';
-import { inertJson, inertLine } from '../output/inert.js';
 import { render } from '../output/render.js';
 import { screenFor } from '../output/screen.js';
 import type { Invocation, OutputFlags } from './invocation.js';

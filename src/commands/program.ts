@@ -4,8 +4,8 @@ import type { Format } from '../output/render.js';
 import { repeated, withAutomateFlags, withDispatchFlags } from './driver-flags.js';
 import type { Invocation } from './invocation.js';
 
-type Loader<Flags> = () => Promise<(invocation: Invocation<Flags>) => Promise<number>>;
-type Perform = <Flags extends OptionValues>(command: Command, load: Loader<Flags>) => Promise<void>;
+type HandlerLoader<Flags> = () => Promise<(invocation: Invocation<Flags>) => Promise<number>>;
+type Perform = <Flags extends OptionValues>(command: Command, load: HandlerLoader<Flags>) => Promise<void>;
 
 const VERDICT_FORMATS: Format[] = ['terminal', 'json', 'github', 'markdown', 'sarif', 'html'];
 const ACTIVE = 'judge tests that carry no skip as scaffolds too';
@@ -67,7 +67,7 @@ export function buildProgram(perform: Perform): Command {
     .version(version)
     .showHelpAfterError('Run with --help to see the usage.')
     .exitOverride();
-  const add = <Flags extends OptionValues>(name: string, description: string, load: Loader<Flags>): Command => {
+  const add = <Flags extends OptionValues>(name: string, description: string, load: HandlerLoader<Flags>): Command => {
     const command = program.command(name).description(description);
     return command.action(() => perform(command, load));
   };

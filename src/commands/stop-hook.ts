@@ -8,14 +8,15 @@ import { commandLine } from '../checks/init/command-line.js';
 import { type VerifyOptions, verify } from '../checks/verify.js';
 import { messageOf } from '../model/errors.js';
 import { parseJson } from '../model/json.js';
+import { inertLine } from '../model/text/inert.js';
+import { shorten } from '../model/text/shorten.js';
 import type { Verdict } from '../model/verdict.js';
 import { groupFindings } from '../output/groups.js';
-import { inertLine } from '../output/inert.js';
-import { plural, resultSentence, shorten } from '../output/wording.js';
+import { plural, resultSentence } from '../output/wording.js';
 import { type Invocation, optionsOf } from './invocation.js';
 import { printJson } from './print.js';
 
-type Flags = VerifyOptions & { maxBlocks: number };
+type StopHookFlags = VerifyOptions & { maxBlocks: number };
 
 const MAX_GROUPS = 5;
 const MAX_PLACES = 3;
@@ -51,7 +52,7 @@ function accountOf(verdict: Verdict): string[] {
 }
 
 /** What is wrong, summary first; nothing on a pass. A check that cannot run counts, or breaking the config would do. */
-async function problemsOf(invocation: Invocation<Flags>, projectRoot: string): Promise<string[]> {
+async function problemsOf(invocation: Invocation<StopHookFlags>, projectRoot: string): Promise<string[]> {
   const lines = await verify({ ...optionsOf(invocation), projectRoot }).then(accountOf, (error) => {
     invocation.signal.throwIfAborted();
     return `The check could not run: ${messageOf(error)}`.split('\n').slice(0, MAX_GROUPS);
@@ -72,7 +73,7 @@ function takeBlock(input: HookInput, tally: string, limit: number): boolean {
   }
 }
 
-function runWords({ flags, operands }: Invocation<Flags>): string[] {
+function runWords({ flags, operands }: Invocation<StopHookFlags>): string[] {
   const named = (['config', 'lane', 'since'] as const).flatMap((name) => {
     const value = flags[name];
     return value ? [`--${name}`, value] : [];
@@ -81,7 +82,7 @@ function runWords({ flags, operands }: Invocation<Flags>): string[] {
 }
 
 /** Always exits 0 and answers in JSON: Claude Code takes exit code 2 for a block, which nothing would count. */
-export async function stopHookCommand(invocation: Invocation<Flags>): Promise<number> {
+export async function stopHookCommand(invocation: Invocation<StopHookFlags>): Promise<number> {
   const { projectRoot = '.', maxBlocks } = invocation.flags;
   const input = await readInput();
   if (!input) {

@@ -7,6 +7,8 @@ import { type ProcessOptions, runProcess } from './process/run.js';
 export interface GitOptions extends Pick<ProcessOptions, 'input' | 'isShielded' | 'signal'> {
   /** Exit codes other than 0 that are an answer, not a failure. */
   answers?: number[];
+  /** Laid over the environment. */
+  env?: NodeJS.ProcessEnv;
 }
 
 export const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
@@ -33,7 +35,7 @@ export function gitInvocation(cwd: string, args: string[]): { args: string[]; en
 
 async function gitBytes(cwd: string, args: string[], { answers, ...options }: GitOptions = {}): Promise<Buffer> {
   const { args: words, env } = gitInvocation(cwd, args);
-  const { code, stdout, stderr } = await runProcess('git', words, { ...options, cwd, env });
+  const { code, stdout, stderr } = await runProcess('git', words, { ...options, cwd, env: { ...env, ...options.env } });
   if (code === 0 || (code !== null && answers?.includes(code))) return stdout;
   const command = args.find((word) => /^[a-z][a-z-]*$/.test(word));
   throw new LeafproofError('io', `git ${command} failed in ${cwd}: ${stderr.trim()}`);

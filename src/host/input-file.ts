@@ -27,7 +27,7 @@ export function accentHint(file: string): string {
 /** Throws the reason if the file is not to be read. A pipe is refused unopened, since opening it would wait for ever. */
 export function inputBytes(kind: InputKind, file: string): Buffer {
   const stats = fs.statSync(file, { throwIfNoEntry: false });
-  if (!stats) throw new Error(`it does not exist${accentHint(file)}`);
+  if (!stats) throw new Error('it does not exist');
   if (!stats.isFile()) throw new Error(`it is ${stats.isDirectory() ? 'a folder' : 'a pipe or a device'}, not a file`);
   if (stats.size > MAX_MIB[kind] * 2 ** 20) throw new Error(`it is larger than ${MAX_MIB[kind]} MiB`);
   return fs.readFileSync(file);

@@ -1,8 +1,9 @@
 import type { Excluded } from '../model/inventory.js';
-import { inertLine } from './inert.js';
+import { inertLine } from '../model/text/inert.js';
+import { placeName, type TitledPlace } from '../model/text/place-name.js';
 import { paint } from './paint.js';
 import type { Screen } from './screen.js';
-import { excludedName, formatNumber, type Place, placeName, projectList } from './wording.js';
+import { excludedName, formatNumber, projectList } from './wording.js';
 
 /** Lines that belong together. A blank line separates one block from the next. */
 export type Block = string[];
@@ -16,7 +17,7 @@ export function indent(block: Block): Block {
   return block.map((line) => (line ? `  ${line}` : line));
 }
 
-export function placeLine(place: Place & { projects?: string[] }, screen: Screen): string {
+export function placeLine(place: TitledPlace & { projects?: string[] }, screen: Screen): string {
   const name = inertLine(placeName(place));
   const projects = inertLine(projectList(place.projects));
   return projects ? `${name} ${paint(screen, 'dim', projects)}` : name;

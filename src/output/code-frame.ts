@@ -1,8 +1,9 @@
 import { codeFrameColumns } from '@babel/code-frame';
 import { memoize } from '../model/memo.js';
-import { inertLine } from './inert.js';
+import { inertLine } from '../model/text/inert.js';
+import { hasPosition, type TitledPlace } from '../model/text/place-name.js';
+import { shorten } from '../model/text/shorten.js';
 import type { Screen } from './screen.js';
-import { hasPosition, type Place, shorten } from './wording.js';
 
 const MAX_WIDTH = 160;
 
@@ -17,7 +18,7 @@ function linesOf(file: string, screen: Screen): string[] {
 }
 
 /** The source around a place, or no lines if it has no position or the file no longer reaches it. */
-export function codeFrame(place: Place, screen: Screen): string[] {
+export function codeFrame(place: TitledPlace, screen: Screen): string[] {
   if (!hasPosition(place)) return [];
   const lines = linesOf(place.declaredIn ?? place.file, screen);
   const marked = lines[place.line - 1];

@@ -1,9 +1,9 @@
+import { inertLine } from '../model/text/inert.js';
+import { placeName } from '../model/text/place-name.js';
 import type { Verdict } from '../model/verdict.js';
 import type { Block } from './blocks.js';
-import { inertLine } from './inert.js';
 import { paint } from './paint.js';
 import type { Screen } from './screen.js';
-import { placeName } from './wording.js';
 
 const TEXT_WIDTH = 44;
 

@@ -1,9 +1,10 @@
+import { inertLines } from '../model/text/inert.js';
+import { hasPosition } from '../model/text/place-name.js';
 import type { Finding } from '../model/verdict.js';
 import { codeFrame } from './code-frame.js';
-import { inertLines } from './inert.js';
 import { paint } from './paint.js';
 import type { Screen } from './screen.js';
-import { hasPosition, plural } from './wording.js';
+import { plural } from './wording.js';
 
 const MAX_PLACES = 5;
 const MAX_EXPLAINED_PLACES = 10;

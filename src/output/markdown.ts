@@ -1,8 +1,10 @@
+import { code, codeBlock, prose, tableRow } from '../model/text/markdown.js';
+import { placeName } from '../model/text/place-name.js';
+import { shorten } from '../model/text/shorten.js';
 import type { Verdict } from '../model/verdict.js';
 import { type Block, indent } from './blocks.js';
 import { excerptOf } from './excerpt.js';
 import { type FindingGroup, groupFindings } from './groups.js';
-import { code, codeBlock, prose, tableRow } from './markdown-text.js';
 import { assertionLines } from './red-scaffolds.js';
 import type { Screen } from './screen.js';
 import {
@@ -11,10 +13,8 @@ import {
   formatNumber,
   groupTitle,
   moreFindings,
-  placeName,
   placeWithProjects,
   resultSentence,
-  shorten,
 } from './wording.js';
 
 /** A pull request comment holds 65,536 characters. */

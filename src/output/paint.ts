@@ -1,10 +1,9 @@
+import { styleText } from 'node:util';
 import type { Screen } from './screen.js';
 
-const CODES = { bold: [1, 22], dim: [2, 22], red: [31, 39], green: [32, 39], yellow: [33, 39], cyan: [36, 39] };
-
-export type Style = keyof typeof CODES;
+export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 
 export function paint(screen: Screen, style: Style, text: string): string {
-  const [open, close] = CODES[style];
-  return screen.color ? `\x1b[${open}m${text}\x1b[${close}m` : text;
+  // The screen has decided on colour already, and its stream may not be stdout.
+  return screen.color ? styleText(style, text, { validateStream: false }) : text;
 }

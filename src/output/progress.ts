@@ -1,4 +1,4 @@
-import { inertLine } from './inert.js';
+import { inertLine } from '../model/text/inert.js';
 import { isTerminal } from './screen.js';
 
 export interface Progress {

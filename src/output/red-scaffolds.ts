@@ -1,6 +1,6 @@
+import { inertLines } from '../model/text/inert.js';
 import type { Verdict } from '../model/verdict.js';
 import { type Block, indent, placeLine } from './blocks.js';
-import { inertLines } from './inert.js';
 import { paint } from './paint.js';
 import type { Screen } from './screen.js';
 

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { LeafproofError } from '../model/errors.js';
 import { relativePath } from '../model/paths.js';
+import { inertJson } from '../model/text/inert.js';
 import type { Verdict } from '../model/verdict.js';
-import { inertJson } from './inert.js';
 import { plainScreen, type Screen } from './screen.js';
 
 export type Format = 'terminal' | 'json' | 'github' | 'markdown' | 'sarif' | 'html';

@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import path from 'node:path';
 import { version } from '../../package.json';
+import { inertJson, inertLine, inertLines } from '../model/text/inert.js';
 import type { Finding, Verdict } from '../model/verdict.js';
 import { KINDS } from '../reconcile/kinds.js';
-import { inertJson, inertLine, inertLines } from './inert.js';
 import type { Screen } from './screen.js';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';

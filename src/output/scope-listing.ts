@@ -1,8 +1,8 @@
 import type { Inventory, Leaf, Unresolved } from '../model/inventory.js';
+import { inertLine, inertLines } from '../model/text/inert.js';
 import { KINDS } from '../reconcile/kinds.js';
 import { type Block, excludedBlock, indent, joinBlocks, placeLine } from './blocks.js';
 import { codeFrame } from './code-frame.js';
-import { inertLine, inertLines } from './inert.js';
 import { paint } from './paint.js';
 import type { Screen } from './screen.js';
 import { formatNumber, plural } from './wording.js';

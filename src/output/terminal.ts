@@ -1,9 +1,9 @@
+import { inertLine } from '../model/text/inert.js';
 import type { Finding, Verdict } from '../model/verdict.js';
 import { type Block, excludedBlock, indent, joinBlocks, placeLine } from './blocks.js';
 import { criteriaBlock } from './criteria-table.js';
 import { excerptOf } from './excerpt.js';
 import { type FindingGroup, groupFindings } from './groups.js';
-import { inertLine } from './inert.js';
 import { paint } from './paint.js';
 import { scaffoldsBlock } from './red-scaffolds.js';
 import type { Screen } from './screen.js';

@@ -1,8 +1,9 @@
 import { fullTitle } from '../model/leaf.js';
+import { placeName, type TitledPlace } from '../model/text/place-name.js';
 import type { Finding, Verdict } from '../model/verdict.js';
 import { type FindingGroup, groupFindings } from './groups.js';
 
-export type Place = Pick<Finding, 'file' | 'line' | 'column' | 'declaredIn' | 'titlePath'>;
+export { placeName };
 
 const FAILURES: Record<NonNullable<Verdict['failure']>, string> = {
   'tests-failed': 'Tests failed',
@@ -18,22 +19,6 @@ export function plural(count: number, noun: string): string {
   return `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-export function shorten(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, '')}…` : text;
-}
-
-/** A finding on a whole file or run carries 1:1 only because every finding has a position. */
-export function hasPosition(place: Place): boolean {
-  return place.titlePath !== undefined || place.line > 1 || place.column > 1;
-}
-
-/** `file:line:column › suite › title`, led by the spec file when the test is declared in another. */
-export function placeName(place: Place): string {
-  if (!hasPosition(place)) return place.file;
-  const position = `${place.declaredIn ?? place.file}:${place.line}:${place.column}`;
-  return [...(place.declaredIn ? [place.file] : []), position, ...(place.titlePath ?? [])].join(' › ');
-}
-
 export function projectName(project: string): string {
   return project || '(unnamed)';
 }
@@ -43,7 +28,7 @@ export function projectList(projects: string[] = []): string {
   return projects.some(Boolean) ? `[${projects.map(projectName).join(', ')}]` : '';
 }
 
-export function placeWithProjects(place: Place & { projects?: string[] }): string {
+export function placeWithProjects(place: TitledPlace & { projects?: string[] }): string {
   return [placeName(place), projectList(place.projects)].filter(Boolean).join(' ');
 }
 

@@ -22,10 +22,10 @@ export function isUnfiltered({ filters, shard }: Selection, { projects = [] }: L
   return !shard && (filters.length === 0 || isDeepStrictEqual(filters, own));
 }
 
-type Scope = Pick<Run, 'selection' | 'job'>;
+type RunExtent = Pick<Run, 'selection' | 'job'>;
 
 /** Whether `run` takes the place of `old`. Runs that it does not replace add up with it. */
-export function supersedes({ selection, job }: Scope, old: Scope, lane?: Lane): boolean {
+export function supersedes({ selection, job }: RunExtent, old: RunExtent, lane?: Lane): boolean {
   if (job?.lane !== old.job?.lane || !isDeepStrictEqual(job?.env ?? [], old.job?.env ?? [])) return false;
   if (isUnfiltered(selection, lane)) return true;
   // What --last-failed selects differs each time, and it must never erase the failure that it repeats.

@@ -1,8 +1,9 @@
 import type { File, Node } from '@babel/types';
+import MagicString from 'magic-string';
 import { messageOf } from '../../model/errors.js';
 import { walk } from '../../scope/interpreter/language/syntax.js';
 import { parseSource } from '../../scope/interpreter/parse.js';
-import { appendItem, type Edit } from './append-item.js';
+import { appendItem } from './append-item.js';
 import { ConfigSource, Unsafe } from './config-source.js';
 import { endOf, startOf } from './offsets.js';
 import { isUndefined, reporterSites } from './reporter-sites.js';
@@ -30,28 +31,29 @@ function quoteOf({ program }: File, text: string): string {
   return quotes.filter((it) => it === '"').length > quotes.filter((it) => it === "'").length ? '"' : "'";
 }
 
-function editsFor(file: string, text: string, ast: File): Edit[] {
+function withReporter(file: string, text: string, ast: File): string {
+  const edited = new MagicString(text);
   const source = new ConfigSource(ast.program);
   const quote = quoteOf(ast, text);
   const quoted = (word: string): string => `${quote}${word}${quote}`;
-  const edits = reporterSites(source).flatMap(({ node, typing, lacksKey }): Edit[] => {
+  for (const { node, typing, lacksKey } of reporterSites(source)) {
     // Without a type from its context, TypeScript takes a tuple for an array, which `reporter` does not accept.
     const tuple = (name: string): string => `[${name}]${typing === 'inferred' && /ts$/.test(file) ? ' as const' : ''}`;
     const own = tuple(quoted(REPORTER));
     const withDefault = `[${tuple(`process.env.CI ? ${quoted('dot')} : ${quoted('list')}`)}, ${own}]`;
     const [start, end] = [startOf(node), endOf(node)];
-    if (lacksKey && node.type === 'ObjectExpression') return [appendItem(text, node, `reporter: ${withDefault}`)];
-    if (isUndefined(node)) return [{ start, end, text: withDefault }];
-    if (!/^(ArrayExpression|StringLiteral|TemplateLiteral)$/.test(node.type))
+    if (lacksKey && node.type === 'ObjectExpression') appendItem(edited, node, `reporter: ${withDefault}`);
+    else if (isUndefined(node)) edited.update(start, end, withDefault);
+    else if (!/^(ArrayExpression|StringLiteral|TemplateLiteral)$/.test(node.type))
       throw new Unsafe('the reporters are imported or computed', node);
-    if (namesReporter(node)) return [];
-    if (node.type === 'ArrayExpression') return [appendItem(text, node, own)];
+    else if (namesReporter(node)) continue;
+    else if (node.type === 'ArrayExpression') appendItem(edited, node, own);
+    else if (isKeyValue(ast, node)) edited.update(start, end, `[${tuple(text.slice(start, end))}, ${own}]`);
     // A variable that holds a string may be declared or cast as one.
-    if (!isKeyValue(ast, node)) throw new Unsafe("the reporter's name is held in a variable or cast", node);
-    return [{ start, end, text: `[${tuple(text.slice(start, end))}, ${own}]` }];
-  });
-  if (edits.length > 0) source.requireSoleUse();
-  return edits;
+    else throw new Unsafe("the reporter's name is held in a variable or cast", node);
+  }
+  if (edited.hasChanged()) source.requireSoleUse();
+  return edited.toString();
 }
 
 function isKeyValue({ program }: File, target: Node): boolean {
@@ -70,8 +72,7 @@ export function addReporter(file: string, text: string): { text: string } | { re
   let ast: File | undefined;
   try {
     ast = parseSource(file, text);
-    const lastFirst = editsFor(file, text, ast).sort((a, b) => b.start - a.start);
-    return { text: lastFirst.reduce((it, edit) => it.slice(0, edit.start) + edit.text + it.slice(edit.end), text) };
+    return { text: withReporter(file, text, ast) };
   } catch (error) {
     if (!ast) return { reason: `it does not parse: ${messageOf(error)}` };
     if (!(error instanceof Unsafe)) throw error;

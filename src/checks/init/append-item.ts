@@ -1,11 +1,6 @@
 import type { ArrayExpression, ObjectExpression } from '@babel/types';
+import type MagicString from 'magic-string';
 import { endOf, startOf } from './offsets.js';
-
-export interface Edit {
-  start: number;
-  end: number;
-  text: string;
-}
 
 const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
 
@@ -14,25 +9,27 @@ function lineUpTo(text: string, offset: number): string {
 }
 
 /** Adds a last item to an array or object, in the layout of those before it. */
-export function appendItem(text: string, list: ArrayExpression | ObjectExpression, item: string): Edit {
+export function appendItem(edited: MagicString, list: ArrayExpression | ObjectExpression, item: string): MagicString {
+  const text = edited.original;
   const last = (list.type === 'ArrayExpression' ? list.elements : list.properties).findLast((it) => it !== null);
   const [start, close] = [last ? endOf(last) : startOf(list) + 1, endOf(list) - 1];
   const gap = text.slice(start, close);
   const newline = /\r?\n/.exec(text)?.[0] ?? '\n';
   const endsLine = /\n\s*$/.test(gap);
-  const insert = (offset: number, added: string): Edit => ({ start: offset, end: offset, text: added });
   if (!last) {
-    if (!endsLine) return insert(start, list.type === 'ObjectExpression' && !gap ? ` ${item} ` : item);
+    if (!endsLine) return edited.appendLeft(start, list.type === 'ObjectExpression' && !gap ? ` ${item} ` : item);
     const indent = lineUpTo(text, close) + (/^(\t| {2,})/m.exec(text)?.[0] ?? '  ');
-    return insert(start + gap.trimEnd().length, `${newline}${indent}${item},`);
+    return edited.appendLeft(start + gap.trimEnd().length, `${newline}${indent}${item},`);
   }
   // Only comments, closing parentheses and a comma can stand between the last item and the bracket.
   const code = gap.replace(COMMENT, (comment) => ' '.repeat(comment.length));
   const itemEnd = start + code.lastIndexOf(')') + 1;
   const indent = /^([ \t]*)\(*$/.exec(lineUpTo(text, startOf(last)))?.[1];
-  if (indent === undefined) return insert(itemEnd, `, ${item}`);
-  if (!endsLine) return insert(itemEnd, `,${newline}${indent}${item}`);
+  if (indent === undefined) return edited.appendLeft(itemEnd, `, ${item}`);
+  if (!endsLine) return edited.appendLeft(itemEnd, `,${newline}${indent}${item}`);
   const end = start + gap.trimEnd().length;
-  const [kept, line] = [text.slice(itemEnd, end), `${newline}${indent}${item}`];
-  return { start: itemEnd, end, text: code.includes(',') ? `${kept}${line},` : `,${kept}${line}` };
+  const line = `${newline}${indent}${item}`;
+  return code.includes(',')
+    ? edited.appendLeft(end, `${line},`)
+    : edited.appendLeft(itemEnd, ',').appendLeft(end, line);
 }

@@ -13,7 +13,7 @@ export class Unsafe extends Error {
 /** How TypeScript types a literal here: not at all, from its context, or by inference before it is checked. */
 type Typing = 'unchecked' | 'contextual' | 'inferred';
 
-export interface Value {
+export interface ConfigValue {
   node: Node;
   typing: Typing;
 }
@@ -62,7 +62,7 @@ export class ConfigSource {
         if (it.type === 'ObjectProperty') this.fromPlaywright.set(dottedName(it.value), nameOf(it.key));
   }
 
-  exported(): Value {
+  exported(): ConfigValue {
     const [node, second] = this.program.body.flatMap(exportedBy);
     if (!node) throw new Unsafe('the file has no default export of its own');
     if (second) throw new Unsafe('the config is exported twice', second);
@@ -80,7 +80,7 @@ export class ConfigSource {
   }
 
   /** Looks through casts and top-level variables, as far as they go. */
-  resolve(value: Value): Value {
+  resolve(value: ConfigValue): ConfigValue {
     const node = unwrap(value.node);
     const typing = node === value.node ? value.typing : 'contextual';
     const { id, init } = (node.type === 'Identifier' && this.declarations.get(node.name)) || {};

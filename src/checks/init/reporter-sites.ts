@@ -1,10 +1,10 @@
 import type { Node, ObjectExpression } from '@babel/types';
 import { distinct } from '../../model/grouping.js';
 import { nameOf } from '../../scope/interpreter/language/syntax.js';
-import { type ConfigSource, Unsafe, type Value } from './config-source.js';
+import { type ConfigSource, type ConfigValue, Unsafe } from './config-source.js';
 
 /** The value of the `reporter` key that wins when the config is put together, if there is one. */
-function reporterIn(source: ConfigSource, value: Value): Value | undefined {
+function reporterIn(source: ConfigSource, value: ConfigValue): ConfigValue | undefined {
   const { node, typing } = source.resolve(value);
   if (node.type === 'CallExpression' && source.isDefineConfig(node.callee))
     return lastOf(node.arguments, (part) => reporterIn(source, { node: part, typing: 'contextual' }));
@@ -23,7 +23,7 @@ function reporterIn(source: ConfigSource, value: Value): Value | undefined {
   return undefined;
 }
 
-function lastOf<Part>(parts: Part[], find: (part: Part) => Value | undefined): Value | undefined {
+function lastOf<Part>(parts: Part[], find: (part: Part) => ConfigValue | undefined): ConfigValue | undefined {
   for (const part of [...parts].reverse()) {
     const found = find(part);
     if (found) return found;
@@ -43,7 +43,7 @@ function choicesOf(node: Node): Node[] | undefined {
 }
 
 /** The object that a new `reporter` key goes into. */
-function lastObjectOf(source: ConfigSource, value: Value): Value & { node: ObjectExpression } {
+function lastObjectOf(source: ConfigSource, value: ConfigValue): ConfigValue & { node: ObjectExpression } {
   const { node, typing } = source.resolve(value);
   if (node.type === 'ObjectExpression') return { node, typing };
   const last = node.type === 'CallExpression' ? node.arguments.at(-1) : undefined;
@@ -51,14 +51,14 @@ function lastObjectOf(source: ConfigSource, value: Value): Value & { node: Objec
   return lastObjectOf(source, { node: last, typing: 'contextual' });
 }
 
-function branchesOf(source: ConfigSource, value: Value): Value[] {
+function branchesOf(source: ConfigSource, value: ConfigValue): ConfigValue[] {
   const { node, typing } = source.resolve(value);
   if (node.type !== 'ConditionalExpression') return [{ node, typing }];
   return [node.consequent, node.alternate].flatMap((branch) => branchesOf(source, { node: branch, typing }));
 }
 
 /** Every value that `reporter` can take, and every config object that lacks the key. */
-export function reporterSites(source: ConfigSource): (Value & { lacksKey?: true })[] {
+export function reporterSites(source: ConfigSource): (ConfigValue & { lacksKey?: true })[] {
   const sites = branchesOf(source, source.exported()).flatMap((config) => {
     const reporter = reporterIn(source, config);
     return reporter ? branchesOf(source, reporter) : [{ ...lastObjectOf(source, config), lacksKey: true as const }];

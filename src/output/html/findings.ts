@@ -1,8 +1,8 @@
+import { inertLines } from '../../model/text/inert.js';
 import type { Finding } from '../../model/verdict.js';
 import { indent } from '../blocks.js';
 import { frameOf, haveOwnDetails } from '../excerpt.js';
 import { type FindingGroup, groupFindings } from '../groups.js';
-import { inertLines } from '../inert.js';
 import type { Screen } from '../screen.js';
 import { formatNumber, groupTitle, placeWithProjects } from '../wording.js';
 import { type Markup, markup, preformatted } from './markup.js';

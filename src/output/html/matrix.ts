@@ -1,6 +1,7 @@
+import { inertJson, inertLine } from '../../model/text/inert.js';
+import { placeName } from '../../model/text/place-name.js';
 import type { ResultState, TestRow } from '../../model/verdict.js';
-import { inertJson, inertLine } from '../inert.js';
-import { placeName, projectName } from '../wording.js';
+import { projectName } from '../wording.js';
 import { Markup, markup } from './markup.js';
 
 /** The gravest first, which is also the order of the rows. */

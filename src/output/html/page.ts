@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto';
+import { placeName } from '../../model/text/place-name.js';
 import type { TracedCriterion, Verdict } from '../../model/verdict.js';
 import { assertionLines } from '../red-scaffolds.js';
 import type { Screen } from '../screen.js';
-import { acceptedName, excludedName, formatNumber, placeName, placeWithProjects, resultSentence } from '../wording.js';
+import { acceptedName, excludedName, formatNumber, placeWithProjects, resultSentence } from '../wording.js';
 import { findingsSection } from './findings.js';
 import { Markup, markup, preformatted } from './markup.js';
 import { matrixSection } from './matrix.js';

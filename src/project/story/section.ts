@@ -10,22 +10,22 @@ const OTHER_TOPIC =
 export function criteriaSections(lines: StoryLine[]): StoryLine[] {
   const inside: StoryLine[] = [];
   let opener: StoryLine | undefined;
-  let aside: StoryLine | undefined;
+  let otherTopic: StoryLine | undefined;
   for (const line of lines) {
     const isTitle = line.form === 'heading' || line.form === 'label' || /^acceptance criteria$/i.test(line.text);
     if (!isTitle || line.id) {
-      if (line.form === 'heading') aside = undefined;
-      if (opener && !aside) inside.push(line);
+      if (line.form === 'heading') otherTopic = undefined;
+      if (opener && !otherTopic) inside.push(line);
       continue;
     }
     const isSubheading = opener?.form === 'heading' && line.level > opener.level;
     if (line.form === 'heading' && !isSubheading && !/^scenario\b/i.test(line.text)) opener = undefined;
-    if (line.form === 'heading' || aside?.form === 'label') aside = undefined;
+    if (line.form === 'heading' || otherTopic?.form === 'label') otherTopic = undefined;
     const namesCriteria = SECTION.test(line.text);
     if (namesCriteria && !ABOUT_CRITERIA.test(line.text.split(/criteri/i)[1] ?? '')) opener = line;
-    else if (namesCriteria || (line.indent === 0 && OTHER_TOPIC.test(line.text))) aside = line;
+    else if (namesCriteria || (line.indent === 0 && OTHER_TOPIC.test(line.text))) otherTopic = line;
     // An unknown label is taken to group criteria: one too many fails loudly, and one too few would pass.
-    else if (opener && !aside) inside.push(line);
+    else if (opener && !otherTopic) inside.push(line);
   }
   return inside;
 }

@@ -75,10 +75,11 @@ export function runOfJson(report: JsonReport, id: string, checkout: Checkout, si
   const relative = pathsFrom(checkout.configDir);
   const placed = (at: Position): Position => ({ ...at, file: relative(local(at.file)) });
   const identify = identifier(checkout.configDir);
-  const clean = errorTextCleaner(origin.configFile ? path.posix.dirname(origin.configFile) : checkout.configDir, [
-    config.webServer,
-    ...config.filteredProjects.map(({ use }) => use),
-  ]);
+  const clean = errorTextCleaner(
+    origin.configFile ? path.posix.dirname(origin.configFile) : checkout.configDir,
+    [config.webServer, ...config.filteredProjects.map(({ use }) => use)],
+    checkout.configDir,
+  );
   const describe = (error: JsonError): Run['errors'][number] => ({
     message: clean(bareText(error)),
     ...(error.location && { at: placed(error.location) }),

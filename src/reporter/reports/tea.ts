@@ -37,7 +37,7 @@ function* slotsOf(leaf: Leaf, { projects }: Rules): Generator<Pick<Execution, 'p
 /** Converts the report of `tea-atdd-red-check`. `leaves` have paths from the config's folder. */
 export function runOfTea(report: TeaReport, id: string, checkout: Checkout, leaves: Leaf[]): Run {
   const { root, configDir, rules } = checkout;
-  const clean = errorTextCleaner(report.projectRoot || root);
+  const clean = errorTextCleaner(report.projectRoot || root, [], configDir);
   const attemptOf = ({ status, message }: z.infer<typeof resultSchema>): Attempt => {
     const text = errorText({ message: message ?? '' });
     return {
