@@ -1,5 +1,7 @@
 // Makes commits and moves refs with plumbing, so that no work tree or index of the user's is touched.
-import { git, gitRecords } from './git.js';
+import path from 'node:path';
+import { git, gitRecords, NO_HOOKS } from './git.js';
+import { withTemporaryFolder } from './temporary.js';
 
 export interface CommitEntry {
   id: string;
@@ -28,6 +30,23 @@ export async function commitsIn(top: string, range: string): Promise<CommitEntry
   });
 }
 
+/** The tree of `parent` with `files` as they now are in `folder`, which is a copy of the repository's work tree. */
+export function treeWithFiles(gitDir: string, parent: string, folder: string, files: string[]): Promise<string> {
+  return withTemporaryFolder(async (scratch) => {
+    const env = { GIT_DIR: gitDir, GIT_WORK_TREE: folder, GIT_INDEX_FILE: path.join(scratch, 'index') };
+    // Either setting would leave something of this index behind.
+    const settings = [...NO_HOOKS, '-c', 'core.fsmonitor=false', '-c', 'core.splitIndex=false'];
+    const run = (args: string[], input?: string): Promise<string> =>
+      git(folder, [...settings, ...args], { env, input });
+    await run(['read-tree', parent]);
+    await run(
+      ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'],
+      files.map((file) => `${file}\0`).join(''),
+    );
+    return run(['write-tree']);
+  });
+}
+
 export function commitTree(top: string, tree: string, parents: string[], message: string): Promise<string> {
   return git(top, ['commit-tree', tree, ...parents.flatMap((parent) => ['-p', parent])], { input: message });
 }
@@ -41,6 +60,21 @@ export async function mergeTrees(
   const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ours, theirs];
   const [tree = '', ...conflicts] = await gitRecords(top, args, { answers: [1] });
   return { tree, conflicts };
+}
+
+/** All that the commits in `range` bring: their messages, the names of their files, and the lines that they add. */
+export async function textAddedIn(top: string, range: string): Promise<string> {
+  const plain = ['--text', '--no-textconv', '--no-ext-diff', '--no-color', '--diff-merges=first-parent'];
+  // Messages are indented by one space, so that none of their lines is taken for a removed one.
+  const log = await git(top, ['log', '--format=%w(0,1,1)%B', '--unified=0', ...plain, range, '--']);
+  const lines = log.split('\n').filter((line) => !/^(-|@@)/.test(line));
+  return lines.map((line) => line.replace(/^[+ ]/, '')).join('\n');
+}
+
+/** Whether a file of the commit holds the text. Of several lines, only the longest is looked for. */
+export async function holdsText(top: string, commit: string, text: string): Promise<boolean> {
+  const [longestLine] = text.split('\n').sort((a, b) => b.length - a.length);
+  return (await git(top, ['grep', '-lF', '-f', '-', commit, '--'], { input: longestLine, answers: [1] })) !== '';
 }
 
 export async function isAncestor(top: string, ancestor: string, commit: string): Promise<boolean> {
