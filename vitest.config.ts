@@ -1,7 +1,12 @@
 import { defineConfig } from 'vitest/config';
 
 const [E2E, SOAK] = ['test/**/*.e2e.test.ts', 'test/**/*.soak.test.ts'];
-const withProcesses = { globalSetup: 'test/support/tiers/build.ts', testTimeout: 120_000, hookTimeout: 120_000 };
+const withProcesses = {
+  globalSetup: 'test/support/tiers/build.ts',
+  setupFiles: 'test/support/tiers/quick-start.ts',
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+};
 
 export default defineConfig({
   test: {
