@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { leafLines, listWithPlaywright } from '../support/listing.js';
 import { locatesEsm, Project } from '../support/project.js';
+import { ROUNDS, SEED } from '../support/seeds.js';
 import { generateProject } from '../support/spec-generator.js';
 
-const firstSeed = Number(process.env.LEAFPROOF_TEST_SEED ?? 1);
-const seeds = Array.from({ length: Number(process.env.LEAFPROOF_TEST_ROUNDS ?? 2) }, (_, round) => firstSeed + round);
+const seeds = Array.from({ length: ROUNDS }, (_, round) => SEED + round);
 
 /** Leaves out a position that this Playwright may get wrong. */
 const comparable = (leaf) =>

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { crc32 } from 'node:zlib';
 import { unzipSync, zipSync } from 'fflate';
 import { z } from 'zod';
 import { mergeReports } from '../../host/playwright.js';
@@ -19,6 +20,9 @@ import {
 } from './origin.js';
 
 const MAX_EVENT_BYTES = 500 * 2 ** 20;
+const EVENTS_FILE = 'report.jsonl';
+const DAMAGED = 'it is a damaged or truncated zip file';
+const DIRECTORY_ENTRY = { signature: 'PK\x01\x02', checksumAt: 16, nameAt: 46 };
 
 /** What merge-reports does not pass on to a reporter. */
 const headerSchema = z.object({
@@ -36,20 +40,33 @@ export interface BlobReport {
   shard: Run['selection']['shard'];
 }
 
-function eventsIn(zip: Buffer): string {
-  let entries: Uint8Array[];
-  try {
-    entries = Object.values(
-      unzipSync(zip, { filter: ({ name, originalSize }) => name === 'report.jsonl' && originalSize < MAX_EVENT_BYTES }),
-    );
-  } catch {
-    throw new Error('it is a damaged or truncated zip file');
+/** The checksum that a zip's directory gives for the events. fflate neither checks it nor tells it. */
+function statedChecksum(zip: Buffer): number | undefined {
+  const { signature, checksumAt, nameAt } = DIRECTORY_ENTRY;
+  for (let at = zip.indexOf(signature); at >= 0; at = zip.indexOf(signature, at + 1)) {
+    const name = zip.toString('latin1', at + nameAt, at + nameAt + EVENTS_FILE.length);
+    if (name === EVENTS_FILE) return zip.readUInt32LE(at + checksumAt);
   }
-  if (!entries[0])
+  return undefined;
+}
+
+function eventsIn(zip: Buffer): string {
+  let events: Uint8Array | undefined;
+  try {
+    const files = unzipSync(zip, {
+      filter: (file) => file.name === EVENTS_FILE && file.originalSize < MAX_EVENT_BYTES,
+    });
+    events = files[EVENTS_FILE];
+  } catch {
+    throw new Error(DAMAGED);
+  }
+  if (!events)
     throw new Error(
       'it is a zip file but no blob report: it has no report.jsonl under 500 MiB. Unpack an artifact first',
     );
-  return new TextDecoder().decode(entries[0]);
+  // Damage can leave valid events: one wrong bit changes a word in every place that repeats it.
+  if (crc32(events) !== statedChecksum(zip)) throw new Error(DAMAGED);
+  return new TextDecoder().decode(events);
 }
 
 /** Keeps the events and drops the attachments, which prove nothing. */
@@ -80,7 +97,7 @@ function withLocalErrors({ events, origin }: BlobReport, checkout: Checkout): st
 /** Replays one blob through merge-reports. Alone, since a merge loses each blob's shard and ending. */
 export function runOfBlob(blob: BlobReport, id: string, checkout: Checkout, playwright: ListingOptions): Promise<Run> {
   return withTemporaryFolder(async (folder) => {
-    const zip = zipSync({ 'report.jsonl': Buffer.from(withLocalErrors(blob, checkout)) }, { level: 0 });
+    const zip = zipSync({ [EVENTS_FILE]: Buffer.from(withLocalErrors(blob, checkout)) }, { level: 0 });
     fs.writeFileSync(path.join(folder, 'report.zip'), zip);
     const handoff = path.join(folder, 'results.json');
     const env = { ...(playwright.env ?? process.env), LEAFPROOF_HANDOFF: handoff };

@@ -1,9 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { unzipSync, zipSync } from 'fflate';
-
-export const SEED = Number(process.env.LEAFPROOF_TEST_SEED ?? 1);
-export const ROUNDS = Number(process.env.LEAFPROOF_TEST_ROUNDS ?? 1);
+import { ROUNDS, SEED } from '../../support/seeds.js';
 
 export const sample = <T>(arbitrary: fc.Arbitrary<T>, count: number) =>
   fc.sample(arbitrary, { seed: SEED, numRuns: Math.ceil(count * ROUNDS), unbiased: true });
@@ -21,7 +19,12 @@ export const blob = {
       .split('\n')
       .map((line) => JSON.parse(line)),
   write: (events) =>
-    Buffer.from(zipSync({ 'report.jsonl': Buffer.from(events.map((event) => JSON.stringify(event)).join('\n')) })),
+    Buffer.from(
+      zipSync(
+        { 'report.jsonl': Buffer.from(events.map((event) => JSON.stringify(event)).join('\n')) },
+        { mtime: '2020-01-01T00:00' },
+      ),
+    ),
 };
 
 const isContainer = (value) => typeof value === 'object' && value !== null;

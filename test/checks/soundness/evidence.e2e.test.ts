@@ -2,24 +2,25 @@ import fs from 'node:fs';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { LeafproofError, verify } from '../../../src/index.js';
+import * as listing from '../../../src/reporter/listing.js';
 import { config, IMPORT, Project } from '../../support/project.js';
-import { applied, blob, damaged, effectOf, json, partChange, partsOf, ROUNDS, sample } from './changes.js';
+import { ROUNDS } from '../../support/seeds.js';
+import { applied, blob, damaged, effectOf, json, partChange, partsOf, sample } from './changes.js';
 import { isHarmless, isTraceless } from './harmless.js';
 import { MARK, RED_SUITE, recordAll, SUITE } from './suite.js';
 
 // Real Playwright still loads each config, but once for each text of it and not for each of hundreds of verdicts.
-vi.mock(import('../../../src/reporter/listing.js'), async (original) => {
-  const listing = await original();
+beforeAll(() => {
+  const { loadRules } = listing;
   const loaded = new Map();
-  const loadRules = (options) => {
+  const spy = vi.spyOn(listing, 'loadRules').mockImplementation((options) => {
     const file = `${options.config.dir}/${options.config.file}`;
     const key = fs.existsSync(file) && fs.readFileSync(file, 'utf8');
-    if (!loaded.has(key)) loaded.set(key, listing.loadRules(options));
+    if (!loaded.has(key)) loaded.set(key, loadRules(options));
     return loaded.get(key);
-  };
-  return { ...listing, loadRules };
+  });
+  return () => spy.mockRestore();
 });
-vi.setConfig({ testTimeout: 120_000 * Math.max(1, ROUNDS) });
 
 const FORMATS = { evidence: json, json, blob };
 const [project, redProject] = [new Project(SUITE, afterAll), new Project(RED_SUITE, afterAll)];
@@ -27,16 +28,16 @@ const runs: Record<string, Record<string, Buffer>[]> = {};
 
 beforeAll(async () => {
   await project.commit();
-  const record = (name, args: string[], FAULT = '') => recordAll(project, name, args, { FAULT });
-  const [first, red] = await Promise.all([record('1', ['--shard=1/2']), recordAll(redProject, 'red')]);
-  const [second, failed] = [await record('2', ['--shard=2/2']), await record('failed', ['--shard=2/2'], 'first-try')];
+  const record = (hour: number, args: string[], FAULT = '') => recordAll(project, hour, args, { FAULT });
+  const [first, red] = await Promise.all([record(1, ['--shard=1/2']), recordAll(redProject, 1)]);
+  const [failed, second] = [await record(2, ['--shard=2/2'], 'first-try'), await record(3, ['--shard=2/2'])];
   Object.assign(runs, {
     passing: [first, second],
     red: [red],
     failed: [first, failed],
     'failed, then passed': [first, failed, second],
-    flaky: [first, await record('flaky', ['--shard=2/2', '--retries=1'], 'first-try')],
-    'run-level error': [first, await record('teardown', ['--shard=2/2'], 'teardown')],
+    flaky: [first, await record(4, ['--shard=2/2', '--retries=1'], 'first-try')],
+    'run-level error': [first, await record(5, ['--shard=2/2'], 'teardown')],
   });
 });
 
@@ -102,6 +103,27 @@ describe('green evidence stays green only through a harmless change', () => {
     const changes = sample(fc.oneof(...files.map((_, index) => fileChanges(files, index, FORMATS[format]).any)), count);
     expect(await offences(changes, (change) => isHarmless(format, change), isRed)).toEqual([]);
   });
+});
+
+test.runIf(ROUNDS > 1)('a blob fails if any one mention of a test has another id', async () => {
+  const files = runs.passing.map((run) => run.blob);
+  const events = blob.read(files[0]);
+  const mentions = partsOf(events).filter(({ shape }) => /^on(Project|TestBegin|TestEnd) .*testId$/.test(shape));
+  expect(mentions).toHaveLength(24);
+  for (const mention of mentions)
+    for (const to of ['unknown', mentions.find(({ value }) => value !== mention.value).value]) {
+      const relabelled = blob.write(applied(events, { ...mention, how: 'relabel', to }));
+      expect(await outcomeOf(files.with(0, relabelled)), `${mention.path} ${to}`).toBe('failed');
+    }
+});
+
+test.runIf(ROUNDS > 1)('a run in another folder, at another time, gives the same bytes', async () => {
+  const twin = new Project(SUITE);
+  await twin.commit();
+  const again = await recordAll(twin, 2, ['--shard=2/2'], { FAULT: 'first-try' });
+  for (const [name, format] of Object.entries(FORMATS))
+    expect(format.read(again[name])).toEqual(format.read(runs.failed[1][name]));
+  expect(again).toEqual(runs.failed[1]);
 });
 
 test('no change to a tea-atdd-red-check report crashes its reader', async () => {

@@ -1,17 +1,15 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { extractScope, LeafproofError, readEvidence, reconcile, render } from '../../../src/index.js';
 import { readCriteria } from '../../../src/project/story/criteria.js';
 import { errorTextCleaner } from '../../../src/reporter/error-text.js';
 import { causeByMessage } from '../../../src/reporter/failure-cause.js';
 import { framesOf } from '../../../src/reporter/reports/json-errors.js';
-import { applied, damaged, json, partChange, ROUNDS, sample } from './changes.js';
+import { applied, damaged, json, partChange, sample } from './changes.js';
 import { READERS } from './readers.js';
 import { stored, storedProject } from './stored.js';
-
-vi.setConfig({ testTimeout: 120_000 * Math.max(1, ROUNDS) });
 
 const WAYS = ['drop', 'duplicate', 'relabel', 'corrupt', 'rename'];
 const PIECES = [

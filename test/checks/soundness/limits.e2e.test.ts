@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
@@ -15,9 +14,9 @@ function runWith(change) {
   return JSON.stringify(data);
 }
 
-/** A blob of 2 MiB of text, whose directory gives it `size`. */
+/** A blob of about 2 MiB of text, whose directory gives it `size`. */
 function blobClaiming(size: number) {
-  const zip = Buffer.from(zipSync({ 'report.jsonl': Buffer.from(randomBytes(MIB).toString('hex')) }, { level: 1 }));
+  const zip = Buffer.from(zipSync({ 'report.jsonl': Buffer.from(lines(300_000, String)) }, { level: 1 }));
   zip.writeUInt32LE(size, zip.lastIndexOf('PK\x01\x02') + 24);
   return zip;
 }
@@ -44,7 +43,7 @@ const CASES = [
   [...PLAN, '\n'.repeat(2_000_000), 'more than 1,000,000 tokens'],
   [...EVIDENCE, 500 * MIB + 1, 'larger than 500 MiB'],
   [...EVIDENCE, blobClaiming(600 * MIB), 'no report.jsonl under 500 MiB'],
-  [...EVIDENCE, blobClaiming(1_000), 'without its beginning or its end'],
+  [...EVIDENCE, blobClaiming(1_000), 'damaged or truncated'],
   [...EVIDENCE, runWith((data) => (data.executions = Array(500_000).fill({}))), 'executions.0.file'],
   [
     ...EVIDENCE,

@@ -1,5 +1,7 @@
 import fs from 'node:fs';
 import { config, IMPORT, type Project } from '../../support/project.js';
+import { blob, json } from './changes.js';
+import { steadied } from './steady.js';
 
 /** Every failure that `FAULT` brings about has this in its message. */
 export const MARK = 'seeded-fault';
@@ -35,9 +37,9 @@ test('expects', () => { expect(1).toBe(2); });
 test('asserts', () => { assert.equal(1, 2); });\n`,
 };
 
-/** Runs Playwright once, and gives that run's bytes in each format. */
-export async function recordAll(project: Project, name: string, args: string[] = [], env = {}) {
-  const out = (file) => project.path(`node_modules/.runs/${name}/${file}`);
+/** Runs Playwright once, and gives that run's bytes in each format, as if it had begun at this hour. */
+export async function recordAll(project: Project, hour: number, args: string[] = [], env = {}) {
+  const out = (file) => project.path(`node_modules/.runs/${hour}/${file}`);
   await project.record(['--reporter=json,blob', ...args], {
     LEAFPROOF_OUTPUT_DIR: out('evidence'),
     PLAYWRIGHT_JSON_OUTPUT_FILE: out('report.json'),
@@ -45,8 +47,9 @@ export async function recordAll(project: Project, name: string, args: string[] =
     ...env,
   });
   const run = fs.readdirSync(out('evidence')).find((file) => file.endsWith('.json'));
-  const [evidence, json, blob] = [`evidence/${run}`, 'report.json', 'blob/report.zip'].map((file) =>
+  const [evidence, report, zip] = [`evidence/${run}`, 'report.json', 'blob/report.zip'].map((file) =>
     fs.readFileSync(out(file)),
   );
-  return { evidence, json, blob };
+  const steady = (format, bytes) => format.write(steadied(format.read(bytes), project.root, hour));
+  return { evidence: steady(json, evidence), json: steady(json, report), blob: steady(blob, zip) };
 }

@@ -1,11 +1,9 @@
 import vm from 'node:vm';
 import fc from 'fast-check';
+import { ROUNDS, SEED } from '../../support/seeds.js';
 
 /** fast-check's settings, for this many cases a round. */
-export const sweep = (cases) => ({
-  seed: Number(process.env.LEAFPROOF_TEST_SEED ?? 1),
-  numRuns: cases * Number(process.env.LEAFPROOF_TEST_ROUNDS ?? 1),
-});
+export const sweep = (cases) => ({ seed: SEED, numRuns: Math.ceil(cases * ROUNDS) });
 
 /** Texts in which each `#E0` stands for a text of the part `E`. Holes with the same name get the same text. */
 function fill(templates, parts) {

@@ -1,0 +1,1 @@
+import './evidence.e2e.test.js';

@@ -1,0 +1,1 @@
+import './fuzz.e2e.test.js';

@@ -1,0 +1,2 @@
+import './differential.test.js';
+import './fuzz.test.js';

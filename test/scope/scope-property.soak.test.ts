@@ -1,0 +1,1 @@
+import './scope-property.e2e.test.js';
