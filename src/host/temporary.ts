@@ -71,7 +71,7 @@ export function makeTemporaryFolder(): string {
   return folder;
 }
 
-/** Gives `work` an empty folder, and removes it afterwards. */
+/** Gives `work` an empty folder, and removes it afterwards unless it is to be kept. */
 export async function withTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
   const folder = makeTemporaryFolder();
   // Only once the work has begun, which is often to start a process.
@@ -81,6 +81,6 @@ export async function withTemporaryFolder<T>(work: (folder: string) => Promise<T
   try {
     return await work(folder);
   } finally {
-    await Promise.all([removeFolder(folder), swept]);
+    await Promise.all([fs.existsSync(path.join(folder, KEPT)) || removeFolder(folder), swept]);
   }
 }

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { playwrightTest } from '../host/playwright.js';
+import { playwrightTest } from './launch.js';
 import { withTemporaryFolder } from '../host/temporary.js';
 import { LeafproofError } from '../model/errors.js';
 import type { Evidence } from '../model/evidence.js';
 import { type Project, playwrightIn } from '../project/project.js';
-import { whyNotStarted } from '../reporter/listing.js';
+import { withoutStack } from '../reporter/error-text.js';
 import { readEvidenceAt } from '../reporter/read-evidence.js';
 
 /** For a run that leafproof chose the tests of: each gets one attempt, none stops the rest, and no snapshot is written. */
@@ -38,7 +38,7 @@ export function record(project: Project, args: string[], output?: NodeJS.Writabl
     });
     const started = fs.existsSync(handoff);
     if (!started && code) {
-      const cause = whyNotStarted(project.config, held);
+      const cause = withoutStack(Buffer.concat(held).toString());
       throw new LeafproofError(cause.startsWith('error: ') ? 'usage' : 'config', `Playwright did not start:\n${cause}`);
     }
     release();

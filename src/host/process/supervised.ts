@@ -10,6 +10,8 @@ export interface SupervisedOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
   input: string;
+  /** The command is a line for the system's shell. */
+  shell?: boolean;
   /** Default: no limit. */
   timeoutMs?: number;
   /** How much of the end of each stream is kept. */
@@ -41,7 +43,7 @@ async function supervise(
   const { cwd, input, timeoutMs = LONGEST_TIMER_MS, keepBytes, signal } = options;
   signal?.throwIfAborted();
   const detached = process.platform !== 'win32';
-  const child = spawn(command, args, { cwd, env: { ...options.env, ...guard.env }, detached });
+  const child = spawn(command, args, { cwd, env: { ...options.env, ...guard.env }, detached, shell: options.shell });
   if (child.pid === undefined) {
     const [cause] = await once(child, 'error');
     throw new LeafproofError('io', `Cannot start ${command}: ${messageOf(cause)}`, { cause });

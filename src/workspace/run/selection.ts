@@ -4,7 +4,7 @@ import type { Inventory } from '../../model/inventory.js';
 import { toPosix } from '../../model/paths.js';
 import { escapeRegExp } from '../../model/regexp.js';
 import type { Activation } from '../scaffolds/activation.js';
-import type { Selection } from './stage.js';
+import type { RunOrders } from '../inside/protocol.js';
 
 /** A listed test's tags are known, but not which describe has them. */
 function titlePattern({ leaf, grepText }: Activation['activated'][number]): string {
@@ -21,7 +21,7 @@ export function selectionOf(
   ids: Set<string>,
   { rules, configDir }: Inventory,
   rootInCopy: string,
-): Selection {
+): RunOrders['selection'] {
   const rootDir = path.resolve(rootInCopy, configDir, rules.rootDir);
   return rules.projects.map(({ id }) => {
     if (!ids.has(id)) return null;

@@ -1,5 +1,7 @@
 // Edits keep the length of what they replace, so that positions in the copy are positions in the original. The one
 // exception, a destructured modifier, moves only the rest of its line.
+import MagicString from 'magic-string';
+import { CONFIGURE_WITHOUT_MODE, ITSELF } from '../inside/protocol.js';
 import type { LeafSwitch } from '../../scope/interpreter/reading.js';
 
 export interface Edit {
@@ -8,12 +10,6 @@ export interface Edit {
   end: number;
   text: string;
 }
-
-/** A global of the red run: `describe.configure` without its mode. It is no longer than `configure`. */
-export const CONFIGURE_WITHOUT_MODE = '$unserial';
-
-/** In a red run, this property of a function is the function itself. */
-export const ITSELF = '$itself';
 
 const BEFORE_MEMBER = /(?:[\s)]|\/\*[\s\S]*?\*\/|\/\/.*)*/y;
 
@@ -43,8 +39,13 @@ export function editToRemove({ word, site }: LeafSwitch): Edit | undefined {
 
 /** An edit that lies inside another is dropped. */
 export function applyEdits(text: string, edits: Edit[]): string {
-  let [edited, done] = ['', 0];
-  for (const edit of edits.toSorted((a, b) => a.start - b.start || b.end - a.end))
-    if (edit.start >= done) [edited, done] = [edited + text.slice(done, edit.start) + edit.text, edit.end];
-  return edited + text.slice(done);
+  const edited = new MagicString(text);
+  let done = 0;
+  for (const { start, end, text: replacement } of edits.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    if (start < done) continue;
+    if (start === end) edited.appendLeft(start, replacement);
+    else edited.update(start, end, replacement);
+    done = end;
+  }
+  return edited.toString();
 }

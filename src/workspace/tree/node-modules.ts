@@ -73,8 +73,7 @@ export async function linkNodeModules(mirror: Mirror, folders: string[]): Promis
  * node_modules above `original` to lie above it too. Links those; does not create the stand-in itself.
  */
 export async function placeMirror(original: string, parent: string): Promise<Mirror> {
-  const above = ancestors(path.dirname(original));
-  const hoisted = above.map((folder) => path.join(folder, 'node_modules')).filter(isFolder);
+  const hoisted = modulesAbove(original);
   const top = path.dirname(hoisted.at(-1) ?? original);
   const mirror = { original, copy: path.join(parent, path.relative(top, original)) };
   await linkNodeModules(
@@ -82,4 +81,13 @@ export async function placeMirror(original: string, parent: string): Promise<Mir
     hoisted.map((folder) => path.relative(original, folder)),
   );
   return mirror;
+}
+
+export function modulesAbove(folder: string): string[] {
+  return ancestors(path.dirname(folder)).map((above) => path.join(above, 'node_modules')).filter(isFolder);
+}
+
+/** Whether an entry of node_modules is one that tools write as they run. */
+export function isPackageCache(name: string): boolean {
+  return name.startsWith('.') && !STORES.has(name) && name !== '.pnpm' && name !== '.bin';
 }

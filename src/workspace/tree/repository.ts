@@ -1,6 +1,7 @@
 // Gives a copy a repository of its own, so that git answers there as in the original and can change nothing in it.
 import fs from 'node:fs';
 import path from 'node:path';
+import { namesIn } from '../../host/files.js';
 import { git, gitRecords, headCommit, quotedForGit } from '../../host/git.js';
 import type { Mirror } from './paths.js';
 
@@ -13,7 +14,7 @@ const KEPT_SETTINGS =
  * A copied file keeps its size and time but not its inode, and git would read every one again. A remote can be named
  * but not reached: it may be the user's own repository.
  */
-const OWN_SETTINGS = `[core]\ncheckStat = minimal\ntrustctime = false\n[gc]\nauto = 0
+const OWN_SETTINGS = `[core]\ncheckStat = minimal\ntrustctime = false\n[gc]\nauto = 0\n[maintenance]\nauto = false
 [protocol]\nallow = never\n[protocol "file"]\nallow = never\n`;
 
 /** `record` is a key and a value, as `git config -z` gives them. */
@@ -22,8 +23,11 @@ function configEntry(record: string): string {
   return `[${section}${subsection ? ` ${quotedForGit(subsection)}` : ''}]\n${name} = ${quotedForGit(value ?? 'true')}\n`;
 }
 
-/** The objects are read from the original. Its refs, index and settings are copied. */
-export async function mirrorRepository({ original, copy }: Mirror): Promise<void> {
+/** What outlasts a reset of the copy's repository. The index tells git which files it need not write again. */
+const LASTING = new Set(['objects', 'index']);
+
+/** Makes or resets it. The objects are read from the original. Its settings and refs are copied, but not its stash. */
+export async function mirrorRepository({ original, copy }: Mirror, index: 'copied' | 'own' = 'copied'): Promise<void> {
   const [folders, refs, branch, commit, settings] = await Promise.all([
     git(original, ['rev-parse', '--git-dir', '--git-common-dir']),
     git(original, ['for-each-ref', '--format=%(objectname) %(refname)']),
@@ -33,9 +37,10 @@ export async function mirrorRepository({ original, copy }: Mirror): Promise<void
   ]);
   const [own = '', common = ''] = folders.split('\n').map((folder) => path.resolve(original, folder));
   const at = (name: string): string => path.join(copy, '.git', name);
+  for (const name of namesIn(at(''))) if (!LASTING.has(name)) fs.rmSync(at(name), { recursive: true });
   for (const folder of ['objects/info', 'refs', 'info']) fs.mkdirSync(at(folder), { recursive: true });
   fs.writeFileSync(at('objects/info/alternates'), `${path.join(common, 'objects')}\n`);
-  fs.writeFileSync(at('packed-refs'), refs && `${refs}\n`);
+  fs.writeFileSync(at('packed-refs'), refs && `${refs}\n`.replace(/^\w+ refs\/stash\n/m, ''));
   fs.writeFileSync(at('HEAD'), `${branch ? `ref: ${branch}` : commit}\n`);
   fs.writeFileSync(at('config'), settings.map(configEntry).join('') + OWN_SETTINGS);
   const take = (folder: string, names: string[]): void => {
@@ -43,5 +48,5 @@ export async function mirrorRepository({ original, copy }: Mirror): Promise<void
       fs.cpSync(path.join(folder, name), at(name), { dereference: true, preserveTimestamps: true });
   };
   take(common, ['shallow', 'info/exclude']);
-  take(own, ['index', ...fs.readdirSync(own).filter((name) => name.startsWith('sharedindex.'))]);
+  if (index === 'copied') take(own, ['index', ...fs.readdirSync(own).filter((name) => name.startsWith('sharedindex.'))]);
 }

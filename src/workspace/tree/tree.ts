@@ -28,7 +28,7 @@ export async function listTree(root: string, signal?: AbortSignal): Promise<List
         `without node_modules and .git. It was passed at ${file}. Move large data out, and leave a link to it.`,
     );
   };
-  await walk(root, visit, signal);
+  await walk(root, visit, { signal });
   return listing;
 }
 

@@ -1,0 +1,63 @@
+// Runs in Playwright's runner and in each worker, before any spec.
+import path from 'node:path';
+import type { PlaywrightTestConfig, Project } from '@playwright/test';
+import type { MutedServers } from './output-reporter.js';
+import { type ProjectSelection, type RunOrders, readOrders } from './protocol.js';
+import { defineSpecGlobals } from './spec-globals.js';
+
+type ProjectConfig = Project & Pick<PlaywrightTestConfig, 'webServer'>;
+type Exported = PlaywrightTestConfig | { default: Exported | Promise<Exported> };
+
+/** Playwright tries each pattern on each file and test, so it gets a single one that looks its subject up. */
+function lookup(has: (subject: string) => boolean): RegExp {
+  return Object.assign(/(?!)/, { exec: (subject: string) => (has(subject) ? [subject] : null) });
+}
+
+function filtersFor({ files, grep }: ProjectSelection): Project {
+  const known = new Set(files);
+  const byWord = new Map(grep.map(([word, sources]) => [word, sources.map((source) => new RegExp(source))]));
+  const isChosen = (subject: string): boolean =>
+    subject.split(' ').some((word) => byWord.get(word)?.some((pattern) => pattern.test(subject)));
+  return { testMatch: lookup((file) => known.has(file)), testIgnore: [], grep: lookup(isChosen) };
+}
+
+/** A server that is already running serves other code. All output is piped, to be shown if one does not start. */
+function withOwnServers<T extends ProjectConfig>(project: T): T {
+  if (!project.webServer) return project;
+  const own = { reuseExistingServer: false, stdout: 'pipe', stderr: 'pipe' };
+  const { webServer } = project;
+  return { ...project, webServer: Array.isArray(webServer) ? webServer.map((server) => ({ ...server, ...own })) : { ...webServer, ...own } };
+}
+
+function mutedServers(config: PlaywrightTestConfig): MutedServers {
+  const projects: ProjectConfig[] = [config, ...(config.projects ?? [])];
+  const servers = projects.flatMap(({ webServer }) => webServer ?? []);
+  const labelOf = ({ name = 'WebServer' }): string => `[${name}] `;
+  return {
+    stdout: servers.filter(({ stdout }) => stdout !== 'pipe').map(labelOf),
+    stderr: servers.filter(({ stderr }) => stderr === 'ignore').map(labelOf),
+  };
+}
+
+function narrowed<T extends ProjectConfig>(project: T, index: number, orders: RunOrders): T {
+  const selected = orders.selection[index];
+  if (!selected) return withOwnServers(project);
+  return { ...withOwnServers(project), ...filtersFor(selected), ...(orders.dissolvesSerial && { fullyParallel: false }) };
+}
+
+/** The user's config, set to run the chosen tests and no others. */
+export async function wrapConfig(load: (file: string) => Exported | Promise<Exported>): Promise<PlaywrightTestConfig> {
+  const orders = readOrders();
+  defineSpecGlobals(orders);
+  let config = orders.userConfig ? await load(orders.userConfig) : {};
+  while ('default' in config) config = await config.default;
+  const projects = config.projects?.map((project, index) => narrowed(project, index, orders));
+  return {
+    ...(projects ? { ...withOwnServers(config), projects } : narrowed(config, 0, orders)),
+    globalSetup: [config.globalSetup ?? [], path.join(orders.modules, 'begin-loading.cjs')].flat(),
+    reporter: [[path.join(orders.modules, 'output-reporter.cjs'), mutedServers(config)]],
+    forbidOnly: false,
+    shard: null,
+    build: { ...config.build, external: [...(config.build?.external ?? []), ...orders.external] },
+  };
+}

@@ -1,0 +1,71 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { ownFile } from '../host/own-file.js';
+import { type ConfigLocation, configPath, requireSupported } from '../host/playwright.js';
+import { withGuard } from '../host/process/guard.js';
+import { type ProcessOptions, type ProcessResult, runProcess } from '../host/process/run.js';
+import { withTemporaryFolder } from '../host/temporary.js';
+import { LeafproofError } from '../model/errors.js';
+import { ancestors } from '../model/paths.js';
+
+/** The CLI that the project's own files resolve: with a second instance, Playwright refuses every test(). */
+function findCli(folder: string): string {
+  for (const name of ['@playwright/test', 'playwright']) {
+    for (const parent of ancestors(folder)) {
+      const manifest = path.join(parent, 'node_modules', name, 'package.json');
+      if (!fs.existsSync(manifest)) continue;
+      requireSupported(JSON.parse(fs.readFileSync(manifest, 'utf8')).version);
+      return path.join(path.dirname(manifest), 'cli.js');
+    }
+  }
+  throw new LeafproofError(
+    'playwright',
+    `Playwright is not installed for ${folder}. Run: npm install -D @playwright/test`,
+  );
+}
+
+export interface PlaywrightOptions extends ProcessOptions {
+  config: ConfigLocation;
+  /** Which of leafproof's reporters to add to those that the config or the arguments name. */
+  reporter: 'reporter' | 'listing-reporter';
+}
+
+/** Windows allows 32,767 characters in a command line, and other systems a megabyte or two. */
+const MAX_COMMAND_LENGTH = 30_000;
+
+/** Runs a Node script. Arguments that a command line could not hold reach it through a file. */
+function runScript(script: string, args: string[], options: ProcessOptions): Promise<ProcessResult> {
+  const words = JSON.stringify([script, ...args]);
+  if (words.length <= MAX_COMMAND_LENGTH) return runProcess(process.execPath, [script, ...args], options);
+  return withTemporaryFolder((folder) => {
+    const file = path.join(folder, 'arguments.json');
+    fs.writeFileSync(file, words);
+    return runProcess(process.execPath, [ownFile('dist/inside/launcher.cjs'), file], options);
+  });
+}
+
+async function playwright(args: string[], options: PlaywrightOptions): Promise<ProcessResult> {
+  const { config, reporter } = options;
+  // Unlike --add-reporter, this variable exists in every supported version and leaves that flag to the user.
+  const env = { ...(options.env ?? process.env), PW_TEST_REPORTER: ownFile(`dist/${reporter}.cjs`) };
+  const cli = findCli(config.dir);
+  return withGuard(async (guard) => {
+    let result: ProcessResult | undefined;
+    try {
+      result = await runScript(cli, args, { ...options, env: { ...env, ...guard.env } });
+      return result;
+    } finally {
+      // A signal can end Playwright before it has stopped its servers and browsers. A whole run may mean to leave one.
+      if (typeof result?.code !== 'number') await guard.endAll();
+    }
+  });
+}
+
+export function playwrightTest(args: string[], options: PlaywrightOptions): Promise<ProcessResult> {
+  return playwright(['test', `--config=${configPath(options.config)}`, ...args], options);
+}
+
+/** Replays the blob reports in `folder`, and unpacks them there. The config moves their paths to this checkout. */
+export function mergeReports(folder: string, options: PlaywrightOptions): Promise<ProcessResult> {
+  return playwright(['merge-reports', `--config=${configPath(options.config)}`, '--reporter=null', folder], options);
+}

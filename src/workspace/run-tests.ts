@@ -1,0 +1,83 @@
+import path from 'node:path';
+import type { Evidence } from '../model/evidence.js';
+import type { Inventory, Leaf } from '../model/inventory.js';
+import { identityOf } from '../model/leaf.js';
+import { isWithin } from '../model/paths.js';
+import type { Problem } from '../model/problem.js';
+import { isSpec, pureTestDirs } from '../project/roles.js';
+import { diskTree } from '../scope/source-tree.js';
+import { hashText } from '../scope/sources.js';
+import { build } from './build.js';
+import { evidenceOf } from './run/as-inventory.js';
+import { execute } from './run/execute.js';
+import { type CopyPlan, planRun } from './run/plan.js';
+import type { Activation } from './scaffolds/activation.js';
+import type { Workspace } from './workspace.js';
+
+export interface TestRequest {
+  /** Of the version shown, wherever it was read. */
+  inventory: Inventory;
+  /** Exactly these run, after the tests of their setup projects. */
+  leaves: Leaf[];
+  /** Takes their skips off, and runs each whatever became of those before it. */
+  asRed?: boolean;
+  /** Ids of the only projects to run them in. */
+  projects?: string[];
+  /** Where what the tests and their servers print goes. Default: nowhere. */
+  output?: NodeJS.WritableStream;
+}
+
+export interface TestResults {
+  /** With the paths, positions and hashes of the inventory. */
+  evidence: Evidence[];
+  /** Why tests did not run: a build that failed, or a scaffold that cannot be activated. */
+  problems: Problem[];
+  notes: string[];
+}
+
+function unedited(leaves: Leaf[]): Activation {
+  const activated = leaves.map((leaf) => ({ leaf, grepText: leaf.grepText }));
+  return { activated, texts: new Map(), marked: new Set(), refused: [], dissolvesSerial: false };
+}
+
+async function planOf({ project }: Workspace, { inventory, leaves, asRed, projects }: TestRequest): Promise<CopyPlan> {
+  if (!asRed) return planRun(inventory, leaves, unedited, projects);
+  const { planActivation } = await import('./scaffolds/activation.js');
+  const place = { tree: diskTree, projectRoot: project.root, configDir: project.config.dir, rules: inventory.rules };
+  return planRun(inventory, leaves, (scaffolds, support) => planActivation({ ...place, scaffolds, support }), projects);
+}
+
+/** The sources of a run that the user edited between their being read and being copied. */
+function unlikeInventory({ project, version }: Workspace, { inventory, leaves }: TestRequest): string[] {
+  if (version.commit) return [];
+  const chosen = new Set(leaves.map(({ file }) => file));
+  return Object.keys(inventory.sources).filter((file) => {
+    if (isSpec(file, inventory) && !chosen.has(file)) return false;
+    const text = diskTree.readText(path.resolve(project.root, file));
+    return text !== undefined && hashText(text) !== inventory.sources[file];
+  });
+}
+
+function refusal({ leaf, reason }: Activation['refused'][number]): Problem {
+  const remedy = 'Declare it with test.skip or test.fixme in your own source.';
+  return { kind: 'not-run', ...identityOf(leaf), cause: `it cannot be activated: ${reason}`, remedy };
+}
+
+/** Builds the version shown if it needs that, and runs the chosen tests in it. What an earlier run left is dropped first. */
+export async function runTests(workspace: Workspace, request: TestRequest): Promise<TestResults> {
+  const { inventory, leaves, output } = request;
+  if (leaves.length === 0) return { evidence: [], problems: [], notes: [] };
+  if (workspace.isUsed) await workspace.show(workspace.version);
+  workspace.isUsed = true;
+  const { notes } = workspace;
+  const edited = unlikeInventory(workspace, request);
+  const testDirs = pureTestDirs(inventory);
+  const failure = await build(workspace, (file) => isSpec(file, inventory) || testDirs.some((folder) => isWithin(file, folder)));
+  if (failure) return { evidence: [], problems: [failure], notes };
+
+  const plan = await planOf(workspace, request);
+  const problems = plan.activation.refused.map(refusal);
+  if (plan.activation.activated.length === 0) return { evidence: [], problems, notes };
+  const result = await execute(workspace, plan, output);
+  return { evidence: evidenceOf(workspace, plan, { ...result, changed: [...edited, ...result.changed] }), problems, notes };
+}
