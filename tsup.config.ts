@@ -26,4 +26,8 @@ const main: Options = {
   clean: ['!inside/**'],
 };
 
-export default defineConfig([main, inside('esm', ['esm-config']), inside('cjs', ['cjs-config', 'begin-loading', 'output-reporter', 'launcher'])]);
+export default defineConfig([
+  main,
+  inside('esm', ['esm-config']),
+  inside('cjs', ['cjs-config', 'begin-loading', 'output-reporter', 'launcher']),
+]);

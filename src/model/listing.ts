@@ -7,4 +7,3 @@ export interface Listing {
   leaves: ListedLeaf[];
   errors: string[];
 }
-

@@ -20,7 +20,11 @@ export const settingsSchema = z.strictObject({
   evidence: z.array(z.string()).optional().describe('Files and folders of evidence, as --evidence.'),
   literalOnly: z.boolean().optional().describe('Reject loops, tables and computed titles too.'),
   allowDynamic: z.boolean().optional().describe("Take unresolved files' tests from Playwright's listing."),
-  build: z.string().regex(/\S/, 'expected a command').optional().describe('The shell command that makes a fresh copy of the project runnable.'),
+  build: z
+    .string()
+    .regex(/\S/, 'expected a command')
+    .optional()
+    .describe('The shell command that makes a fresh copy of the project runnable.'),
   generated: z
     .array(z.string().regex(/^!?[^!]/, 'expected a glob'))
     .optional()

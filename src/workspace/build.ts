@@ -42,13 +42,23 @@ function transfer(files: BuildOutput, from: string, to: string): Promise<void> {
 async function runCommand(workspace: Workspace, command: string): Promise<Problem | undefined> {
   const { root, config, env = process.env, signal, onProgress } = workspace.project;
   onProgress?.('Building');
-  const { exit, stdout, stderr } = await runSupervised(command, [], { cwd: root, env, input: '', keepBytes: KEPT_BYTES, shell: true, signal });
+  const { exit, stdout, stderr } = await runSupervised(command, [], {
+    cwd: root,
+    env,
+    input: '',
+    keepBytes: KEPT_BYTES,
+    shell: true,
+    signal,
+  });
   if (exit === 0) return undefined;
   return {
     kind: 'run-error',
     ...wholeFile(relativePath(root, configPath(config))),
     cause: `the build ended with ${typeof exit === 'number' ? `exit code ${exit}` : exit}`,
-    detail: [stdout, stderr].map((stream) => shownOutput(workspace, stream.toString())).filter(Boolean).join('\n'),
+    detail: [stdout, stderr]
+      .map((stream) => shownOutput(workspace, stream.toString()))
+      .filter(Boolean)
+      .join('\n'),
     remedy: 'Fix the build, or the `build` setting.',
   };
 }
@@ -57,7 +67,10 @@ async function runCommand(workspace: Workspace, command: string): Promise<Proble
  * Makes the version just shown runnable, and gives a problem if that fails. `isTest` names the files, from the project
  * root, whose changes need no new build.
  */
-export async function build(workspace: Workspace, isTest: (file: string) => boolean = () => false): Promise<Problem | undefined> {
+export async function build(
+  workspace: Workspace,
+  isTest: (file: string) => boolean = () => false,
+): Promise<Problem | undefined> {
   const { tree, top, scratch, project } = workspace;
   if (project.settings.build === undefined) return undefined;
   workspace.isUsed = true;

@@ -43,7 +43,12 @@ function withoutFolders(files: string[], before: TreeSnapshot, now: TreeSnapshot
 }
 
 /** The user's ignore rules decide, since whoever wrote in the copy could have changed those there. */
-async function projectFilesAmong(files: string[], original: string, copy: string, underGit: boolean): Promise<string[]> {
+async function projectFilesAmong(
+  files: string[],
+  original: string,
+  copy: string,
+  underGit: boolean,
+): Promise<string[]> {
   const isOutput = outputCheck(copy);
   const own = files.filter((file) => !belowModules(file) && !isOutput(file)).map((file) => path.join(original, file));
   return (await withoutIgnored(original, own.sort(), underGit)).map((file) => path.relative(original, file));
@@ -61,7 +66,14 @@ export async function collectChanges(tree: MirroredTree, root: string, also: str
   const files = withoutFolders([...altered, ...added], tree.settled, now).sort();
   const own = new Set(await projectFilesAmong(files, original, copy, original === tree.repository));
   const named = new Set(also);
-  const changes: WorkspaceChanges = { edits: new Map(), executable: [], incidental: [], others: [], links: [], installed: [] };
+  const changes: WorkspaceChanges = {
+    edits: new Map(),
+    executable: [],
+    incidental: [],
+    others: [],
+    links: [],
+    installed: [],
+  };
   for (const file of files) {
     const name = relativePath(root, path.join(copy, file));
     const kind = now.get(file)?.kind ?? 'folder';

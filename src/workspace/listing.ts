@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { configPath, type ListingOptions } from '../host/playwright.js';
-import { playwrightTest } from './launch.js';
-import type { Listing } from '../model/listing.js';
 import { withTemporaryFolder } from '../host/temporary.js';
 import { LeafproofError } from '../model/errors.js';
 import type { ListedLeaf } from '../model/evidence.js';
+import type { Listing } from '../model/listing.js';
 import { relativePath } from '../model/paths.js';
 import type { Rules } from '../model/rules.js';
 import { withoutStack } from '../reporter/error-text.js';
+import { playwrightTest } from './launch.js';
 
 async function listInto(
   folder: string,
@@ -37,7 +37,9 @@ async function listInto(
   takeIfWritten();
   if (taken) return;
   const cause =
-    withoutStack(Buffer.concat(stderr).toString()) || withoutStack(stdout.toString()) || `Playwright exited with code ${code}.`;
+    withoutStack(Buffer.concat(stderr).toString()) ||
+    withoutStack(stdout.toString()) ||
+    `Playwright exited with code ${code}.`;
   throw new LeafproofError(
     'config',
     `${relativePath(options.cwd, configPath(options.config))} does not load:\n${cause}`,

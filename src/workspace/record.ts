@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { playwrightTest } from './launch.js';
 import { withTemporaryFolder } from '../host/temporary.js';
 import { LeafproofError } from '../model/errors.js';
 import type { Evidence } from '../model/evidence.js';
 import { type Project, playwrightIn } from '../project/project.js';
 import { withoutStack } from '../reporter/error-text.js';
 import { readEvidenceAt } from '../reporter/read-evidence.js';
+import { playwrightTest } from './launch.js';
 
 /** For a run that leafproof chose the tests of: each gets one attempt, none stops the rest, and no snapshot is written. */
 export const PROOF_FLAGS = ['--retries=0', '--max-failures=0', '--update-snapshots=none', '--pass-with-no-tests'];

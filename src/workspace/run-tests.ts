@@ -11,7 +11,7 @@ import { build } from './build.js';
 import { evidenceOf } from './run/as-inventory.js';
 import { execute } from './run/execute.js';
 import { type CopyPlan, planRun } from './run/plan.js';
-import type { Activation } from './scaffolds/activation.js';
+import type { ActivationPlan } from './scaffolds/activation.js';
 import type { Workspace } from './workspace.js';
 
 export interface TestRequest {
@@ -35,7 +35,7 @@ export interface TestResults {
   notes: string[];
 }
 
-function unedited(leaves: Leaf[]): Activation {
+function unedited(leaves: Leaf[]): ActivationPlan {
   const activated = leaves.map((leaf) => ({ leaf, grepText: leaf.grepText }));
   return { activated, texts: new Map(), marked: new Set(), refused: [], dissolvesSerial: false };
 }
@@ -58,7 +58,7 @@ function unlikeInventory({ project, version }: Workspace, { inventory, leaves }:
   });
 }
 
-function refusal({ leaf, reason }: Activation['refused'][number]): Problem {
+function refusal({ leaf, reason }: ActivationPlan['refused'][number]): Problem {
   const remedy = 'Declare it with test.skip or test.fixme in your own source.';
   return { kind: 'not-run', ...identityOf(leaf), cause: `it cannot be activated: ${reason}`, remedy };
 }
@@ -72,12 +72,19 @@ export async function runTests(workspace: Workspace, request: TestRequest): Prom
   const { notes } = workspace;
   const edited = unlikeInventory(workspace, request);
   const testDirs = pureTestDirs(inventory);
-  const failure = await build(workspace, (file) => isSpec(file, inventory) || testDirs.some((folder) => isWithin(file, folder)));
+  const failure = await build(
+    workspace,
+    (file) => isSpec(file, inventory) || testDirs.some((folder) => isWithin(file, folder)),
+  );
   if (failure) return { evidence: [], problems: [failure], notes };
 
   const plan = await planOf(workspace, request);
   const problems = plan.activation.refused.map(refusal);
   if (plan.activation.activated.length === 0) return { evidence: [], problems, notes };
   const result = await execute(workspace, plan, output);
-  return { evidence: evidenceOf(workspace, plan, { ...result, changed: [...edited, ...result.changed] }), problems, notes };
+  return {
+    evidence: evidenceOf(workspace, plan, { ...result, changed: [...edited, ...result.changed] }),
+    problems,
+    notes,
+  };
 }

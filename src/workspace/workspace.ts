@@ -87,7 +87,9 @@ export class Workspace {
     } catch (cause) {
       original.signal?.throwIfAborted();
       if (cause instanceof LeafproofError) throw cause;
-      throw new LeafproofError('io', `Cannot copy ${tree.mirror.original} to ${this.top}: ${messageOf(cause)}`, { cause });
+      throw new LeafproofError('io', `Cannot copy ${tree.mirror.original} to ${this.top}: ${messageOf(cause)}`, {
+        cause,
+      });
     }
     const named = configPath({ dir: config.dir, file: original.config.file });
     this.project = {
@@ -106,7 +108,9 @@ export class Workspace {
     if (!installed) return changes;
     const { original } = this.tree.mirror;
     const folders = [...this.tree.modules.map((folder) => path.join(original, folder)), ...modulesAbove(original)];
-    const reached = (await installedWrites(folders, this.shownAt)).map((file) => relativePath(this.original.root, file));
+    const reached = (await installedWrites(folders, this.shownAt)).map((file) =>
+      relativePath(this.original.root, file),
+    );
     return { ...changes, installed: [...new Set([...changes.installed, ...reached])] };
   }
 

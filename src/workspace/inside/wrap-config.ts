@@ -26,7 +26,10 @@ function withOwnServers<T extends ProjectConfig>(project: T): T {
   if (!project.webServer) return project;
   const own = { reuseExistingServer: false, stdout: 'pipe', stderr: 'pipe' };
   const { webServer } = project;
-  return { ...project, webServer: Array.isArray(webServer) ? webServer.map((server) => ({ ...server, ...own })) : { ...webServer, ...own } };
+  return {
+    ...project,
+    webServer: Array.isArray(webServer) ? webServer.map((server) => ({ ...server, ...own })) : { ...webServer, ...own },
+  };
 }
 
 function mutedServers(config: PlaywrightTestConfig): MutedServers {
@@ -42,7 +45,11 @@ function mutedServers(config: PlaywrightTestConfig): MutedServers {
 function narrowed<T extends ProjectConfig>(project: T, index: number, orders: RunOrders): T {
   const selected = orders.selection[index];
   if (!selected) return withOwnServers(project);
-  return { ...withOwnServers(project), ...filtersFor(selected), ...(orders.dissolvesSerial && { fullyParallel: false }) };
+  return {
+    ...withOwnServers(project),
+    ...filtersFor(selected),
+    ...(orders.dissolvesSerial && { fullyParallel: false }),
+  };
 }
 
 /** The user's config, set to run the chosen tests and no others. */

@@ -29,7 +29,9 @@ export function evidenceOf(
 
   const fromConfig = (file: string): string => relativePath(config.dir, path.resolve(root, file));
   const hashesFromConfig = (hashes: Hashes): Hashes =>
-    root === config.dir ? hashes : Object.fromEntries(Object.entries(hashes).map(([file, hash]) => [fromConfig(file), hash]));
+    root === config.dir
+      ? hashes
+      : Object.fromEntries(Object.entries(hashes).map(([file, hash]) => [fromConfig(file), hash]));
   const git: GitState | undefined = inventory.tracked && {
     commit: version.commit ?? null,
     folder: relativePath(top, config.dir),

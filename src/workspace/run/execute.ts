@@ -5,7 +5,7 @@ import { relativePath } from '../../model/paths.js';
 import { rebaseRun } from '../../model/rebase.js';
 import { watchSource } from '../changes.js';
 import { record } from '../record.js';
-import type { Activation } from '../scaffolds/activation.js';
+import type { ActivationPlan } from '../scaffolds/activation.js';
 import { shownOutput } from '../shown-output.js';
 import type { Workspace } from '../workspace.js';
 import { inLoadOrder, placeLoadErrors } from './load-errors.js';
@@ -23,7 +23,7 @@ export interface RawResult {
   changed: string[];
 }
 
-type Activated = Activation['activated'];
+type Activated = ActivationPlan['activated'];
 
 /** Each test gets one attempt, none stops the rest, and no snapshot is written. */
 const FLAGS = ['--retries=0', '--max-failures=0', '--update-snapshots=none', '--pass-with-no-tests'];
@@ -59,7 +59,11 @@ function withStartOutput([first, ...rest]: Run['errors'], printed: string): Run[
 }
 
 /** Runs the plan. One file that fails to load stops them all, so the rest then run again. */
-export async function execute(workspace: Workspace, plan: CopyPlan, output?: NodeJS.WritableStream): Promise<RawResult> {
+export async function execute(
+  workspace: Workspace,
+  plan: CopyPlan,
+  output?: NodeJS.WritableStream,
+): Promise<RawResult> {
   const { inventory, activation, projects, support } = plan;
   const order = [...projects, ...inventory.rules.projects.map(({ id }) => id)];
   const leavesOf = (activated: Activated): Leaf[] => [...activated.map(({ leaf }) => leaf), ...support];

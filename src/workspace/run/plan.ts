@@ -1,11 +1,11 @@
 import type { Inventory, Leaf } from '../../model/inventory.js';
 import { owedProjects, supportOf, supportProjects } from '../../model/projects.js';
-import type { Activation } from '../scaffolds/activation.js';
+import type { ActivationPlan } from '../scaffolds/activation.js';
 
 /** What a run in a copy runs. */
 export interface CopyPlan {
   inventory: Inventory;
-  activation: Activation;
+  activation: ActivationPlan;
   /** Ids of the projects that run the chosen tests. */
   projects: Set<string>;
   /** The tests of their setup and teardown projects. */
@@ -16,7 +16,7 @@ export interface CopyPlan {
 export function planRun(
   inventory: Inventory,
   chosen: Leaf[],
-  activate: (leaves: Leaf[], support: Leaf[]) => Activation,
+  activate: (leaves: Leaf[], support: Leaf[]) => ActivationPlan,
   named?: string[],
 ): CopyPlan {
   const { rules, leaves } = inventory;

@@ -4,7 +4,7 @@ import type { Leaf } from '../../model/inventory.js';
 import { rebaseRun } from '../../model/rebase.js';
 import type { Project } from '../../project/project.js';
 import { PROOF_FLAGS, record } from '../record.js';
-import type { Activation } from '../scaffolds/activation.js';
+import type { ActivationPlan } from '../scaffolds/activation.js';
 import type { Copy } from '../tree/copy.js';
 import { inLoadOrder, placeLoadErrors } from './load-errors.js';
 import type { CopyPlan } from './plan.js';
@@ -30,7 +30,10 @@ export async function runInCopy(
 ): Promise<CopyResult> {
   const { rules, configDir } = inventory;
   const order = [...projects, ...rules.projects.map(({ id }) => id)];
-  const leavesOf = (activated: Activation['activated']): Leaf[] => [...activated.map(({ leaf }) => leaf), ...support];
+  const leavesOf = (activated: ActivationPlan['activated']): Leaf[] => [
+    ...activated.map(({ leaf }) => leaf),
+    ...support,
+  ];
   const staged = stage(project, copy, activation, inLoadOrder(leavesOf(activation.activated), order), folder);
   const changes = await copy.watch();
   const root = copy.pathOf(project.root);

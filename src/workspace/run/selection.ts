@@ -3,11 +3,11 @@ import { groupBy } from '../../model/grouping.js';
 import type { Inventory } from '../../model/inventory.js';
 import { toPosix } from '../../model/paths.js';
 import { escapeRegExp } from '../../model/regexp.js';
-import type { Activation } from '../scaffolds/activation.js';
 import type { RunOrders } from '../inside/protocol.js';
+import type { ActivationPlan } from '../scaffolds/activation.js';
 
 /** A listed test's tags are known, but not which describe has them. */
-function titlePattern({ leaf, grepText }: Activation['activated'][number]): string {
+function titlePattern({ leaf, grepText }: ActivationPlan['activated'][number]): string {
   if (grepText !== undefined) return escapeRegExp(grepText);
   return leaf.titlePath.map((title) => `${escapeRegExp(title)}(?: @\\S+)*`).join(' ');
 }
@@ -17,7 +17,7 @@ function titlePattern({ leaf, grepText }: Activation['activated'][number]): stri
  * and apply before `.only` does. `rootInCopy` is the project root there.
  */
 export function selectionOf(
-  activated: Activation['activated'],
+  activated: ActivationPlan['activated'],
   ids: Set<string>,
   { rules, configDir }: Inventory,
   rootInCopy: string,

@@ -6,8 +6,8 @@ import type { ConfigLocation } from '../../host/playwright.js';
 import { COPY_CONFIG } from '../../model/own-files.js';
 import { toPosix } from '../../model/paths.js';
 import type { Project } from '../../project/project.js';
-import type { Activation } from '../scaffolds/activation.js';
-import { CONFIGURE_WITHOUT_MODE, ITSELF } from '../scaffolds/activation-edits.js';
+import { CONFIGURE_WITHOUT_MODE, ITSELF } from '../inside/protocol.js';
+import type { ActivationPlan } from '../scaffolds/activation.js';
 import type { Copy } from '../tree/copy.js';
 
 /**
@@ -97,7 +97,13 @@ export default createRequire(${quote(path.join(dir, 'config'))})(${quote(adapter
 }
 
 /** `specs` are the files that the run may load, from the project root. `folder` takes what is no part of the copy. */
-export function stage(project: Project, copy: Copy, activation: Activation, specs: string[], folder: string): Stage {
+export function stage(
+  project: Project,
+  copy: Copy,
+  activation: ActivationPlan,
+  specs: string[],
+  folder: string,
+): Stage {
   const texts = new Map(activation.texts);
   for (const spec of specs) {
     const file = fs.realpathSync(path.resolve(project.root, spec));

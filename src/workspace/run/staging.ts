@@ -8,7 +8,7 @@ import { toPosix } from '../../model/paths.js';
 import { createResolver } from '../../scope/modules/resolver.js';
 import { diskTree } from '../../scope/source-tree.js';
 import { LOADED, ORDERS_VARIABLE, type RunOrders } from '../inside/protocol.js';
-import type { Activation } from '../scaffolds/activation.js';
+import type { ActivationPlan } from '../scaffolds/activation.js';
 import { realPath } from '../tree/paths.js';
 import type { Workspace } from '../workspace.js';
 
@@ -24,18 +24,23 @@ export interface Staging {
 }
 
 /** By real path. Each spec ends with a call that says it has loaded. */
-function editedFiles(root: string, { texts, marked }: Activation, specs: string[]): Map<string, string> {
+function editedFiles(root: string, { texts, marked }: ActivationPlan, specs: string[]): Map<string, string> {
   const edited = new Map(texts);
   for (const spec of specs) {
     const file = realPath(path.resolve(root, spec));
     const text = edited.get(file) ?? diskTree.readText(file);
-    if (text !== undefined) edited.set(file, `${text}\n;globalThis.${LOADED}?.(${JSON.stringify(spec)}, ${marked.has(spec)});\n`);
+    if (text !== undefined)
+      edited.set(file, `${text}\n;globalThis.${LOADED}?.(${JSON.stringify(spec)}, ${marked.has(spec)});\n`);
   }
   return edited;
 }
 
 /** `specs` are the files that the run may load, from the project root. */
-export function stage({ project, tree, top, scratch }: Workspace, activation: Activation, specs: string[]): Staging {
+export function stage(
+  { project, tree, top, scratch }: Workspace,
+  activation: ActivationPlan,
+  specs: string[],
+): Staging {
   const { dir } = project.config;
   const modules = ownFile('dist/inside');
   const userConfig = project.config.file && configPath(project.config);
@@ -44,7 +49,10 @@ export function stage({ project, tree, top, scratch }: Workspace, activation: Ac
   const files = editedFiles(project.root, activation, specs);
   files.set(configPath(config), fs.readFileSync(path.join(modules, wrapper), 'utf8'));
 
-  const originals = [...files.keys()].map((file) => ({ file, bytes: fs.existsSync(file) ? fs.readFileSync(file) : null }));
+  const originals = [...files.keys()].map((file) => ({
+    file,
+    bytes: fs.existsSync(file) ? fs.readFileSync(file) : null,
+  }));
   for (const [file, text] of files) tree.write(path.relative(top, file), text);
 
   const [loadLog, startLog] = [path.join(scratch, 'loaded.log'), path.join(scratch, 'start.log')];
@@ -55,7 +63,16 @@ export function stage({ project, tree, top, scratch }: Workspace, activation: Ac
       fs.writeFileSync(startLog, '');
       const { dissolvesSerial } = activation;
       const external = [`${toPosix(ownFile('dist'))}/**`];
-      const orders: RunOrders = { configDir: dir, userConfig, selection, dissolvesSerial, modules, external, loadLog, startLog };
+      const orders: RunOrders = {
+        configDir: dir,
+        userConfig,
+        selection,
+        dissolvesSerial,
+        modules,
+        external,
+        loadLog,
+        startLog,
+      };
       const file = path.join(scratch, 'orders.json');
       fs.writeFileSync(file, JSON.stringify(orders));
       return { [ORDERS_VARIABLE]: file };

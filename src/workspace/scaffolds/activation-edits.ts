@@ -1,10 +1,10 @@
 // Edits keep the length of what they replace, so that positions in the copy are positions in the original. The one
 // exception, a destructured modifier, moves only the rest of its line.
 import MagicString from 'magic-string';
-import { CONFIGURE_WITHOUT_MODE, ITSELF } from '../inside/protocol.js';
 import type { LeafSwitch } from '../../scope/interpreter/reading.js';
+import { CONFIGURE_WITHOUT_MODE, ITSELF } from '../inside/protocol.js';
 
-export interface Edit {
+export interface SourceEdit {
   file: string;
   start: number;
   end: number;
@@ -14,10 +14,10 @@ export interface Edit {
 const BEFORE_MEMBER = /(?:[\s)]|\/\*[\s\S]*?\*\/|\/\/.*)*/y;
 
 /** The edit that turns a modifier off. Undefined if its source has no form that can be edited in place. */
-export function editToRemove({ word, site }: LeafSwitch): Edit | undefined {
+export function editToRemove({ word, site }: LeafSwitch): SourceEdit | undefined {
   if (!site) return undefined;
   const { file, text, node } = site;
-  const overwrite = (start: number, end: number, replacement = ''): Edit | undefined => {
+  const overwrite = (start: number, end: number, replacement = ''): SourceEdit | undefined => {
     const blank = text.slice(start, end).replace(/./g, ' ');
     const at = blank.indexOf(' '.repeat(replacement.length));
     if (at < 0) return undefined;
@@ -38,7 +38,7 @@ export function editToRemove({ word, site }: LeafSwitch): Edit | undefined {
 }
 
 /** An edit that lies inside another is dropped. */
-export function applyEdits(text: string, edits: Edit[]): string {
+export function applyEdits(text: string, edits: SourceEdit[]): string {
   const edited = new MagicString(text);
   let done = 0;
   for (const { start, end, text: replacement } of edits.toSorted((a, b) => a.start - b.start || b.end - a.end)) {

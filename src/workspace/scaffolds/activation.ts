@@ -10,7 +10,7 @@ import { createResolver } from '../../scope/modules/resolver.js';
 import { snapshotOf } from '../../scope/snapshot.js';
 import type { SourceTree } from '../../scope/source-tree.js';
 import { localImports } from '../../scope/sources.js';
-import { applyEdits, type Edit, editToRemove } from './activation-edits.js';
+import { applyEdits, editToRemove, type SourceEdit } from './activation-edits.js';
 import { createIsolationCheck } from './isolation.js';
 
 export interface ActivationOptions {
@@ -23,7 +23,7 @@ export interface ActivationOptions {
   support: Leaf[];
 }
 
-export interface Activation {
+export interface ActivationPlan {
   /** The new text of each file that needs one, by its real path. */
   texts: Map<string, string>;
   /** `grepText` is unknown for a leaf from Playwright's listing. */
@@ -38,7 +38,7 @@ export interface Activation {
 const MINDS_EXPECTED_STATUS = /(?<!\bassert)\.\s*fail\b|\bexpectedStatus\b/;
 
 /** Works out the edits that make `scaffolds` run. It writes nothing. */
-export function planActivation(options: ActivationOptions): Activation {
+export function planActivation(options: ActivationOptions): ActivationPlan {
   const { projectRoot, configDir, rules, scaffolds, support } = options;
   const tree = snapshotOf(options.tree);
   const resolver = createResolver(tree, { tsconfig: rules.tsconfig && path.resolve(configDir, rules.tsconfig) });
@@ -49,7 +49,7 @@ export function planActivation(options: ActivationOptions): Activation {
   );
   const traceOf = ({ file, titlePath }: Leaf): TracedLeaf | undefined => leavesIn(file).get(JSON.stringify(titlePath));
 
-  const edits = new Map<string, Map<number, Edit>>();
+  const edits = new Map<string, Map<number, SourceEdit>>();
   const isOwn = ({ site }: LeafSwitch): boolean => site !== undefined && !packageFolderOf(site.file);
   const remove = (switches: LeafSwitch[]): void => {
     for (const edit of switches.filter(isOwn).map(editToRemove))
@@ -69,8 +69,8 @@ export function planActivation(options: ActivationOptions): Activation {
     return undefined;
   }
 
-  const activated: Activation['activated'] = [];
-  const refused: Activation['refused'] = [];
+  const activated: ActivationPlan['activated'] = [];
+  const refused: ActivationPlan['refused'] = [];
   let dissolvesSerial = false;
   for (const leaf of scaffolds) {
     const { switches = [], grepText } = traceOf(leaf) ?? {};

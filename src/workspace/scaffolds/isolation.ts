@@ -10,7 +10,7 @@ import { holdsState } from './module-state.js';
 
 const STATELESS_BUILT_IN = /^(node:)?(assert|buffer|crypto|fs|os|path|querystring|url|util)(\/|$)/;
 
-interface Survey {
+interface ModuleState {
   holdsState: boolean;
   imports: string[];
 }
@@ -20,7 +20,7 @@ interface Survey {
  * Playwright restarts it; the others can share one worker, which is many times faster.
  */
 export function createIsolationCheck(tree: SourceTree, resolver: ProjectResolver): (specFile: string) => boolean {
-  const survey = memoize((file): Survey => {
+  const survey = memoize((file): ModuleState => {
     const text = tree.readText(file) ?? '';
     const imports: string[] = [];
     const stateful = { holdsState: true, imports: [] };

@@ -50,7 +50,9 @@ function redirectLink(file: string, mirror: Mirror): void {
 /** The submodule's work tree, else the folder in which git keeps it. */
 async function submoduleSource({ original, copy }: Mirror, folder: string): Promise<string | undefined> {
   if (fs.existsSync(path.join(original, folder, '.git'))) return path.join(original, folder);
-  const paths = await gitRecords(copy, ['config', '-z', '--file=.gitmodules', '--get-regexp', '\\.path$'], { answers: [1] });
+  const paths = await gitRecords(copy, ['config', '-z', '--file=.gitmodules', '--get-regexp', '\\.path$'], {
+    answers: [1],
+  });
   const name = paths.find((record) => record.endsWith(`\n${folder}`))?.match(/^submodule\.(.*)\.path\n/)?.[1];
   if (!name) return undefined;
   const kept = path.resolve(original, await git(original, ['rev-parse', '--git-path', `modules/${name}`]));
@@ -75,7 +77,16 @@ export async function checkOut(mirror: Mirror, commit: string): Promise<Checkout
   await mirrorRepository(mirror, 'own');
   await downloadMissing(mirror, commit);
   const whole = [...NO_HOOKS, '-c', 'core.sparseCheckout=false'];
-  await git(mirror.copy, [...whole, 'checkout', '--quiet', '--force', '--no-recurse-submodules', '--detach', commit, '--']);
+  await git(mirror.copy, [
+    ...whole,
+    'checkout',
+    '--quiet',
+    '--force',
+    '--no-recurse-submodules',
+    '--detach',
+    commit,
+    '--',
+  ]);
   const [index] = await Promise.all([
     git(mirror.copy, ['ls-files', '-z', '--stage']),
     git(mirror.copy, ['clean', '--quiet', '-ffdx']),

@@ -13,7 +13,9 @@ export async function installedWrites(folders: string[], since: number): Promise
   // A new hard link changes only the one time, and an archive may have set the other to the future.
   const isNew = ({ mtimeMs, ctimeMs }: fs.Stats): boolean => mtimeMs > since && ctimeMs > since;
   const packages = folders.flatMap((folder) =>
-    namesIn(folder).filter((name) => !isPackageCache(name)).map((name) => path.join(folder, name)),
+    namesIn(folder)
+      .filter((name) => !isPackageCache(name))
+      .map((name) => path.join(folder, name)),
   );
   for (const root of packages.filter(isFolder)) {
     const stats = fs.lstatSync(root);

@@ -8,7 +8,15 @@ import { checkOut } from './commit.js';
 import { linkNodeModules } from './node-modules.js';
 import { inCopy, type Mirror, realPath } from './paths.js';
 import { mirrorRepository } from './repository.js';
-import { difference, digestOf, readContents, stampOf, type TreeDifference, type TreeSnapshot, takeSnapshot } from './snapshot.js';
+import {
+  difference,
+  digestOf,
+  readContents,
+  stampOf,
+  type TreeDifference,
+  type TreeSnapshot,
+  takeSnapshot,
+} from './snapshot.js';
 import { isNodeModules } from './walk.js';
 import { copyWorkTree } from './work-tree.js';
 import { LARGE_FILE_MIB, listWorkTree } from './work-tree-listing.js';
@@ -69,8 +77,12 @@ export class MirroredTree {
   async snapshot(): Promise<TreeSnapshot> {
     const snapshot = await takeSnapshot(this.mirror.copy);
     const wasRewritten = (file: string, stamp: string): boolean => (this.settled.get(file)?.stamp ?? stamp) !== stamp;
-    await readContents(this.mirror.copy, snapshot, this.settled, (file, { stamp }) =>
-      !this.copied?.has(file) || this.written.has(file) || wasRewritten(file, stamp));
+    await readContents(
+      this.mirror.copy,
+      snapshot,
+      this.settled,
+      (file, { stamp }) => !this.copied?.has(file) || this.written.has(file) || wasRewritten(file, stamp),
+    );
     return snapshot;
   }
 
@@ -88,7 +100,8 @@ export class MirroredTree {
       const folder = path.dirname(file);
       if (folder !== '.' && !intact.has(folder)) return;
       const old = this.settled.get(file);
-      const isRewritten = old?.stamp !== stamp || (old.isFresh && old.content && old.content !== digestOf(path.join(copy, file)));
+      const isRewritten =
+        old?.stamp !== stamp || (old.isFresh && old.content && old.content !== digestOf(path.join(copy, file)));
       if (isRewritten || this.written.has(file) || isNodeModules(file)) return this.remove(file);
       intact.add(file);
     });
@@ -126,7 +139,10 @@ export class MirroredTree {
   private async fillFromCommit(commit: string): Promise<void> {
     const { mirror, repository } = this;
     if (repository !== mirror.original)
-      throw new LeafproofError('usage', `${mirror.original} is not a git repository that holds the project and its config.`);
+      throw new LeafproofError(
+        'usage',
+        `${mirror.original} is not a git repository that holds the project and its config.`,
+      );
     this.copied = undefined;
     const { modules, unfilled } = await checkOut(mirror, commit);
     this.modules = modules;

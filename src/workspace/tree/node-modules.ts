@@ -84,7 +84,9 @@ export async function placeMirror(original: string, parent: string): Promise<Mir
 }
 
 export function modulesAbove(folder: string): string[] {
-  return ancestors(path.dirname(folder)).map((above) => path.join(above, 'node_modules')).filter(isFolder);
+  return ancestors(path.dirname(folder))
+    .map((above) => path.join(above, 'node_modules'))
+    .filter(isFolder);
 }
 
 /** Whether an entry of node_modules is one that tools write as they run. */

@@ -48,5 +48,6 @@ export async function mirrorRepository({ original, copy }: Mirror, index: 'copie
       fs.cpSync(path.join(folder, name), at(name), { dereference: true, preserveTimestamps: true });
   };
   take(common, ['shallow', 'info/exclude']);
-  if (index === 'copied') take(own, ['index', ...fs.readdirSync(own).filter((name) => name.startsWith('sharedindex.'))]);
+  if (index === 'copied')
+    take(own, ['index', ...fs.readdirSync(own).filter((name) => name.startsWith('sharedindex.'))]);
 }

@@ -86,7 +86,12 @@ export function readContents(
  * What differs between two snapshots of `root`, of which `after` is current. A file that was written with the same
  * bytes does not, if `before` has read it or it is still as it was in the folder `original`.
  */
-export async function difference(root: string, before: TreeSnapshot, after: TreeSnapshot, original?: string): Promise<TreeDifference> {
+export async function difference(
+  root: string,
+  before: TreeSnapshot,
+  after: TreeSnapshot,
+  original?: string,
+): Promise<TreeDifference> {
   const isSame = (file: string, old: EntryState, now?: EntryState): boolean => {
     if (now?.kind !== old.kind) return false;
     if (now.stamp === old.stamp && !(old.isFresh && old.content)) return true;

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isPartFile } from '../../host/atomic-write.js';
 import { namesIn } from '../../host/files.js';
-import { memoize } from '../../model/memo.js';
 import { eachPaced } from '../../host/pace.js';
+import { memoize } from '../../model/memo.js';
 import { EVIDENCE_FOLDER } from '../../model/own-files.js';
 
 /** `file` is relative to the root of the walk. */
@@ -24,7 +24,7 @@ export function isNodeModules(file: string): boolean {
 
 /** Playwright writes beside a package.json or its config. Elsewhere `test-results` may be a page of the app. */
 function isOutput(name: string, siblings: string[]): boolean {
-  if ( name === EVIDENCE_FOLDER || isPartFile(name)) return true;
+  if (name === EVIDENCE_FOLDER || isPartFile(name)) return true;
   return DEFAULT_OUTPUTS.has(name) && siblings.some((sibling) => PACKAGE_MARKER.test(sibling));
 }
 

@@ -36,7 +36,13 @@ export async function listWorkTree(root: string, underGit: boolean, signal?: Abo
   };
   await walk(root, visit, { signal });
 
-  const needed = new Set(await withoutIgnored(root, large.map((file) => path.join(root, file)), underGit));
+  const needed = new Set(
+    await withoutIgnored(
+      root,
+      large.map((file) => path.join(root, file)),
+      underGit,
+    ),
+  );
   const leftOut: string[] = [];
   for (const file of large) {
     if (needed.has(path.join(root, file))) count(file);
