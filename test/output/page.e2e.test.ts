@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { renderPage } from '../../src/output/html/page.js';
 import { launchChromium } from '../support/chromium.js';
@@ -10,7 +11,9 @@ beforeAll(async () => {
 afterAll(() => browser?.close());
 
 /** The page, which fails the test if it logs anything, throws or asks for another file. */
-async function open(shown, source = '') {
+const open = (shown, source = '') => openHtml(renderPage(shown, { color: false, readSource: () => source }));
+
+async function openHtml(html) {
   const page = await browser.newPage();
   const trouble = [];
   for (const event of ['console', 'pageerror', 'request']) page.on(event, () => trouble.push(event));
@@ -18,7 +21,7 @@ async function open(shown, source = '') {
     await page.close();
     expect(trouble).toEqual([]);
   });
-  await page.setContent(renderPage(shown, { color: false, readSource: () => source }));
+  await page.setContent(html);
   return page;
 }
 
@@ -53,6 +56,14 @@ test('the matrix shows the gravest first, and filters by state, project and word
   await page.fill('#search', 'ITEM api.spec');
   expect(await titles(page)).toEqual(['lists items']);
   expect(await page.textContent('#shown')).toBe('1 of 3 tests');
+});
+
+test.each(['index.js', 'index.cjs'])('the script works as dist/%s has compiled it', async (file) => {
+  const { render } = createRequire(import.meta.url)(`../../dist/${file}`);
+  const page = await openHtml(await render(verdict([], { tests: [row('pays', { webkit: 'failed' })] }), 'html'));
+  await page.getByRole('button', { name: 'failed' }).click();
+  expect(await page.getByRole('button', { pressed: true }).textContent()).toBe('✗ failed 1');
+  expect(await titles(page)).toEqual(['pays']);
 });
 
 test('of 30,000 executions only those in view are drawn, down to the last', async () => {

@@ -3,6 +3,7 @@ import { placeName } from '../../model/text/place-name.js';
 import type { ResultState, TestRow } from '../../model/verdict.js';
 import { projectName } from '../wording.js';
 import { Markup, markup } from './markup.js';
+import type { MatrixData } from './script.js';
 
 /** The gravest first, which is also the order of the rows. */
 const STATES: Record<ResultState, string> = {
@@ -19,7 +20,7 @@ export function matrixSection(tests: TestRow[]): Markup | false {
   if (tests.length === 0) return false;
   const projects = [...new Set(tests.flatMap(({ results }) => Object.keys(results)))];
   const states = Object.keys(STATES);
-  const rows = tests.map((test) => {
+  const rows = tests.map((test): MatrixData['rows'][number] => {
     const results = new Map(Object.entries(test.results));
     return [
       inertLine(test.titlePath.join(' › ')),
@@ -27,7 +28,7 @@ export function matrixSection(tests: TestRow[]): Markup | false {
       projects.map((project) => states.indexOf(results.get(project) ?? '')),
     ];
   });
-  const data = { states: Object.entries(STATES), projects: projects.map(projectName).map(inertLine), rows };
+  const data: MatrixData = { states: Object.entries(STATES), projects: projects.map(projectName).map(inertLine), rows };
   return markup`
 <section id="tests"><h2>Tests</h2>
 <div class="controls">
