@@ -1,8 +1,10 @@
 import { judge } from '../checks/judge.js';
 import { judgeLanes } from '../checks/lanes/judge-lanes.js';
 import { configPath } from '../host/playwright.js';
+import { lazyRedact } from '../host/redactor.js';
 import type { Run } from '../model/evidence.js';
 import { holds } from '../model/paths.js';
+import { redactVerdict } from '../output/redact-verdict.js';
 import { screenFor } from '../output/screen.js';
 import { renderVerdict } from '../output/terminal.js';
 import { openProject } from '../project/project.js';
@@ -23,10 +25,13 @@ export async function judgeInReporter(
     config: configPath(config),
     ...(run?.listing && { allowDynamic: true }),
   });
-  const verdict = await (lane === undefined ? judge : judgeLanes)(project, run ? [run] : [], { lane });
-  const annotations = process.env.GITHUB_ACTIONS === 'true' ? await tellGitHub(verdict, project.root) : '';
+  const judged = await (lane === undefined ? judge : judgeLanes)(project, run ? [run] : [], { lane });
+  const redact = lazyRedact({ folder: project.root });
+  const verdict = redactVerdict(judged, redact);
+  const annotations =
+    process.env.GITHUB_ACTIONS === 'true' ? await tellGitHub(verdict, { projectRoot: project.root, redact }) : '';
   return {
     failed: verdict.outcome === 'failed',
-    text: annotations + renderVerdict(verdict, screenFor(process.stderr, project.root)),
+    text: annotations + renderVerdict(verdict, screenFor(process.stderr, project.root, redact)),
   };
 }

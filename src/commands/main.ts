@@ -1,8 +1,9 @@
 import os from 'node:os';
+import { inspect } from 'node:util';
 import { CommanderError } from 'commander';
 import { LeafproofError } from '../model/errors.js';
 import { buildProgram } from './program.js';
-import { checkReportFiles } from './report-files.js';
+import { reportFiles } from './report-files.js';
 
 const USAGE_EXIT = 2;
 const AGENT_EXIT = 3;
@@ -15,13 +16,14 @@ function abortOnSignals(): AbortSignal {
   return controller.signal;
 }
 
-function exitCodeFor(error: unknown): number {
+async function exitCodeFor(error: unknown, projectRoot: string): Promise<number> {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE_EXIT;
   const signal = SIGNALS.find((name) => name === error);
   if (signal) return 128 + os.constants.signals[signal];
   // A refused file is the user's to fix too. Anything else is leafproof's own fault, and keeps its stack.
   const expected = error instanceof LeafproofError || (error instanceof Error && 'syscall' in error);
-  console.error(expected ? `leafproof: ${error.message}` : error);
+  const { lazyRedact } = await import('../host/redactor.js');
+  console.error(lazyRedact({ folder: projectRoot })(expected ? `leafproof: ${error.message}` : inspect(error)));
   return error instanceof LeafproofError && error.code === 'agent' ? AGENT_EXIT : USAGE_EXIT;
 }
 
@@ -30,8 +32,11 @@ export async function main(words: string[]): Promise<number> {
   const split = words[0] === 'run' ? words.indexOf('--') : -1;
   const [own, passedOn] = split < 0 ? [words, []] : [words.slice(0, split), words.slice(split + 1)];
   let exitCode = 0;
+  let projectRoot = '.';
   const program = buildProgram(async (command, load) => {
-    checkReportFiles(command.opts());
+    // Refuses a report that cannot be written, before a long run is spent on it.
+    reportFiles(command.opts());
+    projectRoot = command.opts().projectRoot ?? projectRoot;
     const [handler, { progressOn }] = await Promise.all([load(), import('../output/progress.js')]);
     const progress = progressOn(process.stderr);
     const signal = abortOnSignals();
@@ -43,5 +48,8 @@ export async function main(words: string[]): Promise<number> {
       },
     );
   });
-  return program.parseAsync(own, { from: 'user' }).then(() => exitCode, exitCodeFor);
+  return program.parseAsync(own, { from: 'user' }).then(
+    () => exitCode,
+    (error) => exitCodeFor(error, projectRoot),
+  );
 }

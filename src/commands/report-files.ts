@@ -2,42 +2,50 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { LeafproofError } from '../model/errors.js';
 import { isOwnFile } from '../model/own-files.js';
-import { relativePath } from '../model/paths.js';
+import { ancestors, relativePath } from '../model/paths.js';
+import { isReport } from '../output/recognise.js';
 import type { Format } from '../output/render.js';
 import type { OutputFlags } from './invocation.js';
 
-type ReportFlags = Pick<OutputFlags, 'report' | 'projectRoot'>;
+type ReportFlags = Pick<OutputFlags, 'report' | 'projectRoot'> & { story?: string; evidence?: string[] };
 
 const FORMATS: Record<string, Format> = { '.json': 'json', '.md': 'markdown', '.sarif': 'sarif', '.html': 'html' };
 
-/** The files that --report names, each with the format of its extension. */
-export function reportFiles({ report = [], projectRoot = '.' }: ReportFlags): { file: string; format: Format }[] {
-  return report.map((named) => {
-    const format = FORMATS[path.extname(named.toLowerCase().replace(/\.sarif\.json$/, '.sarif'))];
-    if (format) return { file: path.resolve(projectRoot, named), format };
-    throw new LeafproofError(
-      'usage',
-      `--report ${named}: the name must end in one of ${Object.keys(FORMATS).join(', ')}.`,
-    );
-  });
+function nearestExisting(file: string): string {
+  return ancestors(file).find((each) => fs.existsSync(each)) ?? file;
 }
 
-/** Refuses a report that cannot be written, before a long run is spent on it. */
-export function checkReportFiles(flags: ReportFlags): void {
-  for (const { file } of reportFiles(flags)) {
-    if (isOwnFile(relativePath(flags.projectRoot ?? '.', file)))
-      throw new LeafproofError(
-        'usage',
-        `--report cannot write ${file}: leafproof would read it as evidence or settings.`,
-      );
-    let existing = file;
-    while (!fs.existsSync(existing) && existing !== path.dirname(existing)) existing = path.dirname(existing);
-    const isFolder = fs.statSync(existing).isDirectory();
-    if (isFolder === (existing === file))
-      throw new LeafproofError(
-        'usage',
-        `--report cannot write ${file}: ${existing} is a ${isFolder ? 'folder' : 'file'}.`,
-      );
-    fs.accessSync(existing, fs.constants.W_OK);
-  }
+/** The same path for every way to name a file, whether or not it exists yet. */
+function withoutLinks(file: string): string {
+  const existing = nearestExisting(file);
+  return path.join(fs.realpathSync.native(existing), path.relative(existing, file));
+}
+
+function obstacleTo(file: string, { projectRoot = '.', story, evidence = [] }: ReportFlags): string | undefined {
+  const root = withoutLinks(path.resolve(projectRoot));
+  if (isOwnFile(relativePath(root, file))) return 'leafproof would read it as evidence or settings';
+  const inputs = [story ?? [], evidence].flat().map((named) => withoutLinks(path.resolve(projectRoot, named)));
+  if (inputs.includes(file)) return 'this command reads it';
+
+  const existing = nearestExisting(file);
+  const stats = fs.statSync(existing);
+  if (existing !== file) return stats.isDirectory() ? undefined : `${existing} is a file`;
+  if (!stats.isFile()) return `it is ${stats.isDirectory() ? 'a folder' : 'a pipe or a device'}`;
+  // An empty file, as mktemp makes, has nothing to lose.
+  if (stats.size === 0 || isReport(new TextDecoder().decode(fs.readFileSync(file)))) return undefined;
+  return 'it exists and is not a leafproof report. Choose another name, or delete it';
+}
+
+/** The files that --report names, each with the format of its extension. Throws if any of them may not be written. */
+export function reportFiles(flags: ReportFlags): { file: string; format: Format }[] {
+  return (flags.report ?? []).map((named) => {
+    const format = FORMATS[path.extname(named.toLowerCase().replace(/\.sarif\.json$/, '.sarif'))];
+    const extensions = Object.keys(FORMATS).join(', ');
+    if (!format) throw new LeafproofError('usage', `--report ${named}: the name must end in one of ${extensions}.`);
+    const file = withoutLinks(path.resolve(flags.projectRoot ?? '.', named));
+    const obstacle = obstacleTo(file, flags);
+    if (obstacle) throw new LeafproofError('usage', `--report cannot write ${named}: ${obstacle}.`);
+    fs.accessSync(nearestExisting(file), fs.constants.W_OK);
+    return { file, format };
+  });
 }

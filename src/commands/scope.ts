@@ -1,4 +1,5 @@
 import { extractScope, type ScopeOptions } from '../checks/scope.js';
+import { lazyRedact } from '../host/redactor.js';
 import { LeafproofError } from '../model/errors.js';
 import { type Invocation, type OutputFlags, optionsOf } from './invocation.js';
 import { printJson, printVerdict } from './print.js';
@@ -21,7 +22,8 @@ export async function scopeCommand(
       import('../output/scope-listing.js'),
       import('../output/screen.js'),
     ]);
-    process.stdout.write(renderScope(inventory, screenFor(process.stdout, flags.projectRoot ?? '.')));
+    const folder = flags.projectRoot ?? '.';
+    process.stdout.write(renderScope(inventory, screenFor(process.stdout, folder, lazyRedact({ folder }))));
   }
   return 0;
 }

@@ -6,6 +6,7 @@ import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
 import { commandLine } from '../checks/init/command-line.js';
 import { type VerifyOptions, verify } from '../checks/verify.js';
+import { lazyRedact } from '../host/redactor.js';
 import { messageOf } from '../model/errors.js';
 import { parseJson } from '../model/json.js';
 import { inertLine } from '../model/text/inert.js';
@@ -57,7 +58,8 @@ async function problemsOf(invocation: Invocation<StopHookFlags>, projectRoot: st
     invocation.signal.throwIfAborted();
     return `The check could not run: ${messageOf(error)}`.split('\n').slice(0, MAX_GROUPS);
   });
-  return lines.map((line) => inertLine(shorten(line, MAX_LINE)));
+  const redact = lazyRedact({ folder: projectRoot });
+  return lines.map((line) => inertLine(shorten(redact(line), MAX_LINE)));
 }
 
 /** Whether the session may be blocked once more. Each block adds a byte to `tally`. */

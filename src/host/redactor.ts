@@ -84,3 +84,12 @@ export function createRedactor(sources: SecretSources): Redactor {
     },
   };
 }
+
+/** Reads no file until there is a text to redact, so that a passing run pays nothing. */
+export function lazyRedact(sources: SecretSources): Redactor['redact'] {
+  let redactor: Redactor | undefined;
+  return (text) => {
+    redactor ??= createRedactor(sources);
+    return redactor.redact(text);
+  };
+}

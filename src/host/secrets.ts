@@ -10,7 +10,7 @@ const SECRET_WORD =
   /secret|token|passw|passphrase|credential|api[-_]?key|private|(^|[-_])(key|pass|pw|pat|dsn|pin|salt)([-_]\d+)?$|[-_]pwd$|auth(?!or)|authorization|cookie/i;
 /** `AUTH_URL` and `TOKEN_FILE` say where a secret is used or kept. */
 const ABOUT_A_SECRET =
-  /[-_](ur[il]|host|domain|file|path|dir|sock|name|user(name)?|email|provider|mode|type|header|enabled|ttl|length)$/i;
+  /[-_](ur[il]|host|domain|file|path|dir|sock|name|user(name)?|email|provider|mode|type|header|enabled|ttl|length|expiry|expires(_in)?|timeout|strategy|method)$/i;
 /** Defaults and switches. They protect nothing, and are ordinary words in any text. */
 const COMMON_VALUE =
   /^(true|false|yes|off|none|null|(en|dis)abled|localhost|dev(elopment)?|test(ing)?|example|dummy|changeme|password|secret|token|admin|root|user|postgres|mysql|redis|[01])$/i;

@@ -25,7 +25,8 @@ export function codeFrame(place: TitledPlace, screen: Screen): string[] {
   if (marked === undefined) return [];
 
   const startLine = Math.max(place.line - 1, 1);
-  const excerpt = lines.slice(startLine - 1, place.line + 1).map((line) => inertLine(shorten(line, MAX_WIDTH)));
+  const shown = (line: string): string => inertLine(shorten(screen.redact?.(line) ?? line, MAX_WIDTH));
+  const excerpt = lines.slice(startLine - 1, place.line + 1).map(shown);
   // Escaping lengthens the text before the marker.
   const column = place.column > MAX_WIDTH ? 0 : inertLine(marked.slice(0, place.column - 1)).length + 1;
   const options = { startLine, forceColor: screen.color };

@@ -13,6 +13,8 @@ export interface RenderOptions {
   projectRoot?: string;
   /** The base of the paths in `github` and `sarif`. Default: `GITHUB_WORKSPACE`, or else the project root. */
   repositoryRoot?: string;
+  /** Hides secrets in each line of a code frame. */
+  redact?: (text: string) => string;
 }
 
 /** `folder` is the project root, relative to the repository's. */
@@ -36,7 +38,7 @@ export async function render(verdict: Verdict, format: Format, options: RenderOp
     throw new LeafproofError('usage', `There is no format "${format}". Use ${Object.keys(RENDERERS).join(', ')}.`);
   const { projectRoot = '.', repositoryRoot = process.env.GITHUB_WORKSPACE || projectRoot } = options;
   const folder = relativePath(withoutLinks(repositoryRoot), withoutLinks(projectRoot));
-  return (await RENDERERS[format]())(verdict, plainScreen(projectRoot), folder);
+  return (await RENDERERS[format]())(verdict, plainScreen(projectRoot, options.redact), folder);
 }
 
 function withoutLinks(folder: string): string {

@@ -6,14 +6,16 @@ export interface Screen {
   color: boolean;
   /** The text of a file, named relative to the project root, if it can be read. */
   readSource(file: string): string | undefined;
+  /** Hides secrets in a line of source. */
+  redact?: (text: string) => string;
 }
 
-export function plainScreen(projectRoot: string): Screen {
-  return { color: false, readSource: (file) => readSource(path.resolve(projectRoot, file)) };
+export function plainScreen(projectRoot: string, redact?: Screen['redact']): Screen {
+  return { color: false, redact, readSource: (file) => readSource(path.resolve(projectRoot, file)) };
 }
 
-export function screenFor(stream: NodeJS.WriteStream, projectRoot: string): Screen {
-  return { ...plainScreen(projectRoot), color: wantsColor(stream) };
+export function screenFor(stream: NodeJS.WriteStream, projectRoot: string, redact?: Screen['redact']): Screen {
+  return { ...plainScreen(projectRoot, redact), color: wantsColor(stream) };
 }
 
 /** Whether the stream understands escape codes. */

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { TestError } from '@playwright/test/reporter';
-import { createRedactor, type Redactor } from '../host/redactor.js';
+import { lazyRedact } from '../host/redactor.js';
 
 const MAX_LENGTH = 2_000;
 
@@ -22,15 +22,12 @@ export function errorTextCleaner(
   options: unknown[] = [],
   folder = configDir,
 ): (text: string) => string {
-  // Made at the first error, so that a passing run reads no .env file.
-  let redactor: Redactor | undefined;
+  const redact = lazyRedact({ folder, options });
   return (text) => {
-    redactor ??= createRedactor({ folder, options });
     const withoutLog = text
       .replace(/(?<!\n)\n+Call log:\n[\s\S]*/i, '')
       .replace(/\n +at .*(:\d+:\d+\)?|\(<anonymous>\))$/gm, '');
-    const clean = redactor
-      .redact(withoutLog)
+    const clean = redact(withoutLog)
       .replaceAll(`${configDir}${path.sep}`, '')
       .replace(/(?<=:\/\/)[^\s/@:]*:[^\s/@]+@/g, '[redacted]@')
       .trim();

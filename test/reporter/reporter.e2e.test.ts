@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { filtersOf, parsePlaywrightArgs, snapshotOptionOf } from '../../src/reporter/playwright-args.js';
 import { config, IMPORT, Project, rows } from '../support/project.js';
 
 const PASSING = `${IMPORT}test('adds', () => { expect(2 + 3).toBe(5); });\n`;
@@ -58,14 +57,15 @@ test('retries', () => { expect(test.info().retry).toBe(1); });
         'playwright.config.ts': config(
           "use: { extraHTTPHeaders: { 'x-team': 'Bearer header-value-1' }, httpCredentials: { username: 'u', password: 'hunter-two' } }",
         ),
-        'tests/a.spec.ts': `${IMPORT}test('leaks', () => { expect([process.env.SHOP_TOKEN, 'header-value-1', 'hunter-two', 'db://me:pw-in-url@host']).toEqual([]); });`,
+        '.env': 'ODD=odd_value_123\n',
+        'tests/a.spec.ts': `${IMPORT}test('leaks', () => { process.loadEnvFile('.env'); expect([process.env.ODD, process.env.SHOP_TOKEN, 'header-value-1', 'hunter-two', 'db://me:pw-in-url@host']).toEqual([]); });`,
       },
       onTestFinished,
     );
     await project.record([], { SHOP_TOKEN: 'token-value-1' });
     const text = JSON.stringify(runsIn(project));
-    expect(text).toContain('[redacted]');
-    expect(text).not.toMatch(/token-value-1|header-value-1|hunter-two|pw-in-url/);
+    for (const name of ['ODD', 'SHOP_TOKEN', 'x-team', 'password']) expect(text).toContain(`[${name}]`);
+    expect(text).not.toMatch(/odd_value|token-value-1|header-value-1|hunter-two|pw-in-url/);
   });
 
   it('records once when attached twice, and nothing under --list', async ({ onTestFinished }) => {
@@ -154,31 +154,5 @@ test('retries', () => { expect(test.info().retry).toBe(1); });
     await project.record(['--repeat-each=1']);
     expect(runsIn(project)[0].rules.projects).toMatchObject([{ repeatEach: 2, respectGitIgnore: true }]);
     expect(project.read('loads.txt')).toBe('x');
-  });
-});
-
-describe("Playwright's arguments", () => {
-  it.each([
-    ['', []],
-    ['-j 2 --reporter dot --retries=1 -x --shard 1/2 -c e2e --headed', []],
-    ['-u all --shuffle 5', []],
-    ['-g a', ['--grep=a']],
-    ['-xga', ['--grep=a']],
-    ['cart --project b a --grep-invert=x', ['--grep-invert=x', '--project=a', '--project=b', 'cart']],
-    ['--project=a cart', ['--project=a', 'cart']],
-    ['--only-changed --last-failed', ['--last-failed', '--only-changed']],
-  ])('%s filters by %j', (words, filters) => {
-    expect(filtersOf(parsePlaywrightArgs(words.split(' ').filter(Boolean)))).toEqual(filters);
-  });
-
-  it.each([
-    ['-u', '--update-snapshots'],
-    ['-xu', '--update-snapshots'],
-    ['--update-snapshots=missing', '--update-snapshots'],
-    ['--ignore-snapshots', '--ignore-snapshots'],
-    ['--update-snapshots none', undefined],
-    ['--grep -u', undefined],
-  ])('%s spoils snapshots: %s', (words, option) => {
-    expect(snapshotOptionOf(parsePlaywrightArgs(words.split(' ')))).toBe(option);
   });
 });

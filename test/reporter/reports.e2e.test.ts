@@ -61,7 +61,7 @@ describe.concurrent("other reporters' evidence", { timeout: 180_000 }, () => {
     for (const format of namesSecrets ? ['json', 'blob'] : ['blob']) {
       const verdict = await verify(project, format);
       expect(verdict.failure).toBe('tests-failed');
-      expect(verdict.findings[0].detail).toContain('Received: "[redacted]"');
+      expect(verdict.findings[0].detail).toContain('Received: "[password]"');
     }
   });
 
