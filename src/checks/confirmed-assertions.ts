@@ -1,17 +1,23 @@
 import path from 'node:path';
-import type { Evidence, Execution, Failure, Run } from '../model/evidence.js';
+import type { Attempt, Evidence, Execution, Failure, Run } from '../model/evidence.js';
 import { holds, isWithin } from '../model/paths.js';
 import type { Project } from '../project/project.js';
-import { siteFinder } from '../scope/assertion-sites.js';
+
+function hasNodeAssertFailure(item: Evidence): item is Run {
+  const hasOne = ({ failures }: Attempt): boolean => failures.some(({ cause }) => cause === 'node-assert');
+  return 'executions' in item && item.executions.some(({ attempts }) => attempts.some(hasOne));
+}
 
 /**
  * A `node:assert` failure is known only by its text. This makes it an `exception` unless it was raised by a
  * `node:assert` call in test code: it may be an imitation, or the product's own precondition.
  */
-export function withConfirmedAssertions(
+export async function withConfirmedAssertions(
   evidence: Evidence[],
   { root, config }: Pick<Project, 'root' | 'config'>,
-): Evidence[] {
+): Promise<Evidence[]> {
+  if (!evidence.some(hasNodeAssertFailure)) return evidence;
+  const { siteFinder } = await import('../scope/assertion-sites.js');
   const sites = siteFinder(config.dir);
   const confirm = (run: Run): Run => {
     const testDirs = run.rules.projects
@@ -35,5 +41,5 @@ export function withConfirmedAssertions(
     }));
     return { ...run, executions };
   };
-  return evidence.map((item) => ('executions' in item ? confirm(item) : item));
+  return evidence.map((item) => (hasNodeAssertFailure(item) ? confirm(item) : item));
 }

@@ -1,6 +1,5 @@
 import type { Verdict } from '../model/verdict.js';
 import { openProject, type ProjectOptions } from '../project/project.js';
-import { staticVerdict } from '../reconcile/verdict.js';
 import { type ReviewOptions, reviewed } from './review.js';
 
 export interface DiffOptions extends ProjectOptions, Pick<ReviewOptions, 'approved'> {
@@ -13,5 +12,5 @@ export interface DiffOptions extends ProjectOptions, Pick<ReviewOptions, 'approv
  * @throws LeafproofError for bad options or settings, an unknown ref, a shallow clone, or a config that does not load.
  */
 export async function diff(options: DiffOptions): Promise<Verdict> {
-  return reviewed(await openProject(options), options, async () => staticVerdict([]));
+  return reviewed(await openProject(options), options, async () => ({ static: true }));
 }

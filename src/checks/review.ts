@@ -1,9 +1,11 @@
 import { LeafproofError } from '../model/errors.js';
 import type { Verdict } from '../model/verdict.js';
 import type { Project } from '../project/project.js';
-import { withProblems } from '../reconcile/verdict.js';
-import { type Check, updatingBaseline, withBaseline } from './baseline.js';
-import type { JudgeOptions, ModeOptions } from './judge.js';
+import { addFacts, type Facts } from '../reconcile/facts.js';
+import { staleBaselineProblems } from '../reconcile/rules/baseline.js';
+import { verdictOf } from '../reconcile/verdict.js';
+import { baselineOf, rewriteBaseline } from './baseline.js';
+import { type JudgeOptions, type ModeOptions, policyOf } from './judge.js';
 
 export interface ReviewOptions {
   /** A git ref. Also fail on tests that were removed, parked or weakened since the merge base with it. */
@@ -14,23 +16,32 @@ export interface ReviewOptions {
   updateBaseline?: boolean;
 }
 
-/** Runs `check` under the baseline and, with `since`, under the rules of the merge base. */
-export async function reviewed(
-  project: Project,
-  options: ReviewOptions & JudgeOptions & ModeOptions,
-  check: Check,
-): Promise<Verdict> {
-  const { since, approved = false, updateBaseline, lane, projects, only, mode } = options;
-  const isNarrowed = Boolean(lane || projects?.length || only || mode === 'red');
+/** With `since`: the project under the settings and baseline that the change may use, and the change's own facts. */
+async function underReview(given: Project, options: ReviewOptions): Promise<{ project: Project; change: Facts }> {
+  const { since, approved = false, updateBaseline } = options;
   if (since === undefined) {
     if (approved) throw new LeafproofError('usage', '--approved needs --since.');
-    return (updateBaseline ? updatingBaseline : withBaseline)(project, check, isNarrowed);
+    return { project: given, change: {} };
   }
   if (updateBaseline) throw new LeafproofError('usage', '--update-baseline and --since exclude each other.');
-
   const { reviewChange } = await import('./review-change.js');
-  const { ruled, problems, compared, note } = await reviewChange(project, since, approved);
-  const verdict = await withBaseline(ruled, check, isNarrowed);
-  const counted = { ...verdict, counts: { ...verdict.counts, compared }, notes: [...verdict.notes, note] };
-  return withProblems(counted, problems, { severity: ruled.settings.severity }, approved);
+  const { ruled: project, problems, compared, note } = await reviewChange(given, since, approved);
+  return { project, change: { changeProblems: problems, counts: { compared }, notes: [note] } };
+}
+
+/** Judges the facts that `gather` gives under the baseline and, with `since`, under the rules of the merge base. */
+export async function reviewed(
+  given: Project,
+  options: ReviewOptions & JudgeOptions & ModeOptions,
+  gather: (project: Project) => Promise<Facts>,
+): Promise<Verdict> {
+  const { project, change } = await underReview(given, options);
+  const facts = await gather(project);
+  const policy = { ...policyOf(project, options), approved: options.approved };
+  if (options.updateBaseline) {
+    const note = rewriteBaseline(project, facts, policy);
+    return verdictOf(addFacts(facts, { notes: [note] }), { ...policy, baseline: 'all' });
+  }
+  const stale = staleBaselineProblems(baselineOf(project), facts, policy);
+  return verdictOf(addFacts(facts, { problems: stale }, change), policy);
 }

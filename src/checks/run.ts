@@ -1,11 +1,8 @@
 import { LeafproofError } from '../model/errors.js';
 import type { Verdict } from '../model/verdict.js';
-import { hasLanes } from '../project/lanes.js';
 import { openProject } from '../project/project.js';
-import { parsePlaywrightArgs, pathFilters } from '../reporter/playwright-args.js';
-import { record } from '../workspace/record.js';
-import { type JudgeOptions, judge } from './judge.js';
-import { judgeLanes } from './lanes/judge-lanes.js';
+import { parsePlaywrightArgs } from '../reporter/playwright-args.js';
+import { gatherLaneFacts, type JudgeOptions } from './judge.js';
 import { recordLanes } from './lanes/run-lanes.js';
 import { type ReviewOptions, reviewed } from './review.js';
 
@@ -22,18 +19,12 @@ export interface RunOptions extends JudgeOptions, Omit<ReviewOptions, 'updateBas
  * @throws LeafproofError for bad options, settings or Playwright arguments, or a config that does not load.
  */
 export async function run(options: RunOptions = {}): Promise<Verdict> {
-  const { playwrightArgs = [], projects = [], output } = options;
+  const { playwrightArgs = [], output } = options;
   const given = parsePlaywrightArgs(playwrightArgs);
   const givenConfig = given.options.get('--config')?.[0];
   if (givenConfig && options.config) throw new LeafproofError('usage', 'Name the config once, with --config.');
   const project = await openProject({ ...options, config: options.config ?? givenConfig });
-  // Playwright joins filters of one sort with "or", so adding ours to the user's would widen the run.
-  const files =
-    given.files.length > 0 || project.paths.some((each) => /^\.\.?($|\/)/.test(each)) ? [] : pathFilters(project.paths);
-  const named = given.options.has('--project') ? [] : projects.map((name) => `--project=${name}`);
-  return reviewed(project, options, async (ruled) =>
-    hasLanes(ruled)
-      ? judgeLanes(ruled, await recordLanes(ruled, options, playwrightArgs, output), options)
-      : judge(ruled, await record(ruled, [...files, ...named, ...playwrightArgs], output), options),
+  return reviewed(project, options, async (trusted) =>
+    gatherLaneFacts(trusted, await recordLanes(trusted, options, playwrightArgs, output), options),
   );
 }

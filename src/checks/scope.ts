@@ -1,17 +1,18 @@
 import { repositoryRoot } from '../host/git.js';
-import { locateConfig } from '../host/playwright.js';
+import { configPath, locateConfig } from '../host/playwright.js';
 import { trackedHashes } from '../host/work-tree.js';
-import type { Run } from '../model/evidence.js';
+import type { Evidence, Run } from '../model/evidence.js';
 import type { Inventory } from '../model/inventory.js';
+import { selectLane } from '../model/lane-selection.js';
 import { laneNamed } from '../model/lanes.js';
 import { rebaser } from '../model/rebase.js';
 import type { Rules } from '../model/rules.js';
 import { openLane, requireProjects } from '../project/lanes.js';
 import { openProject, type Project, type ProjectOptions, playwrightIn } from '../project/project.js';
-import { selectLane } from '../reconcile/lanes/membership.js';
 import { loadRules } from '../reporter/listing.js';
 import { withHashesOf } from '../reporter/recorded-sources.js';
 import { diskTree } from '../scope/source-tree.js';
+import { hashText } from '../scope/sources.js';
 import { rejectingComputed, withListed } from './dynamic.js';
 
 /** `runs` are the runs to be judged, whose listings --allow-dynamic prefers. */
@@ -50,6 +51,25 @@ export async function inventoryOf(
   project.signal?.throwIfAborted();
   if (project.literalOnly) return rejectingComputed(complete);
   return project.allowDynamic ? withListed(complete, project, runs) : complete;
+}
+
+/** The finished runs of this project's config that the reporter recorded, oldest first. */
+function recordedRuns({ config }: Project, evidence: Evidence[]): Run[] {
+  return evidence
+    .filter((item): item is Run => 'rules' in item && item.configFile === config.file)
+    .sort((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt));
+}
+
+/** The run's own rules spare this job the run's environment. They hold only while the config is the same. */
+function recordedRules({ config }: Project, runs: Run[]): Rules | undefined {
+  const hash = config.file && hashText(diskTree.readText(configPath(config)) ?? '');
+  return runs.findLast((run) => run.importedFrom || !config.file || run.sources[config.file] === hash)?.rules;
+}
+
+/** The inventory to judge `evidence` against. */
+export function inventoryFor(project: Project, evidence: Evidence[]): Promise<Inventory> {
+  const runs = recordedRuns(project, evidence);
+  return inventoryOf(project, recordedRules(project, runs) ?? loadRules(playwrightIn(project)), runs);
 }
 
 export interface ScopeOptions extends ProjectOptions {

@@ -5,12 +5,12 @@ import { LeafproofError } from '../model/errors.js';
 import type { Evidence } from '../model/evidence.js';
 import { relativePath } from '../model/paths.js';
 import type { Verdict } from '../model/verdict.js';
-import { hasLanes, openLanes } from '../project/lanes.js';
+import { openLanes, withoutLanes } from '../project/lanes.js';
 import { openProject, type Project } from '../project/project.js';
 import { evidenceFolder } from '../reporter/evidence-folder.js';
 import { readEvidenceAt, readFilesAt } from '../reporter/read-evidence.js';
-import { type JudgeOptions, judge, type ModeOptions } from './judge.js';
-import { judgeLanes } from './lanes/judge-lanes.js';
+import { withConfirmedAssertions } from './confirmed-assertions.js';
+import { gatherLaneFacts, type JudgeOptions, type ModeOptions } from './judge.js';
 import { type ReviewOptions, reviewed } from './review.js';
 
 export interface VerifyOptions extends JudgeOptions, ModeOptions, ReviewOptions {
@@ -50,26 +50,27 @@ function recordedEvidence(root: string, configs: ConfigLocation[]): Evidence[] {
   return own.length > 0 ? own : all;
 }
 
-/** A red run ignores lanes. */
-function usesLanes(project: Project, { mode, lane }: VerifyOptions): boolean {
-  if (mode === 'red' && lane !== undefined)
-    throw new LeafproofError('usage', '--mode red and --lane exclude each other.');
-  return mode !== 'red' && hasLanes(project);
-}
-
-async function evidenceOf(project: Project, options: VerifyOptions): Promise<Evidence[]> {
-  const lanes = usesLanes(project, options) ? openLanes(project) : [];
+async function evidenceAsWritten(project: Project, options: VerifyOptions): Promise<Evidence[]> {
+  const lanes = openLanes(project);
   const targets = (options.evidence ?? project.settings.evidence)?.map((target) => path.resolve(project.root, target));
-  if (!targets)
-    return recordedEvidence(
-      project.root,
-      lanes.length > 0 ? lanes.map((lane) => lane.project.config) : [project.config],
-    );
+  const configs = lanes.map((lane) => lane.project.config);
+  if (!targets) return recordedEvidence(project.root, configs);
   const { evidence, reports } = readFilesAt(targets, project.root);
   if (reports.length === 0) return evidence;
   const { importReports } = await import('./import-reports.js');
   const reported = lanes.find(({ name }) => name === options.lane)?.project ?? project;
   return [...evidence, ...(await importReports(reported, reports, options.mode === 'red'))];
+}
+
+async function evidenceOf(project: Project, options: VerifyOptions): Promise<Evidence[]> {
+  return withConfirmedAssertions(await evidenceAsWritten(project, options), project);
+}
+
+/** A red run ignores lanes. */
+function inMode(project: Project, { mode, lane }: VerifyOptions): Project {
+  if (mode !== 'red') return project;
+  if (lane !== undefined) throw new LeafproofError('usage', '--mode red and --lane exclude each other.');
+  return withoutLanes(project);
 }
 
 /**
@@ -80,7 +81,7 @@ async function evidenceOf(project: Project, options: VerifyOptions): Promise<Evi
 export async function readEvidence(
   options: Pick<VerifyOptions, 'projectRoot' | 'config' | 'evidence' | 'mode' | 'env' | 'signal'> = {},
 ): Promise<Evidence[]> {
-  return evidenceOf(await openProject(options), options);
+  return evidenceOf(inMode(await openProject(options), options), options);
 }
 
 /**
@@ -88,7 +89,9 @@ export async function readEvidence(
  * @throws LeafproofError for bad options or settings, or a config that does not load.
  */
 export async function verify(options: VerifyOptions = {}): Promise<Verdict> {
-  return reviewed(await openProject(options), options, async (project) =>
-    (usesLanes(project, options) ? judgeLanes : judge)(project, await evidenceOf(project, options), options),
-  );
+  return reviewed(await openProject(options), options, async (given) => {
+    const project = inMode(given, options);
+    const active = options.active || undefined;
+    return gatherLaneFacts(project, await evidenceOf(project, options), { ...options, active });
+  });
 }

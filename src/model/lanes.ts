@@ -5,6 +5,13 @@ import type { Lane, Settings } from './settings.js';
 /** Environment variables as the source is read with them. `undefined` is a variable known to be unset. */
 export type Constants = Record<string, string | undefined>;
 
+/** What a check is limited to, besides paths. */
+export interface Narrowing {
+  lane?: string;
+  /** Names, as given to --project. */
+  projects?: string[];
+}
+
 export function laneNamed({ lanes = {} }: Settings, name: string): Lane {
   const lane = Object.hasOwn(lanes, name) ? lanes[name] : undefined;
   if (lane) return lane;

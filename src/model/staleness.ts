@@ -8,17 +8,18 @@ export interface SourceState {
   tracked?: Hashes;
 }
 
-export type Change =
-  'changed during the run' | 'changed after the run' | 'added after the run' | 'removed after the run';
+/** Words that follow "the file". */
+export type StaleReason =
+  'changed during the run' | 'changed after the run' | 'was added after the run' | 'was removed after the run';
 
 /** The files in which `now` is not what `run` saw. Both must give paths from the same folder. */
-export function changesSince(run: Run, now: SourceState): Map<string, Change> {
-  const changes = new Map<string, Change>();
+export function changesSince(run: Run, now: SourceState): Map<string, StaleReason> {
+  const changes = new Map<string, StaleReason>();
   const optional = new Set(run.git?.ignoredSources);
   for (const [file, hash] of Object.entries(run.sources)) {
     if (Object.hasOwn(now.sources, file)) {
       if (now.sources[file] !== hash) changes.set(file, 'changed after the run');
-    } else if (!optional.has(file)) changes.set(file, 'removed after the run');
+    } else if (!optional.has(file)) changes.set(file, 'was removed after the run');
   }
 
   if (run.git && now.tracked) {
@@ -26,10 +27,10 @@ export function changesSince(run: Run, now: SourceState): Map<string, Change> {
     for (const [file, hash] of Object.entries(now.tracked)) {
       if (Object.hasOwn(run.sources, file) && Object.hasOwn(now.sources, file)) continue;
       const seen = [tracked, untracked].find((hashes) => Object.hasOwn(hashes, file))?.[file];
-      if (seen !== hash) changes.set(file, seen ? 'changed after the run' : 'added after the run');
+      if (seen !== hash) changes.set(file, seen ? 'changed after the run' : 'was added after the run');
     }
     for (const file of Object.keys(tracked))
-      if (!Object.hasOwn(now.tracked, file)) changes.set(file, 'removed after the run');
+      if (!Object.hasOwn(now.tracked, file)) changes.set(file, 'was removed after the run');
   }
 
   for (const file of run.changedDuringRun) changes.set(file, 'changed during the run');

@@ -1,16 +1,16 @@
 import { configPath, locateConfig } from '../host/playwright.js';
 import { LeafproofError, messageOf } from '../model/errors.js';
-import { constantsOf } from '../model/lanes.js';
+import { grepMatcher } from '../model/lane-selection.js';
+import { constantsOf, type Narrowing } from '../model/lanes.js';
 import { SETTINGS_FILE } from '../model/own-files.js';
 import { holds } from '../model/paths.js';
 import { projectsMatching } from '../model/projects.js';
 import type { Rules } from '../model/rules.js';
 import type { Lane } from '../model/settings.js';
-import type { Narrowing } from '../reconcile/lanes/coverage.js';
-import { grepMatcher } from '../reconcile/lanes/membership.js';
 import type { Project } from './project.js';
 
 export interface OpenLane {
+  /** Empty for a suite without lanes. */
   name: string;
   lane: Lane;
   /** With the lane's config, environment and constants. */
@@ -40,8 +40,16 @@ export function openLane(given: Project, name: string, lane: Lane): OpenLane {
   }
 }
 
+/** A suite without lanes is one lane, which has no name and leaves the project as it is. */
 export function openLanes(project: Project): OpenLane[] {
-  return Object.entries(project.settings.lanes ?? {}).map(([name, lane]) => openLane(project, name, lane));
+  const declared = Object.entries(project.settings.lanes ?? {});
+  if (declared.length === 0) return [{ ...openLane(project, '', {}), project }];
+  return declared.map(([name, lane]) => openLane(project, name, lane));
+}
+
+/** For a check that owes the project's config as a whole. */
+export function withoutLanes(project: Project): Project {
+  return { ...project, settings: { ...project.settings, lanes: undefined } };
 }
 
 /** A misspelt project would quietly leave its tests to no lane. */

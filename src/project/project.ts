@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isFolder } from '../host/files.js';
-import { accentHint } from '../host/input-file.js';
 import { type ConfigLocation, locateConfig } from '../host/playwright.js';
+import type { BaselineEntry } from '../model/baseline.js';
 import type { Story } from '../model/criteria.js';
 import { LeafproofError } from '../model/errors.js';
+import type { Leaf } from '../model/inventory.js';
 import { type Constants, laneNamed } from '../model/lanes.js';
 import { holds, isWithin, relativePath } from '../model/paths.js';
 import type { Settings } from '../model/settings.js';
-import type { Policy } from '../reconcile/policy.js';
 import type { ListingOptions } from '../reporter/listing.js';
 import { readBaseline } from './baseline.js';
 import { readSettings } from './settings.js';
@@ -46,7 +46,7 @@ export interface Project extends Pick<ProjectOptions, 'env' | 'signal' | 'onProg
   paths: string[];
   story?: Story;
   /** The baseline, and what a change under review adds to it. */
-  waivers: Pick<Policy, 'baseline' | 'isChanged'>;
+  waivers: { baseline?: BaselineEntry[]; isChanged?: (test: Pick<Leaf, 'file' | 'titlePath'>) => boolean };
   /** In a lane: the variables that are constant in the source. */
   constants?: Constants;
   literalOnly: boolean;
@@ -62,8 +62,7 @@ export function realRoot(named = '.'): string {
 /** A path that is spelt wrongly would owe nothing, so it is refused. */
 function owedPaths(root: string, named: string): string[] {
   const absolute = path.resolve(root, named);
-  if (!fs.existsSync(absolute))
-    throw new LeafproofError('usage', `${named} does not exist in ${root}${accentHint(absolute)}.`);
+  if (!fs.existsSync(absolute)) throw new LeafproofError('usage', `${named} does not exist in ${root}.`);
   // Playwright names a spec through a linked testDir, and follows no other link, so both spellings are owed.
   const [asGiven, real] = [relativePath(root, absolute), relativePath(root, fs.realpathSync.native(absolute))];
   const outsideOnlyAsGiven = !isWithin(asGiven, '.') && isWithin(real, '.');

@@ -22,7 +22,7 @@ function withoutRun(lane: string): Pick<Problem, 'cause' | 'remedy'> {
 }
 
 /** Decides which evidence may prove anything, and says why the rest may not. */
-export function admit(inventory: Inventory, evidence: Evidence[], policy: Policy, lane?: string): Admission {
+export function admit(inventory: Inventory, evidence: Evidence[], policy: Policy, lane: string): Admission {
   const config = atConfig(inventory);
   const problems: Problem[] = [];
   const otherConfigs = new Set<string>();
@@ -38,8 +38,7 @@ export function admit(inventory: Inventory, evidence: Evidence[], policy: Policy
 
   for (const other of otherConfigs)
     problems.push({ kind: 'foreign-evidence', ...config, cause: `the run used ${other}` });
-  if (evidence.length === 0)
-    problems.push({ kind: 'no-evidence', ...config, ...(lane !== undefined && withoutRun(lane)) });
+  if (evidence.length === 0) problems.push({ kind: 'no-evidence', ...config, ...(lane && withoutRun(lane)) });
 
   const isGenerated = globMatcher(policy.generated ?? []);
   const stale = new Map<string, string>();
@@ -54,7 +53,7 @@ export function admit(inventory: Inventory, evidence: Evidence[], policy: Policy
     problems.push({
       kind: 'stale-source',
       ...wholeFile(file),
-      cause: `the file ${change.replace(/^(added|removed)/, 'was $1')}`,
+      cause: `the file ${change}`,
     });
 
   const conflict = disagreement(runs, inventory.rules);

@@ -11,7 +11,7 @@ const TOO_MANY = 'More than 2,000,000 executions are owed. Lower repeatEach, or 
 export interface Slot {
   project: string;
   repetition: number;
-  lane?: string;
+  lane: string;
   executions: Execution[];
 }
 
@@ -27,13 +27,14 @@ export interface Ledger {
   accounts: Account[];
   /** Results that match no leaf, or a project that the leaf is not in. */
   unexplained: Execution[];
-  aside: Execution[];
+  /** Results that were left unjudged. */
+  notOwed: Execution[];
 }
 
 export interface LedgerOptions {
-  lane?: string;
-  /** Picks the results to set aside, unjudged. */
-  isAside?: (execution: Execution) => boolean;
+  lane: string;
+  /** Picks the results to leave unjudged. */
+  isNotOwed: (execution: Execution) => boolean;
 }
 
 /** The slots of each project lie together and in order, so a test with many repetitions needs no search. */
@@ -52,7 +53,7 @@ export function buildLedger(
   inventory: Inventory,
   runs: Run[],
   owed: Set<string>,
-  { lane, isAside }: LedgerOptions,
+  { lane, isNotOwed }: LedgerOptions,
 ): Ledger {
   const repeats = new Map(inventory.rules.projects.map(({ id, repeatEach }) => [id, Math.max(1, repeatEach)]));
   const repeatsIn = (project: string): number => repeats.get(project) ?? 1;
@@ -84,13 +85,13 @@ export function buildLedger(
   const adopted = new Set<Account>();
   const beyondOwed = new Map<string, { account: Account; slot: Slot }>();
   const unexplained: Execution[] = [];
-  const aside: Execution[] = [];
+  const notOwed: Execution[] = [];
 
   for (const execution of runs.flatMap((run) => run.executions)) {
     const { file, project, repetition } = execution;
     if (!isInScope(execution)) continue;
-    if (isAside?.(execution)) {
-      aside.push(execution);
+    if (isNotOwed(execution)) {
+      notOwed.push(execution);
       continue;
     }
     const key = leafKey(execution);
@@ -120,5 +121,5 @@ export function buildLedger(
   for (const { account, slot } of beyondOwed.values()) account.slots.push(slot);
   // A leaf in no project at all is a finding; one whose projects are not owed is simply not asked for.
   const asked = [...accounts.values()].filter(({ leaf, slots }) => slots.length > 0 || leaf.projects.length === 0);
-  return { accounts: asked, unexplained, aside };
+  return { accounts: asked, unexplained, notOwed };
 }

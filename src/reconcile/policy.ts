@@ -9,11 +9,11 @@ export interface Policy {
   severity?: Settings['severity'];
   /** Globs of files that may change during or after a run. */
   generated?: string[];
-  /** Ids of the only projects that are owed. */
+  /** Names of the only projects that are owed, with their setup and teardown projects. `*` is a wildcard. */
   projects?: string[];
   /** `red` requires each scaffold to fail on an assertion. Default: `pass`. */
   mode?: 'pass' | 'red';
-  /** In red mode, tests that carry no skip are scaffolds too. */
+  /** In red mode, tests that carry no skip are scaffolds too. Default: only if no test carries one. */
   active?: boolean;
   /** Owes only the tests that this accepts, with their setup and teardown projects. */
   only?: (leaf: Leaf) => boolean;

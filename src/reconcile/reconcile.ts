@@ -1,43 +1,29 @@
-import type { Evidence } from '../model/evidence.js';
-import type { Inventory, Leaf } from '../model/inventory.js';
-import { atConfig } from '../model/problem.js';
+import type { Evidence, Execution } from '../model/evidence.js';
+import type { Inventory } from '../model/inventory.js';
+import { atConfig, type Problem } from '../model/problem.js';
 import { supportProjects } from '../model/projects.js';
 import type { Verdict } from '../model/verdict.js';
-import type { Facts } from './facts.js';
-import type { Gaps } from './lanes/coverage.js';
+import { addFacts, type Facts } from './facts.js';
+import { type ExaminedLane, examineLane } from './lanes/examine.js';
+import { gapsOf } from './lanes/gaps.js';
 import { commitConflict, mergeAccounts, mergeProblems } from './lanes/merge.js';
+import { laneNotes } from './lanes/notes.js';
+import { type LanePlan, owedLanes, planLanes, projectsIn, type SuiteSource } from './lanes/plan.js';
 import type { Account } from './ledger.js';
 import { rowOf } from './matrix.js';
-import { type Examined, examine, type Part } from './part.js';
+import { evidenceNotes, narrowingNotes } from './notes.js';
 import type { Policy } from './policy.js';
 import { absenceExplainer } from './rules/absence.js';
 import { traceCriteria } from './rules/criteria.js';
-import { judgePassing, type LeafContext } from './rules/passing.js';
+import { type Judgement, judgePassing, type LeafContext } from './rules/passing.js';
 import { judgeRed, redScaffolds } from './rules/red.js';
-import { uncollectedFiles } from './rules/source-gaps.js';
-import { scaffoldsOf, withOnly } from './scaffolds.js';
 import { verdictOf } from './verdict.js';
 
-function narrowingNotes(parts: Examined[]): string[] {
-  const listed = new Set(
-    parts.flatMap(({ inventory }) => inventory.leaves.filter((leaf) => leaf.listed).map(({ file }) => file)),
-  );
-  const projectNote = ({ inventory, owed, projects, lane }: Examined): string | false => {
-    const notOwed = inventory.rules.projects.filter(({ id }) => !owed.has(id)).map(({ id }) => id);
-    const why = projects ? '' : ' (default: false)';
-    return lane === undefined && notOwed.length > 0 && `Projects not owed${why}: ${notOwed.join(', ')}.`;
-  };
-  return [
-    ...parts.map(projectNote),
-    listed.size > 0 && `Tests taken from Playwright's listing, not from the source: ${[...listed].join(', ')}.`,
-  ].filter((note) => note !== false);
-}
-
-function contextOf(parts: Examined[]): LeafContext {
-  const explainers = new Map(parts.map((part) => [part.lane, absenceExplainer(part.whole, part.admission)]));
+function contextOf(lanes: ExaminedLane[]): LeafContext {
+  const explainers = new Map(lanes.map(({ name, whole, admission }) => [name, absenceExplainer(whole, admission)]));
   return {
     explainAbsence: (leaf, slot) => explainers.get(slot.lane)?.(leaf, slot) ?? { cause: 'no run was recorded' },
-    supportProjects: new Set(parts.flatMap(({ inventory }) => [...supportProjects(inventory.rules)])),
+    supportProjects: new Set(lanes.flatMap(({ inventory }) => [...supportProjects(inventory.rules)])),
   };
 }
 
@@ -47,81 +33,85 @@ function executionsIn({ slots }: Account): number {
   return new Set(ran.map(({ project, repetition }) => `${repetition} ${project}`)).size;
 }
 
-export interface Suite {
-  parts: Part[];
-  /** Lanes that are not owed. Their results can only excuse a conditional skip. */
-  others: Part[];
-  gaps: Gaps;
-  /** The inventory whose config bears the findings about the whole check. */
-  main: Inventory;
+/** The results that `judged` do not owe: their own, and those of other lanes on the same commit. */
+function resultsNotOwed(judged: ExaminedLane[], plans: LanePlan[], policy: Policy): Execution[] {
+  const otherRuns = plans
+    .filter(({ name, evidence }) => evidence.length > 0 && !judged.some((lane) => lane.name === name))
+    .map((plan) => examineLane(plan, policy))
+    .filter((other) => !commitConflict([...judged, other]))
+    .flatMap(({ admission }) => admission.runs);
+  return [...judged.flatMap(({ notOwed }) => notOwed), ...otherRuns.flatMap(({ executions }) => executions)];
 }
 
-/** Judges each test once, over every part that owes it. */
-export function reconcileSuite({ parts: given, others, gaps, main }: Suite, policy: Policy): Facts {
+/** The problems that belong to no owed test. */
+function runProblems(lanes: ExaminedLane[], judgements: Judgement[], needsEvidence: boolean): Problem[] {
+  const causesShown = new Set(judgements.map(({ problems }) => problems[0]?.cause));
+  const byLane = lanes.map(({ admission, problems, lostShards }) => [
+    ...(needsEvidence ? admission.problems : []),
+    ...problems,
+    // A lost shard gets a finding of its own only if it is no test's cause.
+    ...(lostShards && !causesShown.has(lostShards.cause) ? [lostShards] : []),
+  ]);
+  return mergeProblems(byLane).concat(commitConflict(lanes) ?? []);
+}
+
+/** Judges each test once, over every lane that owes it. With `lane`, only that one is owed. */
+export function factsOfSuite(suite: SuiteSource, policy: Policy, lane?: string): Facts {
+  const narrowing = { lane, projects: policy.projects };
+  const plans = planLanes(suite.lanes, policy.projects);
+  const owed = owedLanes(plans, narrowing);
+  const gaps = gapsOf(plans, suite.defaultInventory, narrowing);
+  // A named lane that owes nothing needs no run.
+  const lanes = owed
+    .filter(({ name, inventory }) => !name || projectsIn(inventory).length > 0)
+    .map((plan) => examineLane(plan, policy));
+
   const isRed = policy.mode === 'red';
-  const isPartial = isRed || policy.only !== undefined;
-  const isChosen = policy.only ?? (() => true);
-  const chosen = new Set<Leaf>();
-  const parts = given.map((part) => {
-    if (!isPartial) return examine(part, policy);
-    const own = (isRed ? scaffoldsOf(part.inventory, policy.active) : part.inventory.leaves).filter(isChosen);
-    for (const leaf of own) chosen.add(leaf);
-    return examine({ ...part, inventory: withOnly(part.inventory, new Set(own)) }, policy);
-  });
-  const witnesses = others
-    .map((part) => examine(part, policy))
-    .filter((other) => !commitConflict([...parts, other]))
-    .flatMap(({ admission }) => admission.runs.flatMap(({ executions }) => executions));
+  const isWanted = policy.only ?? (() => true);
+  const scaffolds = new Set(isRed ? lanes.flatMap(({ picked = [] }) => picked) : []);
   const accounts = [
-    ...mergeAccounts(parts, [...parts.flatMap(({ aside }) => aside), ...witnesses]),
-    ...gaps.leaves.filter(isChosen).map((leaf) => ({ leaf, slots: [], elsewhere: [] })),
+    ...mergeAccounts(lanes, resultsNotOwed(lanes, plans, policy)),
+    ...gaps.leaves.filter(isWanted).map((leaf) => ({ leaf, slots: [], elsewhere: [] })),
   ];
-  const context = contextOf(parts);
+  const context = contextOf(lanes);
   const judgements = accounts.map((account) =>
-    (isRed && chosen.has(account.leaf) ? judgeRed : judgePassing)(account, context),
+    scaffolds.has(account.leaf) ? judgeRed(account, context) : judgePassing(account, context),
   );
-  const subjects = judgements.filter(({ leaf }) => (isRed ? chosen.has(leaf) : isChosen(leaf)));
-  const trace = policy.story && traceCriteria(policy.story, subjects);
+  // The rest are setup and teardown tests, which must pass but prove nothing.
+  const wanted = judgements.filter(({ leaf }) => (isRed ? scaffolds.has(leaf) : isWanted(leaf)));
+  const trace = policy.story && traceCriteria(policy.story, wanted);
 
-  const causes = new Set(judgements.map(({ problems }) => problems[0]?.cause));
-  const problems = mergeProblems(
-    parts.map(({ admission, problems, lostShards }) => [
-      // With no scaffold, nothing was run, and the lack of evidence is no news.
-      ...(isRed && chosen.size === 0 ? [] : admission.problems),
-      ...problems,
-      // A lost shard is one message: it gets a finding of its own only where no test's finding names it.
-      ...(lostShards && !causes.has(lostShards.cause) ? [lostShards] : []),
-    ]),
-  ).concat(commitConflict(parts) ?? [], gaps.problems, trace?.problems ?? []);
-
-  return {
-    problems,
-    testProblems: judgements.map((leaf) => leaf.problems),
-    paths: main.paths,
-    ifNothingPassed: subjects.some(({ passed }) => passed)
-      ? undefined
-      : { kind: isRed ? 'no-scaffolds' : 'no-tests', ...atConfig(main) },
+  // With no scaffold, nothing was run, and the lack of evidence is no news.
+  const needsEvidence = !isRed || scaffolds.size > 0;
+  const nothingPassed: Problem = { kind: isRed ? 'no-scaffolds' : 'no-tests', ...atConfig(owed[0].whole) };
+  const facts: Facts = {
+    problems: [...runProblems(lanes, judgements, needsEvidence), ...gaps.problems, ...(trace?.problems ?? [])],
+    testProblems: judgements.map(({ problems }) => problems),
+    ifNothingPassed: wanted.some(({ passed }) => passed) ? undefined : nothingPassed,
     counts: {
-      owed: subjects.length,
-      proven: subjects.filter(({ proven }) => proven).length,
+      owed: wanted.length,
+      proven: wanted.filter(({ proven }) => proven).length,
       executions: accounts.reduce((sum, account) => sum + executionsIn(account), 0),
     },
     tests: accounts.map((account, index) => rowOf(account, judgements[index]?.redOn !== undefined)),
-    ...(isRed && { scaffolds: redScaffolds(subjects) }),
-    ...(trace && { criteria: trace.criteria }),
+    scaffolds: isRed ? redScaffolds(wanted) : undefined,
+    criteria: trace?.criteria,
     excluded: gaps.excluded,
-    notes: narrowingNotes(parts),
+    paths: owed[0].whole.paths,
+    notes: narrowingNotes(lanes, policy),
   };
-}
-
-/** Compares what the source owes with what the runs recorded. Pure: it reads no disk, clock or process. */
-export function reconcile(inventory: Inventory, evidence: Evidence[], policy: Policy = {}): Verdict {
-  return verdictOf(factsOf(inventory, evidence, policy), policy);
+  return addFacts(facts, laneNotes(plans, narrowing), { notes: evidenceNotes(lanes) });
 }
 
 /** The first half of `reconcile`, for a check that has more facts to add. */
 export function factsOf(inventory: Inventory, evidence: Evidence[], policy: Policy = {}): Facts {
-  const part = { inventory, whole: inventory, evidence, projects: policy.projects };
-  const gaps = { leaves: [], problems: uncollectedFiles(inventory.uncollected), excluded: inventory.excluded };
-  return reconcileSuite({ parts: [part], others: [], gaps, main: inventory }, policy);
+  return factsOfSuite({ lanes: [{ name: '', lane: {}, whole: inventory, evidence }] }, policy);
+}
+
+/**
+ * Compares what the source owes with what the runs recorded. Pure: it reads no disk, clock or process.
+ * @throws LeafproofError if the policy names a project that the config lacks.
+ */
+export function reconcile(inventory: Inventory, evidence: Evidence[], policy: Policy = {}): Verdict {
+  return verdictOf(factsOf(inventory, evidence, policy), policy);
 }

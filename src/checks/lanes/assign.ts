@@ -16,6 +16,8 @@ function hadEnvOf({ lane }: OpenLane, { job }: Run | UnfinishedRun): boolean {
 
 /** The lane that a run names, or else every lane that it could be a run of. Either way it must have the lane's set-up. */
 function lanesOf(run: Run | UnfinishedRun, lanes: OpenLane[]): OpenLane[] {
+  // The lane of a suite without lanes takes every run, so that one of another config becomes a finding.
+  if (lanes.every(({ name }) => !name)) return lanes;
   const fitting = lanes.filter((lane) => hasConfigOf(lane, run) && hadEnvOf(lane, run));
   const named = lanes.find(({ name }) => name === run.job?.lane);
   if (named) return fitting.filter((lane) => lane === named);
@@ -29,12 +31,13 @@ function lanesOf(run: Run | UnfinishedRun, lanes: OpenLane[]): OpenLane[] {
 /** A run leaves its lane's own filters out of its selection. If the lane has changed since, they were filters after all. */
 function asSeenBy({ name, lane }: OpenLane, run: Run | UnfinishedRun): Run | UnfinishedRun {
   const { job } = run;
-  if (run.status === 'unfinished' || !job?.definition || job.definition === definitionOf(lane)) return run;
+  const isRedefined = name && job?.definition && job.definition !== definitionOf(lane);
+  if (run.status === 'unfinished' || !isRedefined) return run;
   const filters = [...run.selection.filters, `--lane=${job.lane ?? name} as it was defined then`];
   return { ...run, selection: { ...run.selection, filters } };
 }
 
-export interface Assignment {
+export interface LaneEvidence {
   byLane: Map<string, Evidence[]>;
   /** Why each of the runs that count for no lane does not. */
   unused: string[];
@@ -52,7 +55,7 @@ function whyUnused(run: Run | UnfinishedRun, lanes: OpenLane[]): string {
 }
 
 /** Gives each lane the evidence that may prove it. A file that cannot be read may have been any lane's. */
-export function assignEvidence(lanes: OpenLane[], evidence: Evidence[]): Assignment {
+export function assignEvidence(lanes: OpenLane[], evidence: Evidence[]): LaneEvidence {
   const byLane = new Map(lanes.map(({ name }): [string, Evidence[]] => [name, []]));
   const unused = new Set<string>();
   for (const item of evidence) {
@@ -60,9 +63,9 @@ export function assignEvidence(lanes: OpenLane[], evidence: Evidence[]): Assignm
       for (const own of byLane.values()) own.push(item);
       continue;
     }
-    const takers = lanesOf(item, lanes);
-    for (const lane of takers) byLane.get(lane.name)?.push(asSeenBy(lane, item));
-    if (takers.length === 0) unused.add(whyUnused(item, lanes));
+    const owners = lanesOf(item, lanes);
+    for (const lane of owners) byLane.get(lane.name)?.push(asSeenBy(lane, item));
+    if (owners.length === 0) unused.add(whyUnused(item, lanes));
   }
   return { byLane, unused: [...unused] };
 }

@@ -1,12 +1,11 @@
 import path from 'node:path';
 import type { Evidence } from '../../model/evidence.js';
-import { grepFilters } from '../../model/lanes.js';
+import { lanePathMatcher, laneProjects } from '../../model/lane-selection.js';
+import { grepFilters, type Narrowing } from '../../model/lanes.js';
 import { enclosingPaths, relativePath, toPosix, withinAny } from '../../model/paths.js';
 import type { Rules } from '../../model/rules.js';
 import { narrowingOf, type OpenLane, openLanes, requireProjects } from '../../project/lanes.js';
 import { type Project, playwrightIn } from '../../project/project.js';
-import type { Narrowing } from '../../reconcile/lanes/coverage.js';
-import { lanePathMatcher, laneProjects } from '../../reconcile/lanes/membership.js';
 import { loadRules } from '../../reporter/listing.js';
 import { parsePlaywrightArgs, pathFilters } from '../../reporter/playwright-args.js';
 import { collect } from '../../scope/collection/collect.js';
@@ -25,7 +24,48 @@ function fileFilters({ lane, project: { root, config, paths } }: OpenLane, rules
   return pathFilters([...new Set(named)].map((name) => toPosix(path.resolve(root, name)).replace(/^\//, '')));
 }
 
-/** Runs the lane that `options` names, or else each lane in turn. A filter in `args` takes the place of the lane's. */
+/** The environment and the filters that make Playwright run one lane. */
+interface LaneStart {
+  project: Project;
+  files: string[];
+  projects: string[];
+  flags: string[];
+}
+
+/** A suite without lanes starts at once, without loading its config first. */
+function wholeSuiteStart({ project }: OpenLane, projects: string[]): LaneStart {
+  const hasPathOutside = project.paths.some((each) => /^\.\.?($|\/)/.test(each));
+  return { project, files: hasPathOutside ? [] : pathFilters(project.paths), projects, flags: [] };
+}
+
+/** `undefined` if the lane has nothing to run in the named paths and projects. */
+function namedLaneStart(open: OpenLane, rules: Rules, named: string[], hasOwnFiles: boolean): LaneStart | undefined {
+  const { name, lane, project } = open;
+  requireProjects(open, rules);
+  const ids = laneProjects({ rules }, lane, named);
+  const hasPaths = Boolean(lane.paths?.length || project.paths.length);
+  const files = hasPaths ? fileFilters(open, rules) : [];
+  if (ids.length === 0 || (hasPaths && files.length === 0)) return undefined;
+  const namesOfIds = rules.projects.filter(({ id }) => ids.includes(id)).map((each) => each.name);
+  const isWholeLane = !hasOwnFiles && project.paths.length === 0;
+  const env = { ...project.env, LEAFPROOF_LANE: name, LEAFPROOF_LANE_FILES: isWholeLane ? '1' : '' };
+  return {
+    project: { ...project, env },
+    files,
+    projects: named.length > 0 ? namesOfIds : (lane.projects ?? []),
+    flags: [...grepFilters(lane), '--pass-with-no-tests'],
+  };
+}
+
+/** Playwright joins filters of one sort with "or", so one of the user's takes the place of ours. */
+function argumentsOf({ files, projects, flags }: LaneStart, args: string[]): string[] {
+  const given = parsePlaywrightArgs(args);
+  const options = [...projects.map((name) => `--project=${name}`), ...flags];
+  const isGiven = (option: string): boolean => given.options.has(option.replace(/=.*/s, ''));
+  return [...(given.files.length > 0 ? [] : files), ...options.filter((option) => !isGiven(option)), ...args];
+}
+
+/** Runs the lane that `options` names, or else each lane in turn. */
 export async function recordLanes(
   project: Project,
   options: Narrowing,
@@ -33,35 +73,20 @@ export async function recordLanes(
   output?: NodeJS.WritableStream,
 ): Promise<Evidence[]> {
   const { lane: only, projects = [] } = narrowingOf(project, options);
-  const given = parsePlaywrightArgs(args);
-  const lanes = openLanes(project).filter(({ name }) => (only ?? name) === name);
+  const hasOwnFiles = parsePlaywrightArgs(args).files.length > 0;
   const rulesBySetup = new Map<string, Rules>();
-  const starts: { project: Project; filters: string[] }[] = [];
-  for (const open of lanes) {
-    const { name, lane, setup } = open;
-    const rules = rulesBySetup.get(setup) ?? (await loadRules(playwrightIn(open.project)));
-    rulesBySetup.set(setup, rules);
-    requireProjects(open, rules);
-    const ids = laneProjects({ rules }, lane, projects);
-    const hasPaths = Boolean(lane.paths?.length || project.paths.length);
-    const files = hasPaths ? fileFilters(open, rules) : [];
-    if (ids.length === 0 || (hasPaths && files.length === 0)) continue;
-    const names =
-      projects.length > 0
-        ? rules.projects.filter(({ id }) => ids.includes(id)).map((each) => each.name)
-        : (lane.projects ?? []);
-    const isWholeLane = given.files.length === 0 && project.paths.length === 0;
-    const env = { ...open.project.env, LEAFPROOF_LANE: name, LEAFPROOF_LANE_FILES: isWholeLane ? '1' : '' };
-    const filters = [
-      ...(given.files.length > 0 ? [] : files),
-      ...(given.options.has('--project') ? [] : names.map((each) => `--project=${each}`)),
-      ...grepFilters(lane).filter((filter) => !given.options.has(filter.slice(0, filter.indexOf('=')))),
-    ];
-    starts.push({ project: { ...open.project, env }, filters });
-  }
+  const startOf = async (open: OpenLane): Promise<LaneStart | undefined> => {
+    if (!open.name) return wholeSuiteStart(open, projects);
+    const rules = rulesBySetup.get(open.setup) ?? (await loadRules(playwrightIn(open.project)));
+    rulesBySetup.set(open.setup, rules);
+    return namedLaneStart(open, rules, projects, hasOwnFiles);
+  };
 
+  // Every lane is checked before the first one runs.
+  const starts: (LaneStart | undefined)[] = [];
+  for (const open of openLanes(project)) if (only === undefined || open.name === only) starts.push(await startOf(open));
   const evidence: Evidence[] = [];
   for (const start of starts)
-    evidence.push(...(await record(start.project, [...start.filters, '--pass-with-no-tests', ...args], output)));
+    if (start) evidence.push(...(await record(start.project, argumentsOf(start, args), output)));
   return evidence;
 }

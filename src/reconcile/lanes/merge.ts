@@ -2,14 +2,14 @@ import type { Execution } from '../../model/evidence.js';
 import { leafKey } from '../../model/leaf.js';
 import { atConfig, type Problem } from '../../model/problem.js';
 import type { Account } from '../ledger.js';
-import type { Examined } from '../part.js';
 import { differentCommits } from '../rules/agreement.js';
+import type { ExaminedLane } from './examine.js';
 
-/** One account for each test, over all the parts. Results that no part owes can only excuse a conditional skip. */
-export function mergeAccounts(parts: Examined[], unowed: Execution[]): Account[] {
-  if (parts.length === 1 && unowed.length === 0) return parts.flatMap(({ accounts }) => accounts);
+/** One account for each test, over all the lanes. Results that no lane owes can only excuse a conditional skip. */
+export function mergeAccounts(lanes: ExaminedLane[], notOwed: Execution[]): Account[] {
+  if (lanes.length === 1 && notOwed.length === 0) return lanes.flatMap(({ accounts }) => accounts);
   const merged = new Map<string, Account>();
-  for (const { leaf, slots, elsewhere } of parts.flatMap(({ accounts }) => accounts)) {
+  for (const { leaf, slots, elsewhere } of lanes.flatMap(({ accounts }) => accounts)) {
     const key = leafKey(leaf);
     const earlier = merged.get(key);
     merged.set(key, {
@@ -18,15 +18,15 @@ export function mergeAccounts(parts: Examined[], unowed: Execution[]): Account[]
       elsewhere: [...(earlier?.elsewhere ?? []), ...elsewhere],
     });
   }
-  for (const execution of unowed) merged.get(leafKey(execution))?.elsewhere.push(execution);
+  for (const execution of notOwed) merged.get(leafKey(execution))?.elsewhere.push(execution);
   return [...merged.values()];
 }
 
-/** A problem that several parts have is told once, as the part that takes it most gravely has it. */
-export function mergeProblems(byPart: Problem[][]): Problem[] {
-  if (byPart.length === 1) return byPart.flat();
+/** Reports a problem once, even if several lanes have it. One that is always an error wins. */
+export function mergeProblems(byLane: Problem[][]): Problem[] {
+  if (byLane.length === 1) return byLane.flat();
   const merged = new Map<string, Problem>();
-  for (const problem of byPart.flat()) {
+  for (const problem of byLane.flat()) {
     const { kind, cause, detail, projects = [] } = problem;
     const key = JSON.stringify([kind, leafKey({ titlePath: [], ...problem }), detail, kind !== 'unresolved' && cause]);
     const earlier = merged.get(key);
@@ -36,8 +36,8 @@ export function mergeProblems(byPart: Problem[][]): Problem[] {
   return [...merged.values()];
 }
 
-/** Each part's runs agree among themselves, but that does not put two parts on one commit. */
-export function commitConflict(parts: Examined[]): Problem | undefined {
-  const cause = differentCommits(parts.flatMap(({ admission }) => admission.runs));
-  return cause && parts[0] ? { kind: 'conflicting-evidence', ...atConfig(parts[0].inventory), cause } : undefined;
+/** Each lane's runs agree among themselves, but that does not put two lanes on one commit. */
+export function commitConflict(lanes: ExaminedLane[]): Problem | undefined {
+  const cause = differentCommits(lanes.flatMap(({ admission }) => admission.runs));
+  return cause && lanes[0] ? { kind: 'conflicting-evidence', ...atConfig(lanes[0].inventory), cause } : undefined;
 }

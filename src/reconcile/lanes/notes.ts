@@ -1,5 +1,7 @@
+import type { Narrowing } from '../../model/lanes.js';
 import { leafKey } from '../../model/leaf.js';
-import { type LanePlan, type Narrowing, projectsIn } from './coverage.js';
+import type { Facts } from '../facts.js';
+import { type LanePlan, projectsIn } from './plan.js';
 
 const MAX_NAMED = 8;
 
@@ -19,13 +21,14 @@ function deferral(own: LanePlan, plans: LanePlan[]): { deferred: number; note: s
   return { deferred, note: `Only the lane "${own.name}" was owed${rest}.` };
 }
 
-/** What a check of lanes did not ask for. */
-export function laneNotes(plans: LanePlan[], { lane, projects }: Narrowing): { deferred?: number; notes: string[] } {
+/** What a check of named lanes did not ask for. */
+export function laneNotes(plans: LanePlan[], { lane, projects }: Narrowing): Facts {
+  if (plans.every(({ name }) => !name)) return {};
   const own = plans.find(({ name }) => name === lane);
   const named = projects?.length ? [`Only these projects were owed: ${projects.join(', ')}.`] : [];
   if (own) {
     const { deferred, note } = deferral(own, plans);
-    return { deferred, notes: [note, ...named] };
+    return { counts: { deferred }, notes: [note, ...named] };
   }
   if (named.length > 0 || plans.some(({ whole }) => whole.paths.length > 0)) return { notes: named };
   const run = new Set(plans.flatMap(({ inventory }) => projectsIn(inventory)));

@@ -1,6 +1,6 @@
 import type { Run } from '../../model/evidence.js';
 import type { Inventory, Leaf } from '../../model/inventory.js';
-import { readableFilter } from '../../reporter/playwright-args.js';
+import { readableFilter } from '../../model/path-filters.js';
 import type { Admission } from '../admit.js';
 import { KINDS } from '../kinds.js';
 import type { Slot } from '../ledger.js';

@@ -28,7 +28,7 @@ export function aboutSlots(kind: FindingKind, leaf: Leaf, slots: Slot[]): Proble
 
 function withError(problem: Problem, slots: Slot[]): Problem {
   const failures = slots.flatMap(({ executions }) => attemptsOf(executions)).flatMap(({ failures }) => failures);
-  const lanes = [...new Set(slots.flatMap(({ lane }) => (lane === undefined ? [] : `"${lane}"`)))];
+  const lanes = [...new Set(slots.flatMap(({ lane }) => (lane ? `"${lane}"` : [])))];
   return {
     ...problem,
     ...(lanes.length > 0 && { cause: `in lane ${lanes.join(', ')}` }),
