@@ -1,4 +1,11 @@
 export { type DiffOptions, diff } from './checks/diff.js';
+export {
+  type FileEdits,
+  type ProveEditOptions,
+  proveEdit,
+  type ScreenEditOptions,
+  screenEdit,
+} from './checks/edits/edits.js';
 export { type GateOptions, gate } from './checks/gate/gate.js';
 export { type InitOptions, type InitResult, init } from './checks/init/init.js';
 export { checkScope } from './checks/lanes/check-scope.js';

@@ -39,13 +39,23 @@ export function pureTestDirs({ rules, configDir }: Pick<Inventory, 'rules' | 'co
   );
 }
 
-const specFiles = new WeakMap<Inventory, Set<string>>();
+const specIndexes = new WeakMap<Inventory, { specs: Set<string>; folders: Set<string> }>();
+
+/** The spec files, and every folder above one. */
+function specIndexOf(inventory: Inventory): { specs: Set<string>; folders: Set<string> } {
+  const known = specIndexes.get(inventory);
+  if (known) return known;
+  const specs = new Set<string>();
+  for (const places of [inventory.leaves, inventory.unresolved, inventory.uncollected])
+    for (const { file } of places) specs.add(file);
+  const parents = new Set([...specs].map((file) => path.posix.dirname(file)));
+  const index = { specs, folders: new Set([...parents].flatMap(enclosingPaths)) };
+  specIndexes.set(inventory, index);
+  return index;
+}
 
 export function isSpec(file: string, inventory: Inventory): boolean {
-  const { leaves, unresolved, uncollected } = inventory;
-  const files = specFiles.get(inventory) ?? new Set([leaves, unresolved, uncollected].flat().map((each) => each.file));
-  specFiles.set(inventory, files);
-  return files.has(file);
+  return specIndexOf(inventory).specs.has(file);
 }
 
 function isAmongTests(file: string, inventory: Inventory): boolean {
@@ -62,9 +72,9 @@ function isInTestFolder(file: string, inventory: Inventory): boolean {
 }
 
 /** A new module in the app's own folder is the feature under test, though nothing else may import it yet. */
-function isNewFeature(file: string, { leaves }: Inventory): boolean {
+function isNewFeature(file: string, inventory: Inventory): boolean {
   const folder = enclosingPaths(file).findLast((each) => APP_FOLDER.test(path.posix.basename(each)));
-  return folder !== undefined && !TEST_WORD.test(file) && !leaves.some((leaf) => isWithin(leaf.file, folder));
+  return folder !== undefined && !TEST_WORD.test(file) && !specIndexOf(inventory).folders.has(folder);
 }
 
 /**

@@ -1,6 +1,7 @@
 import { byFile } from '../../model/grouping.js';
-import type { Leaf } from '../../model/inventory.js';
+import type { Inventory, Leaf } from '../../model/inventory.js';
 import { memoize } from '../../model/memo.js';
+import { atConfig, type Problem } from '../../model/problem.js';
 import { owedProjects } from '../../model/projects.js';
 import type { ProjectRules, Rules } from '../../model/rules.js';
 import type { Loss } from './skips.js';
@@ -70,4 +71,12 @@ export function unlistedExplainer(
     if (sitesBefore(file).length >= sitesNow(file).length) return 'unknown';
     return { cause: 'The source no longer says that it exists', detail: last.reason };
   };
+}
+
+export function snapshotLosses(before: Inventory, after: Inventory): Problem[] {
+  const ignoringIn = ({ rules }: Inventory): string[] =>
+    rules.projects.filter((project) => project.ignoresSnapshots).map(({ id }) => id);
+  const projects = ignoringIn(after).filter((id) => !ignoringIn(before).includes(id));
+  const detail = 'the config now ignores or updates snapshots, so their comparisons cannot fail';
+  return projects.length > 0 ? [{ kind: 'loosened', ...atConfig(after), projects, detail }] : [];
 }

@@ -3,7 +3,7 @@ import { identityOf } from '../../model/leaf.js';
 import { type Problem, wholeFile } from '../../model/problem.js';
 import { supportLeafCheck } from '../../model/projects.js';
 import type { Assertion, BodyFacts } from '../../scope/bodies/facts.js';
-import { createProjectCheck, unlistedExplainer } from './exclusions.js';
+import { createProjectCheck, snapshotLosses, unlistedExplainer } from './exclusions.js';
 import { alterationsOf } from './expectations.js';
 import type { Matching } from './matching.js';
 import { newSkipsOf } from './skips.js';
@@ -160,6 +160,7 @@ export function judgeChange(base: SuiteVersion, head: SuiteVersion, matching: Ma
     ];
   });
   return [
+    ...snapshotLosses(base.inventory, head.inventory),
     ...ofGone,
     ...judgeUnlistedFiles(base, head),
     ...judgeUnlistedTests(base, head, matching),

@@ -1,18 +1,17 @@
+import type { Change } from '../../change/change.js';
 import type { Leaf } from '../../model/inventory.js';
-import { identityOf, titleKey } from '../../model/leaf.js';
+import { identityOf } from '../../model/leaf.js';
 import { atConfig, type Problem } from '../../model/problem.js';
 import { supportLeafCheck } from '../../model/projects.js';
 import type { Rules } from '../../model/rules.js';
 import type { Verdict } from '../../model/verdict.js';
 import type { Project } from '../../project/project.js';
+import { addFacts } from '../../reconcile/facts.js';
 import { KINDS } from '../../reconcile/kinds.js';
-import { staticVerdict, withProblems } from '../../reconcile/verdict.js';
-import { pathFilters } from '../../reporter/playwright-args.js';
-import { PROOF_FLAGS, record } from '../../workspace/record.js';
-import { oldGaps } from '../baseline.js';
-import { judge } from '../judge.js';
-import { redIn } from '../red.js';
-import { compareEdit, type Texts } from './compare-edit.js';
+import { verdictOf } from '../../reconcile/verdict.js';
+import { type Overlay, type Workspace, withWorkspace } from '../../workspace/workspace.js';
+import { changeOfEdit, type EditVersions } from './edit-change.js';
+import { type ProofStep, runEditedTests } from './run-edited.js';
 
 export interface Proof {
   /** All must succeed. The first is about the new tests. */
@@ -26,73 +25,84 @@ export interface ProofOptions {
   literalOnly: boolean;
   /** False checks only the source. */
   executes: boolean;
+  /** Runs the tests here, and not in a new workspace. What it showed is replaced. */
+  workspace?: Workspace;
 }
 
-function formProblems(added: Leaf[], { mode, literalOnly }: ProofOptions, isSetup: (leaf: Leaf) => boolean): Problem[] {
-  return added.flatMap((leaf): Problem[] => {
-    const about = { ...identityOf(leaf), firm: true as const };
+/** An old parked test stays parked when a fixture under it changes. A red check takes it up if its file was edited. */
+function owedBy({ added, changed, files }: Change, mode: ProofOptions['mode']): Leaf[] {
+  const edited = new Set(files.map(({ file }) => file));
+  const isOwed = ({ parked, file }: Leaf): boolean => !parked || (mode === 'red' && edited.has(file));
+  return [...added, ...changed.map(({ after }) => after).filter(isOwed)];
+}
+
+/** What is wrong with the way that the new tests are declared. */
+function formProblems({ added, after }: Change, { mode, literalOnly, executes }: ProofOptions): Problem[] {
+  const isSetup = supportLeafCheck(after.inventory.rules);
+  return added.flatMap((leaf) => {
+    const problems: Problem[] = [];
+    const report = (kind: Problem['kind'], words?: Pick<Problem, 'cause' | 'remedy'>): void => {
+      problems.push({ kind, ...identityOf(leaf), alwaysError: true, ...words });
+    };
     if (literalOnly && leaf.computed)
-      return [
-        {
-          kind: 'unresolved',
-          ...about,
-          cause: 'it comes from a loop, a table or a computed title',
-          remedy: 'Write each test out, with a literal title.',
-        },
-      ];
-    if (mode === 'red' && !leaf.parked && !isSetup(leaf))
-      return [{ kind: 'no-scaffolds', ...about, cause: 'it carries no skip', remedy: 'Declare it with test.skip.' }];
-    return [];
+      report('unresolved', {
+        cause: 'it comes from a loop, a table or a computed title',
+        remedy: 'Write each test out, with a literal title.',
+      });
+    else if (mode === 'red' && !leaf.parked && !isSetup(leaf))
+      report('no-scaffolds', { cause: 'it carries no skip', remedy: 'Declare it with test.skip.' });
+    // A run would have found these.
+    if (mode === 'expand' && !executes && (leaf.parked || leaf.expectsFailure))
+      report(leaf.parked ? 'skipped' : 'expected-failure');
+    return problems;
   });
 }
 
-/** What a run would have found, had there been one. */
-function inactiveProblems(added: Leaf[]): Problem[] {
-  return added
-    .filter(({ parked, expectsFailure }) => parked || expectsFailure)
-    .map((leaf) => ({ kind: leaf.parked ? 'skipped' : 'expected-failure', ...identityOf(leaf), firm: true }));
-}
-
-/** Runs the tests that are new or changed since `originals` were on the disk. No waiver of the project applies to them. */
-export async function proveEdit(given: Project, rules: Rules, originals: Texts, options: ProofOptions): Promise<Proof> {
-  const { before, after, changed, origins, problems } = await compareEdit(given, rules, originals, {});
-  const isSetup = supportLeafCheck(rules);
-  const isNew = (leaf: Leaf): boolean => !origins.has(titleKey(leaf));
-  // An old parked test stays parked when a fixture under it changes.
-  const owed = after.inventory.leaves.filter(
-    (leaf) =>
-      changed.has(titleKey(leaf)) &&
-      (isNew(leaf) || !leaf.parked || (options.mode === 'red' && leaf.file in originals)),
+/** Judges the new and changed tests of `change`, whose newer version is the work tree with `overlay`. */
+export async function proofSteps(
+  project: Project,
+  change: Change,
+  overlay: Overlay | undefined,
+  options: ProofOptions,
+): Promise<[ProofStep, ...ProofStep[]]> {
+  const { mode, executes, workspace } = options;
+  const owed = owedBy(change, mode);
+  const losses = change.problems.filter(
+    ({ kind }) => KINDS[kind].severity === 'error' && !(executes && kind === 'new-without-assertion'),
   );
-  const losses = problems.filter(
-    ({ kind }) => KINDS[kind].severity === 'error' && (!options.executes || kind !== 'new-without-assertion'),
-  );
-  const faults = [...losses, ...formProblems(owed.filter(isNew), options, isSetup)];
-  if (!options.executes) {
-    const idle = owed.length === 0 ? [{ kind: 'no-tests', ...atConfig(after.inventory) } as const] : [];
-    const parked = options.mode === 'expand' ? inactiveProblems(owed.filter(isNew)) : [];
-    return { verdicts: [staticVerdict([...faults, ...idle, ...parked])], owed };
+  const problems = [...losses, ...formProblems(change, options)];
+  if (!executes) {
+    if (owed.length === 0) problems.push({ kind: 'no-tests', ...atConfig(change.after.inventory) });
+    return [{ facts: { static: true, problems }, policy: {} }];
   }
 
-  const check = async (leaves: Leaf[], asRed: boolean, files: string[] = []): Promise<Verdict> => {
-    const keys = new Set(leaves.map(titleKey));
-    const only = (leaf: Leaf): boolean => keys.has(titleKey(leaf));
-    const project: Project = {
-      ...given,
-      paths: [...new Set([...files, ...leaves.map(({ file }) => file)])],
-      settings: { generated: given.settings.generated, severity: { 'no-assertion': 'error' } },
-      waivers: { baseline: oldGaps(before.inventory) },
-      story: asRed ? given.story : undefined,
-      literalOnly: false,
-      allowDynamic: false,
-    };
-    if (asRed) return redIn(project, { only });
-    return judge(project, await record(project, [...pathFilters(project.paths), ...PROOF_FLAGS]), { only });
+  const asRed = mode === 'red';
+  const main = owed.filter((leaf) => !asRed || leaf.parked);
+  // Active tests that the scaffolds' edit touched must still pass.
+  const touched = asRed ? owed.filter((leaf) => !leaf.parked && change.keptAs(leaf)) : [];
+  const runIn = async (place: Workspace): Promise<[ProofStep, ...ProofStep[]]> => {
+    await place.show({ overlay });
+    const edited = change.files.map(({ file }) => file);
+    const { facts, policy } = await runEditedTests(project, place, change, { leaves: main, asRed, files: edited });
+    const first = { facts: addFacts(facts, { changeProblems: problems, notes: place.notes }), policy };
+    if (touched.length === 0) return [first];
+    return [first, await runEditedTests(project, place, change, { leaves: touched, asRed: false, files: [] })];
   };
+  return workspace ? runIn(workspace) : withWorkspace(project, runIn);
+}
 
-  const isRed = options.mode === 'red';
-  const main = owed.filter((leaf) => !isRed || leaf.parked);
-  const touched = owed.filter((leaf) => isRed && !leaf.parked && !isNew(leaf));
-  const verdict = withProblems(await check(main, isRed, Object.keys(originals)), faults, {});
-  return { verdicts: [verdict, ...(touched.length > 0 ? [await check(touched, false)] : [])], owed };
+/** Runs the tests that an edit adds or changes, in a workspace. No waiver of the project applies to them. */
+export async function proveOverlay(
+  project: Project,
+  rules: Rules,
+  versions: EditVersions,
+  options: ProofOptions,
+): Promise<Proof> {
+  const change = await changeOfEdit(project, rules, versions);
+  const steps = await proofSteps(project, change, versions.after, options);
+  return { verdicts: steps.map(({ facts, policy }) => verdictOf(facts, policy)), owed: owedBy(change, options.mode) };
+}
+
+export function proveEdit(project: Project, rules: Rules, old: Record<string, string | null>, options: ProofOptions) {
+  return proveOverlay(project, rules, { before: new Map(Object.entries(old)) }, options);
 }

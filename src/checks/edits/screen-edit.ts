@@ -1,38 +1,56 @@
-import { rolesIn } from '../../change/files.js';
+import type { Change } from '../../change/change.js';
+import type { ChangedFile } from '../../change/files.js';
 import { titleKey } from '../../model/leaf.js';
 import { type Problem, wholeFile } from '../../model/problem.js';
 import type { Rules } from '../../model/rules.js';
 import type { Verdict } from '../../model/verdict.js';
 import type { Project } from '../../project/project.js';
 import { KINDS } from '../../reconcile/kinds.js';
-import { staticVerdict } from '../../reconcile/verdict.js';
-import { compareEdit, type Texts } from './compare-edit.js';
+import { verdictOf } from '../../reconcile/verdict.js';
+import type { Overlay } from '../../workspace/workspace.js';
+import { changeOfEdit } from './edit-change.js';
+
+/** A snapshot that exists is what its test expects, and no reading can tell a correction of it from a cover-up. */
+function mayBeEdited({ file, role, status }: ChangedFile): boolean {
+  return role === 'test' && (status === 'added' || !file.includes('-snapshots/'));
+}
+
+/**
+ * What forbids an edit: a file that is not test code, or a test that is lost or weakened. `own` are the title keys of
+ * the tests that the same piece of work wrote. Their expectations may still be corrected, but not weakened.
+ */
+export function objectionsTo(change: Change, own: Set<string>): Problem[] {
+  const cause = 'the agent edited it, so none of that edit was applied';
+  const forbidden = change.files.filter((file) => !mayBeEdited(file));
+  const isCorrection = ({ kind, file, titlePath = [] }: Problem): boolean => {
+    const origin = change.keptAs({ file, titlePath })?.before ?? { file, titlePath };
+    return kind === 'changed-expectation' && own.has(titleKey(origin));
+  };
+  const asError = (problem: Problem): Problem =>
+    KINDS[problem.kind].severity === 'warning' && !isCorrection(problem) ? { ...problem, alwaysError: true } : problem;
+  // A new test with no assertion loses nothing. Its run will show it, and it can be repaired.
+  const losses = change.problems.filter(({ kind }) => kind !== 'new-without-assertion');
+  return [
+    ...forbidden.map(({ file }): Problem => ({ kind: 'product-changed', ...wholeFile(file), cause })),
+    ...losses.map(asError),
+  ];
+}
+
+/** Says whether `edit`, which is not on the disk yet, may be written. */
+export async function screenOverlay(
+  project: Project,
+  rules: Rules,
+  edit: Overlay,
+  own = new Set<string>(),
+): Promise<Verdict> {
+  const change = await changeOfEdit(project, rules, { after: edit });
+  return verdictOf({ static: true, problems: objectionsTo(change, own) });
+}
 
 export function productChanges(files: string[], cause: string): Problem[] {
   return files.map((file) => ({ kind: 'product-changed', ...wholeFile(file), cause }));
 }
 
-/**
- * Says whether `edit` may be written: it touches only test code, and loses or weakens no test. `own` are the title keys
- * of the tests that the same piece of work wrote; their expectations may still be corrected, but not weakened.
- */
-export async function screenEdit(project: Project, rules: Rules, edit: Texts, own: Set<string>): Promise<Verdict> {
-  const { before, after, problems, origins } = await compareEdit(project, rules, {}, edit);
-  const isCorrection = ({ kind, file, titlePath = [] }: Problem): boolean => {
-    const key = titleKey({ file, titlePath });
-    return kind === 'changed-expectation' && own.has(titleKey(origins.get(key) ?? { file, titlePath }));
-  };
-  // A new test with no assertion loses nothing. Its run will show it, and it can be repaired.
-  const losses = problems
-    .filter(({ kind }) => kind !== 'new-without-assertion')
-    .map(
-      (problem): Problem =>
-        KINDS[problem.kind].severity === 'warning' && !isCorrection(problem) ? { ...problem, firm: true } : problem,
-    );
-  const roleOf = rolesIn(before, after, Object.keys(edit));
-  const product = Object.keys(edit).filter((file) => roleOf(file) !== 'test');
-  return staticVerdict([
-    ...productChanges(product, 'the agent edited it, so none of that edit was applied'),
-    ...losses,
-  ]);
+export function screenEdit(project: Project, rules: Rules, edit: Record<string, string | null>, own: Set<string>) {
+  return screenOverlay(project, rules, new Map(Object.entries(edit)), own);
 }

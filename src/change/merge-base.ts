@@ -9,17 +9,17 @@ import { type Problem, wholeFile } from '../model/problem.js';
 import type { Rules } from '../model/rules.js';
 import type { Settings } from '../model/settings.js';
 import { type Project, playwrightIn } from '../project/project.js';
-import { loadRules } from '../reporter/listing.js';
-import { readSide, type Side } from '../scope/inventory.js';
+import { readSide } from '../scope/inventory.js';
 import { revisionTree } from '../scope/revision-tree.js';
 import { diskTree, type SourceTree } from '../scope/source-tree.js';
-import { withCheckout } from '../workspace/tree/checkout.js';
-import { inCopy } from '../workspace/tree/paths.js';
+import { loadRules } from '../workspace/listing.js';
+import { withWorkspace } from '../workspace/workspace.js';
+import { type Change, compareSides } from './change.js';
 import { configStateIn } from './config-state.js';
 import { baselineIn, settingsIn } from './own-files.js';
 
 /** The project as it was at one commit. */
-export interface Base {
+export interface MergeBase {
   top: string;
   commit: string;
   tree: SourceTree;
@@ -31,7 +31,7 @@ export interface Base {
   isEmpty?: boolean;
 }
 
-export async function openBase({ root }: Project, since: string): Promise<Base> {
+export async function openMergeBase({ root }: Project, since: string): Promise<MergeBase> {
   const top = requireRepository(root);
   const commit = await mergeBase(top, since);
   const [revision, ignored] = await Promise.all([
@@ -53,13 +53,13 @@ export async function openBase({ root }: Project, since: string): Promise<Base> 
   };
 }
 
-function sameConfig(file: string, { tree, dataDiffers }: Base): boolean {
+function sameConfig(file: string, { tree, dataDiffers }: MergeBase): boolean {
   const now = configStateIn(diskTree, file);
   return configStateIn(tree, file).key === now.key && !(dataDiffers && now.readsFiles);
 }
 
 /** The base's config may have had another name or extension; then its default one stands for it. */
-function configAtBase(project: Project, { tree, settings }: Base): string | undefined {
+function configAtBase(project: Project, { tree, settings }: MergeBase): string | undefined {
   const named = configPath(project.config);
   if (project.config.file && tree.kind(named)) return named;
   const fallback = path.resolve(project.root, settings.config ?? '.');
@@ -72,41 +72,48 @@ function configAtBase(project: Project, { tree, settings }: Base): string | unde
   return [project.config.dir, fallback].flatMap(inFolder)[0];
 }
 
-/** What the base owed. Its config is loaded, from a temporary checkout, only if it is not today's. */
-export async function sideAtBase(
-  project: Project,
-  base: Base,
-  now: Promise<Side>,
-): Promise<{ side: Side; problems: Problem[] }> {
-  const problems: Problem[] = [];
-  const { top, commit, tree } = base;
-  const today = async (): Promise<Rules> => (await now).inventory.rules;
-  const file = base.isEmpty ? undefined : configAtBase(project, base);
-  const loadOld = (old: string): Promise<Rules> =>
-    withCheckout(top, commit, (folder) => {
-      const there = (original: string): string => inCopy({ original: top, copy: folder }, original);
-      return loadRules({
-        ...playwrightIn(project),
-        cwd: there(project.root),
-        config: locateConfig(folder, there(old)),
-      });
-    }).catch((cause) => {
-      project.signal?.throwIfAborted();
-      const detail = `the merge base's config cannot be compared, since ${messageOf(cause)}`;
-      problems.push({ kind: 'loosened', ...wholeFile(relativePath(project.root, old)), detail });
-      return today();
-    });
-  const isToday = !file || (file === configPath(project.config) && sameConfig(file, base));
-  // Waits for today's inventory in any case, to reuse its readings.
-  const [rules] = await Promise.all([isToday ? today() : loadOld(file), now]);
-  const side = await readSide({
-    tree,
-    projectRoot: project.root,
-    configDir: file ? path.dirname(file) : project.config.dir,
-    rules: base.isEmpty ? { ...rules, projects: [] } : rules,
-    paths: [],
-    env: project.constants,
-    cache: project.cache,
+/** The config is code, so it is loaded in a workspace that shows the base. */
+function loadRulesAt(commit: string, configFile: string, project: Project): Promise<Rules> {
+  return withWorkspace(project, async (workspace) => {
+    await workspace.show({ commit });
+    const config = locateConfig(workspace.top, workspace.pathOf(configFile));
+    return loadRules({ ...playwrightIn(workspace.project), config });
   });
-  return { side, problems };
+}
+
+/** The base's rules, if they may differ from today's. */
+async function olderRules(
+  project: Project,
+  base: MergeBase,
+  configFile: string | undefined,
+): Promise<{ rules?: Rules; problem?: Problem }> {
+  if (!configFile || (configFile === configPath(project.config) && sameConfig(configFile, base))) return {};
+  try {
+    return { rules: await loadRulesAt(base.commit, configFile, project) };
+  } catch (cause) {
+    project.signal?.throwIfAborted();
+    const detail = `the merge base's config cannot be compared, since ${messageOf(cause)}`;
+    return { problem: { kind: 'loosened', ...wholeFile(relativePath(project.root, configFile)), detail } };
+  }
+}
+
+/** Compares the work tree with the base, under the project's config and constants. */
+export async function changeSince(base: MergeBase, project: Project): Promise<Change> {
+  // Neither side is narrowed: a test that moved out of the named paths was not removed.
+  const reading = { projectRoot: project.root, paths: [], env: project.constants, cache: project.cache };
+  const configFile = base.isEmpty ? undefined : configAtBase(project, base);
+  const [after, older] = await Promise.all([
+    readSide({ ...reading, tree: diskTree, configDir: project.config.dir, rules: loadRules(playwrightIn(project)) }),
+    olderRules(project, base, configFile),
+  ]);
+  const rules = older.rules ?? after.inventory.rules;
+  // Read second, so that it finds the readings of unchanged specs in the cache.
+  const before = await readSide({
+    ...reading,
+    tree: base.tree,
+    configDir: configFile ? path.dirname(configFile) : project.config.dir,
+    rules: base.isEmpty ? { ...rules, projects: [] } : rules,
+  });
+  const change = compareSides(before, after);
+  return older.problem ? { ...change, problems: [older.problem, ...change.problems] } : change;
 }
