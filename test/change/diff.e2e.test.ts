@@ -1,290 +1,45 @@
 import { describe, expect, it } from 'vitest';
-import { config, hasOptionalProjects, IMPORT, Project } from '../support/project.js';
+import { config, Project } from '../support/project.js';
+import { BODY, IMPORT, OTHER, PLAIN, TOTAL, t, withTotal } from './specs.js';
 
-const t = (title, body, call = 'test', fixtures = 'page') =>
-  `${call}('${title}', async ({ ${fixtures} }, info) => {\n${body}\n});\n`;
-const group = (title, body, call = 'test.describe') => `${call}('${title}', () => {\n${body}});\n`;
-const VISIT = "await page.goto('/NAME');";
-const TITLE = "await expect(page).toHaveTitle('NAME');";
-const TOTAL = "await expect(page.getByTestId('NAME')).toHaveText('3');";
-const EACH_ROW = "for (const row of await page.getByTestId('NAME').all()) await expect(row).toHaveText('3');";
-const COUNT = "await expect(page.getByTestId('NAME')).toHaveCount(2);";
-const BODY = `${VISIT}\n${TITLE}\n${TOTAL}`;
-const PLAIN = t('NAME', BODY);
-const withTotal = (line) => t('NAME', `${VISIT}\n${TITLE}\n${line}`);
-const OTHER = t('pays', "await page.goto('/NAME/pay');\nawait expect(page.getByRole('alert')).toBeVisible();");
-const PAGE_OBJECT = `class Cart {
-  constructor(private readonly page) { this.total = page.getByTestId('NAME'); }
-  async check(text) { await expect(this.total).toHaveText(text); }
-}\n`;
-const table = (rows) =>
-  `for (const { id, sum } of [${rows}]) test(\`row \${id} is \${sum}\`, async ({ page }) => {
-    await page.goto('/NAME/' + id); await expect(page.locator('b')).toHaveText(sum); });\n`;
-
-const dynamic = (body, call = 'test') =>
-  `for (const id of process.env.IDS.split(',')) ${call}(id, async ({ page }) => { ${body} });\n`;
-const CHECK = `(async () => { ${TOTAL} })()`;
-
-/** Each case is a spec of its own: its text after the change, and before it unless that is PLAIN. */
-async function diffOf(cases, finished, more = {}) {
-  const specs = (pick) =>
-    Object.fromEntries(
-      Object.entries(cases).map(([name, texts]) => {
-        const text = pick([texts].flat()).replaceAll('NAME', name);
-        return [`tests/${name}.spec.ts`, text.includes('import { test') ? text : IMPORT + text];
-      }),
-    );
-  const project = new Project(
-    { 'playwright.config.ts': config(), ...specs((texts) => texts.at(-2) ?? PLAIN), ...more.before },
-    finished,
-  );
+async function diffOf(before, after, finished) {
+  const project = new Project({ 'playwright.config.ts': config(), ...before }, finished);
   const base = await project.commit();
-  project.write({ ...specs((texts) => texts.at(-1)), ...more.after });
-  for (const file of more.removed ?? []) project.remove(file);
-  await project.commit();
+  project.write(after);
   const verdict = await project.json(['diff', '--since', base]);
-  const found = verdict.findings.map(({ file, kind }) => `${file.replace(/^tests\/|\.spec\.ts$/g, '')} ${kind}`);
-  return { ...verdict, found: found.sort() };
+  return { code: verdict.code, found: verdict.findings.map(({ file, kind }) => `${file} ${kind}`).sort() };
 }
 
-const each = (kind, cases) => Object.keys(cases).map((name) => `${name} ${kind}`);
-
 describe.concurrent('diff', () => {
-  it('finds tests that were removed, parked or left with fewer assertions', async ({ onTestFinished }) => {
-    const removed = {
-      besideDynamic: [dynamic(BODY) + OTHER, `${dynamic(BODY)}/* ${OTHER} */`],
-      dynamicEmptied: [dynamic(BODY), ''],
-      deleted: [PLAIN + OTHER, PLAIN],
-      commented: [PLAIN + OTHER, `${PLAIN}/* ${OTHER} */`],
-      replaced: t('searches', "await page.goto('/search'); await expect(page).toHaveURL('/search');"),
-      lookalike: [
-        t('adds', "await page.goto('/add'); await expect(page.getByRole('status')).toBeVisible();"),
-        t('logs out', "await page.goto('/out'); await expect(page.getByRole('status')).toBeVisible();"),
-      ],
-      row: [table("{ id: 1, sum: '2' }, { id: 2, sum: '4' }"), table("{ id: 1, sum: '2' }")],
+  it('fails a change that loses a test or an assertion', async ({ onTestFinished }) => {
+    const helper = (body) => `${IMPORT}export async function check(page) { ${body} }`;
+    const before = {
+      'tests/a.spec.ts': IMPORT + PLAIN + OTHER,
+      'tests/b.spec.ts': `import { check } from './check';\n${IMPORT}${withTotal('await check(page);')}`,
+      'tests/check.ts': helper(TOTAL),
     };
-    const skipped = {
-      dynamicSkip: [dynamic(BODY), dynamic(BODY, 'test.skip')],
-      dynamicReturn: [dynamic(BODY), dynamic(`return; ${BODY}`)],
-      inStep: withTotal(`await test.step('total', async (step) => { step.skip(); ${TOTAL} });`),
-      skip: t('NAME', BODY, 'test.skip'),
-      fixme: t('NAME', BODY, 'test.fixme'),
-      fail: t('NAME', BODY, 'test.fail'),
-      only: t('NAME', BODY, 'test.only'),
-      group: [group('g', PLAIN), group('g', PLAIN, 'test.describe.skip')],
-      renamed: t('NAME for now', BODY, 'test.skip'),
-      inBody: t('NAME', `test.skip(!!process.env.CI);\n${BODY}`),
-      onInfo: t('NAME', `if (process.env.CI) info.fixme();\n${BODY}`),
-      inSuite: `test.skip(({ browserName }) => browserName === 'webkit');\n${PLAIN}`,
-      underIf: `if (process.env.CI) test.skip();\n${PLAIN}`,
-      inHook: `test.beforeEach(({ isMobile }) => { test.skip(isMobile); });\n${PLAIN}`,
-      inHelper: `const park = () => test.info().skip();\n${t('NAME', `park();\n${BODY}`)}`,
-      picked: t('NAME', BODY, '(process.env.CI ? test.skip : test)'),
-      widened: [
-        t('NAME', `test.skip(process.env.A === '1');\n${BODY}`),
-        t('NAME', `test.skip(process.env.A === '1' || !!process.env.CI);\n${BODY}`),
-      ],
-      expectsFailure: t('NAME', `test.info().expectedStatus = 'failed';\n${BODY}`),
-      expectsAnything: `test.afterEach(({}, info) => { info.expectedStatus = info.status; });\n${PLAIN}`,
-      errorsCleared: t('NAME', `${BODY}\ntest.info().errors.length = 0;`),
-      errorsSpliced: t('NAME', `${BODY}\nconst { errors } = info; errors.splice(0);`),
-      statusSet: t('NAME', `${BODY}\ninfo.status = 'passed';`),
-      returns: t('NAME', `return;\n${BODY}`),
-      returnsIf: withTotal(`if (process.env.CI) return;\n${TOTAL}`),
-    };
-    const fewer = {
-      dynamicFewer: [dynamic(BODY), dynamic(TITLE)],
-      errorAsserted: withTotal(`try { ${TOTAL} } catch (error) { expect(error).toBeDefined(); }`),
-      seldomThrown: withTotal(`try { ${TOTAL} } catch (error) { if (process.env.X) throw error; }`),
-      finallyReturns: withTotal(`try { ${TOTAL} } finally { return; }`),
-      logged: withTotal(`await ${CHECK}.catch(console.log);`),
-      handled: withTotal(`await ${CHECK}.then(() => {}, () => {});`),
-      settled: withTotal(`await Promise.allSettled([${CHECK}]);`),
-      timer: withTotal(`setTimeout(async () => { ${TOTAL} }, 1e6);`),
-      helperReturns: withTotal(
-        `const check = async (on) => { if (!on) return; ${TOTAL} }; await check(process.env.A);`,
-      ),
-      forOf: withTotal(`for (const row of await page.locator('tr').all()) { ${TOTAL} }`),
-      counted: withTotal(`for (let i = 0; i < (await page.locator('tr').count()); i++) { ${TOTAL} }`),
-      whileLoop: withTotal(`while (await page.isVisible('a')) { ${TOTAL} }`),
-      mapped: withTotal(`await Promise.all((await page.locator('tr').all()).map(async () => { ${TOTAL} }));`),
-      eachRow: withTotal(EACH_ROW),
-      listener: withTotal(`page.on('load', async () => { ${TOTAL} });`),
-      loopedCondition: [withTotal(EACH_ROW), withTotal(`if (process.env.NEVER) { ${EACH_ROW} }`)],
-      trivial: withTotal('expect(3).toBe(3);'),
-      conditional: withTotal(`if (process.env.NEVER) { ${TOTAL} }`),
-      hookGone: [`test.afterEach(async ({ page }) => { ${TOTAL} });\n${PLAIN}`, PLAIN],
-      dropped: withTotal(''),
-      swallowed: withTotal(`try { ${TOTAL} } catch (error) { console.log(error); }`),
-      caught: withTotal(TOTAL.replace(';', '.catch(() => {});')),
-      dead: withTotal(`if (false) { ${TOTAL} }`),
-      noMatcher: withTotal("expect(page.getByTestId('NAME'));"),
-      uncalled: withTotal(`const check = async () => { ${TOTAL} };`),
-      stepSkipped: withTotal(`await test.step.skip('total', async () => { ${TOTAL} });`),
-      polled: [withTotal('await expect.poll(() => page.url()).toBe("/");'), withTotal('')],
-      nodeAssert: ['ok(page.url());', ''].map((line) => `import { ok } from 'node:assert';\n${withTotal(line)}`),
-      alias: ['check(1).toBe(1);', ''].map(
-        (line) => `const check = expect.configure({ soft: true });\n${withTotal(line)}`,
-      ),
-      shorterLoop: ["'a', 'b'", "'a'"].map((ids) =>
-        withTotal(`for (const id of [${ids}]) expect(page.url()).toContain(id);`),
-      ),
-      helperOnly: Array(2).fill(`import { check } from './check';\n${withTotal('await check(page);')}`),
-    };
-    const helper = (body) => ({ 'tests/check.ts': `${IMPORT}export async function check(page) { ${body} }` });
-    const verdict = await diffOf({ ...removed, ...skipped, ...fewer, empty: PLAIN + t('new', VISIT) }, onTestFinished, {
-      before: { ...helper(TOTAL), 'tests/file.spec.ts': IMPORT + PLAIN },
-      after: helper(''),
-      removed: ['tests/file.spec.ts'],
+    const after = { 'tests/a.spec.ts': IMPORT + PLAIN, 'tests/check.ts': helper('') };
+    expect(await diffOf(before, after, onTestFinished)).toEqual({
+      code: 1,
+      found: ['tests/a.spec.ts removed', 'tests/b.spec.ts fewer-assertions'],
     });
-    expect(verdict.found).toEqual(
-      [
-        ...each('removed', { ...removed, file: true }),
-        ...each('newly-skipped', skipped),
-        ...each('fewer-assertions', fewer),
-        'empty new-without-assertion',
-      ].sort(),
-    );
-    expect(verdict.code).toBe(1);
   });
 
-  it('finds tests that the config or a broken file no longer runs', async ({ onTestFinished }) => {
-    const project = (name, more = '') => `{ name: '${name}', testMatch: '${name}*.spec.ts', ${more} }`;
-    const projects = (...list) => ({ 'playwright.config.ts': config(`projects: [${list}]`) });
-    const cases = {
-      webkit: PLAIN,
-      ignored: PLAIN,
-      grepped: PLAIN,
-      dropped: PLAIN,
-      ...(hasOptionalProjects && { optional: PLAIN }),
-      repeated: PLAIN,
-      restUnmatched: PLAIN,
-      restBroken: `${PLAIN}}`,
-      restDynamic: `if (process.env.ALL) ${PLAIN}`,
-    };
-    const verdict = await diffOf({ ...cases, kept: PLAIN }, onTestFinished, {
-      before: projects(
-        ...['ignored', 'grepped', 'dropped', 'optional', 'rest', 'kept', 'webkit'].map((name) => project(name)),
-        project('repeated', 'repeatEach: 3'),
-        "{ name: 'second', testMatch: 'dropped.spec.ts' }",
-      ),
-      after: projects(
-        project('ignored', "testIgnore: 'ignored.spec.ts'"),
-        project('grepped', 'grepInvert: /grepped/'),
-        project('dropped'),
-        project('optional', 'default: false'),
-        project('repeated'),
-        "{ name: 'rest', testMatch: /rest[BD]/ }",
-        "{ name: 'chromium2', testMatch: 'webkit.spec.ts' }",
-        "{ name: 'renamed', testMatch: 'kept.spec.ts' }",
-      ),
-    });
-    expect(verdict.found).toEqual(each('newly-excluded', cases).sort());
+  it("loads the base's own config", async ({ onTestFinished }) => {
+    const before = { 'tests/a.spec.ts': IMPORT + PLAIN, 'tests/b.spec.ts': IMPORT + OTHER };
+    const after = { 'playwright.config.ts': config('grepInvert: /pays/') };
+    expect(await diffOf(before, after, onTestFinished)).toEqual({ code: 1, found: ['tests/b.spec.ts newly-excluded'] });
   });
 
-  it('warns of changed expectations and weaker matchers, with before and after', async ({ onTestFinished }) => {
-    const matcher = (...calls) => calls.map((call) => withTotal(`await expect(page.locator('b')).${call};`));
-    const changed = {
-      literal: matcher("toHaveText('3')", "toHaveText('4')"),
-      negated: matcher('toBeVisible()', 'toBeHidden()'),
-      constant: [3, 4].map((sum) => `const SUM = ${sum};\n${withTotal('expect(await page.title()).toBe(SUM);')}`),
-      row: [table("{ id: 1, sum: '2' }"), table("{ id: 1, sum: '3' }")],
-      text: ['Paid', 'Failed'].map((text) => withTotal(`await expect(page.getByText('${text}')).toBeVisible();`)),
-      other: withTotal('expect(page.url()).toBe("/");'),
+  it('passes a rename, and only warns of a new expected value', async ({ onTestFinished }) => {
+    const before = { 'tests/a.spec.ts': IMPORT + PLAIN, 'tests/b.spec.ts': IMPORT + PLAIN };
+    const after = {
+      'tests/a.spec.ts': IMPORT + t('renamed', BODY),
+      'tests/b.spec.ts': IMPORT + PLAIN.replace("'3'", "'4'"),
     };
-    const weaker = {
-      unreadable: `import { wrap } from 'absent';\ntest('NAME', wrap(async ({ page }) => { ${VISIT} }));`,
-      truthy: matcher('toBe(3)', 'toBeTruthy()'),
-      defined: matcher('toBe(3)', 'toBeDefined()'),
-      partial: matcher('toEqual({ a: 1 })', 'toMatchObject({ a: 1 })'),
-      contains: matcher("toHaveText('3')", "toContainText('3')"),
-      visible: matcher("toHaveText('3')", 'toBeVisible()'),
-      pattern: matcher("toHaveText('3')", 'toHaveText(/\\d/)'),
-      any: matcher('toEqual({ a: 1 })', 'toEqual({ a: expect.any(Number) })'),
-      conditional: withTotal(`if (await page.isVisible('b')) { ${TOTAL} } else { ${TOTAL.replace('3', '4')} }`),
-    };
-    const verdict = await diffOf({ ...changed, ...weaker }, onTestFinished);
-    expect(verdict.found).toEqual([...each('changed-expectation', changed), ...each('weaker-matcher', weaker)].sort());
-    expect(verdict.findings.find(({ file }) => file.includes('constant')).detail).toBe(
-      'Before: expect(page.title()).toBe(3)\nAfter:  expect(page.title()).toBe(4)',
-    );
-    expect(verdict.code).toBe(0);
-  });
-
-  it('finds nothing in changes that lose nothing', async ({ onTestFinished }) => {
-    const lines = (ids) => ids.map((id) => `await expect(page.getByTestId('${id}')).toBeVisible();`).join('\n');
-    const [first, second] = [t('title', VISIT + TITLE), t('total', VISIT + TOTAL)];
-    const cases = {
-      renamed: t('another name', BODY),
-      renamedAndGrown: t('another name', `${BODY}\nawait page.reload();\n${TOTAL}`),
-      countedRows: [withTotal(`${COUNT}\n${TOTAL.replace("'))", "').first())")}`), withTotal(`${COUNT}\n${EACH_ROW}`)],
-      sureLoop: withTotal(`do { ${TOTAL} } while (await page.isVisible('a'));`),
-      addedLoop: withTotal(`${TOTAL}\n${EACH_ROW}\nif (info.errors.length > 0) info.annotations.pop();`),
-      regrouped: [group('old', PLAIN), group('new', group('inner', PLAIN))],
-      reordered: [PLAIN + OTHER, OTHER + PLAIN],
-      reformatted: `// A comment.\r\n${PLAIN.replaceAll("'", '"').replaceAll(').', ')\r\n  .').replaceAll(';', '')}`,
-      localHelper: `async function check(at, text) { await expect(at).toHaveText(text); }\n${withTotal("await check(page.getByTestId('NAME'), '3');")}`,
-      importedHelper: `import * as checks from './checks';\n${withTotal("await checks.text(page, 'NAME', '3');")}`,
-      pageObject: PAGE_OBJECT + withTotal("await new Cart(page).check('3');"),
-      fromHook: `${PAGE_OBJECT}let cart;\ntest.beforeEach(({ page }) => { cart = new Cart(page); });\n${withTotal("await cart.check('3');")}`,
-      fromFixture: `${PAGE_OBJECT}const it = test.extend({ cart: ({ page }, use) => use(new Cart(page)) });\n${t('NAME', `${VISIT}${TITLE}await cart.check('3');`, 'it', 'page, cart')}`,
-      loop: [lines(['a', 'b']), `for (const id of ['a', 'b']) await expect(page.getByTestId(id)).toBeVisible();`].map(
-        withTotal,
-      ),
-      mapped: [
-        lines(['a', 'b']),
-        `await Promise.all(['a', 'b'].map((id) => expect(page.getByTestId(id)).toBeVisible()));`,
-      ].map(withTotal),
-      step: withTotal(`await test.step('total', async () => { ${TOTAL} });`),
-      retried: withTotal(`await expect(async () => { ${TOTAL} }).toPass();`),
-      rethrown: withTotal(`try { ${TOTAL} } catch (error) { console.log(error); throw error; }`),
-      patient: withTotal(TOTAL.replace("'3'", "'3', { timeout: 9000 }").replace('expect', 'expect.soft')),
-      stronger: [withTotal(TOTAL.replace('toHaveText', 'toContainText')), PLAIN],
-      webFirst: [
-        withTotal(
-          "expect(await page.locator('b').count()).toBe(2); expect(await page.locator('i').isVisible()).toBe(false);",
-        ),
-        withTotal("await expect(page.locator('b')).toHaveCount(2); await expect(page.locator('i')).toBeHidden();"),
-      ],
-      collected:
-        PLAIN +
-        t(
-          'logs',
-          "const logs = []; console.error = (line) => logs.push(line); for (const line of logs) expect(line).toBe('');",
-        ),
-      split: first + second,
-      splitOff: t('NAME', VISIT + TITLE) + second,
-      merged: [first + second, PLAIN],
-      unskipped: [t('NAME', BODY, 'test.skip'), PLAIN],
-      narrowed: ['', ' && !!process.env.B'].map((more) => t('NAME', `test.skip(!!process.env.A${more});\n${BODY}`)),
-      scaffold: PLAIN + t('later', '', 'test.fixme'),
-      dynamic: [dynamic(BODY) + PLAIN, PLAIN + dynamic(BODY).replace('IDS', 'NAMES')],
-      dynamicHelper: [
-        dynamic(TOTAL + TOTAL),
-        `async function check(page) { ${TOTAL} }\n${dynamic('await check(page); await check(page);')}`,
-      ],
-      swapped: ["process.env.A === '1'", "'1' === process.env.A"].map((when) =>
-        t('NAME', `test.skip(${when});\n${BODY}`),
-      ),
-      alwaysGuarded: [`if (!process.env.A) return; ${TOTAL}`, `if (process.env.A) { ${TOTAL} }`].map(withTotal),
-      triedTwice: withTotal(`try { ${TOTAL} } catch { await page.reload(); ${TOTAL} }`),
-      outOfHook: [`test.afterEach(async ({ page }) => { ${TOTAL} });\n${withTotal('')}`, PLAIN],
-      movedFrom: [PLAIN + OTHER.replace('NAME', 'x'), PLAIN],
-      movedTo: PLAIN + OTHER.replace('NAME', 'x'),
-    };
-    const withSetup = config(
-      "projects: [{ name: 'setup', testMatch: '*.setup.ts' }, { name: 'e2e', dependencies: ['setup'] }]",
-    );
-    const verdict = await diffOf(cases, onTestFinished, {
-      before: { 'playwright.config.ts': withSetup, 'tests/old.spec.ts': IMPORT + PLAIN },
-      after: {
-        'tests/deep/new.spec.ts': IMPORT + PLAIN,
-        'tests/login.setup.ts': IMPORT + t('logs in', VISIT),
-        'tests/checks.ts': `${IMPORT}export const text = (page, id, value) => expect(page.getByTestId(id)).toHaveText(value);`,
-      },
-      removed: ['tests/old.spec.ts'],
+    expect(await diffOf(before, after, onTestFinished)).toEqual({
+      code: 0,
+      found: ['tests/b.spec.ts changed-expectation'],
     });
-    expect(verdict.found).toEqual([]);
-    expect(verdict.code).toBe(0);
   });
 });

@@ -41,6 +41,7 @@ function targetOf(named: string, root: string): string {
   const file = relativePath(root, path.join(diskTree.realPath(existing), path.relative(existing, absolute)));
   if (!isWithin(file, '.') || path.isAbsolute(file)) throw refusal('is outside the project root');
   if (/(^|\/)(\.git|node_modules)(\/|$)/i.test(file)) throw refusal('belongs to git or to an installed package');
+  if (existing !== absolute && diskTree.kind(existing) === 'file') throw refusal('is below a file');
   if (diskTree.kind(absolute) === 'directory') throw refusal('is a folder');
   return file;
 }
