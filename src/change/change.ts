@@ -67,7 +67,12 @@ function differingParts({ base, head }: Pair): TestPart[] {
   // What could not be read is not known to be the same.
   if (!old || !now) return ['code'];
   const parts: TestPart[] = [];
-  if (old.fingerprint !== now.fingerprint) parts.push('code');
+  if (old.fingerprint !== now.fingerprint) {
+    const hasSameBody = old.fingerprintOfBody === now.fingerprintOfBody;
+    if (!hasSameBody) parts.push('code');
+    // With the same body, what differs is a helper or a value from outside.
+    if (hasSameBody || old.fingerprintOfHelpers !== now.fingerprintOfHelpers) parts.push('helpers');
+  }
   if (old.fingerprintAround !== now.fingerprintAround) parts.push('hooks');
   const [modifiersBefore, modifiersNow] = [base, head].map(({ leaf, facts }) =>
     JSON.stringify([facts?.skips, leaf.parked, leaf.expectsFailure, leaf.only]),

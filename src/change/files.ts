@@ -29,7 +29,8 @@ function exists({ tree, projectRoot }: Side, file: string): boolean {
 function importersAmong(importers: string[], side: Side): (file: string) => string[] {
   const resolver = resolverOf(side);
   const absolute = (file: string): string => path.resolve(side.projectRoot, file);
-  const byImport = groupBy(importers, (importer) => localImports(side.tree, resolver, absolute(importer)));
+  const importsOf = (file: string): string[] => side.imports?.get(file) ?? localImports(side.tree, resolver, file);
+  const byImport = groupBy(importers, (importer) => importsOf(absolute(importer)));
   return (file) => byImport.get(absolute(file)) ?? [];
 }
 
@@ -49,12 +50,7 @@ export function affectedSources(before: Side, after: Side, differing: string[]):
   const shared = differing.filter((file) => !isSpec(file, before.inventory) && !isSpec(file, after.inventory));
   if (shared.length === 0) return affected;
 
-  // An unchanged file imports what it did, unless its import is gone or a tsconfig maps it elsewhere.
-  const mayResolveAnew = shared.some((file) => !Object.hasOwn(after.inventory.sources, file) || !isScript(file));
-  const graphs = (mayResolveAnew ? [before, after] : [after]).map((side) => {
-    const unchanged = Object.keys(side.inventory.sources).filter((file) => !affected.has(file));
-    return importersAmong(unchanged, side);
-  });
+  const graphs = [before, after].map((side) => importersAmong(Object.keys(side.inventory.sources), side));
   for (const file of affected) for (const importer of graphs.flatMap((of) => of(file))) affected.add(importer);
   return affected;
 }

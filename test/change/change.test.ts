@@ -7,6 +7,9 @@ const range = (length, item) => Array.from({ length }, (_, index) => item(index)
 const SPEC = 'tests/a.spec.ts';
 const CHECKED = `${IMPORT}import { check } from './check';\n${t('NAME', 'await check(page);')}`;
 const helper = (body) => `${IMPORT}export async function check(page) { ${body} }`;
+const stepped = (url) => IMPORT + t('NAME', `await test.step('opens', () => page.goto('${url}'));`);
+const helped = (url) =>
+  `${IMPORT}const open = (page) => page.goto('${url}');\n${t('NAME', `await open(page, '${url}');`)}`;
 const hooked = (url) => `${IMPORT}test.beforeEach(({ page }) => page.goto('${url}'));\n${PLAIN}`;
 
 describe('a change', () => {
@@ -14,6 +17,8 @@ describe('a change', () => {
     ['layout and comments', IMPORT + PLAIN, `${IMPORT}// Why.\r\n${PLAIN.replaceAll("'", '"')}`, []],
     ['the title', IMPORT + PLAIN, IMPORT + t('renamed', BODY), []],
     ['the body', IMPORT + PLAIN, IMPORT + t('NAME', `${BODY}await page.reload();`), ['code']],
+    ['a step', stepped('/a'), stepped('/b'), ['code']],
+    ['the body and a helper', helped('/a'), helped('/b'), ['code', 'helpers']],
     ['a hook', hooked('/a'), hooked('/b'), ['hooks']],
     ['a skip', IMPORT + PLAIN, IMPORT + t('NAME', BODY, 'test.skip'), ['modifiers']],
     ['a skip in the body', IMPORT + PLAIN, IMPORT + t('NAME', `test.skip(!!process.env.CI);${BODY}`), ['modifiers']],

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { proveEdit, screenEdit } from '../../dist/index.js';
+import { proveEdit, screenEdit } from '../../src/index.js';
 import { config, IMPORT, Project } from '../support/project.js';
 
 const spec = (...tests) => `${IMPORT}import { rate } from '../src/rate';\n${tests.join('\n')}`;

@@ -55,6 +55,9 @@ export interface BodyFacts {
   skips: Skip[];
   /** Of the body, the helpers it reaches and the values it uses. Formatting, comments, titles and skips do not count. */
   fingerprint: string;
+  /** Likewise, of the test's own function alone, and of the other functions that it reaches. */
+  fingerprintOfBody: string;
+  fingerprintOfHelpers: string;
   /** Likewise, of its hooks and fixtures. */
   fingerprintAround: string;
   /** Part of it could not be read, so it may assert more than is listed. */

@@ -1,6 +1,7 @@
 import type { Node } from '@babel/types';
 import { memoize } from '../../model/memo.js';
 import { createInterpreter } from '../interpreter/index.js';
+import { walk } from '../interpreter/language/syntax.js';
 import { describeFailure } from '../interpreter/load.js';
 import type { Condition, Declaration } from '../interpreter/playwright/declaration.js';
 import { lineageOf } from '../interpreter/playwright/leaves.js';
@@ -35,6 +36,17 @@ function hashCode(node: Node, skipCalls: Set<Node>): string {
   return skipCalls.size > 0 ? hashText(spell(node, skipCalls)) : spellOnce(node);
 }
 
+/** A step's callback, or any other function written inside the body, is part of the body. */
+function functionsOutside(body: Node | undefined, functions: Set<Node>): Set<Node> {
+  const outside = new Set(functions);
+  if (body)
+    walk(body, (node) => {
+      outside.delete(node);
+      return outside.size > 0;
+    });
+  return outside;
+}
+
 function follow(trace: Trace, test: Declaration): BodyFacts {
   const lineage = lineageOf(test);
   const fixtures = setUpFixtures(trace, test.fixtures);
@@ -57,8 +69,9 @@ function follow(trace: Trace, test: Declaration): BodyFacts {
   runHooks('afterEach');
   runHooks('afterAll');
 
-  const hashAll = (nodes: Set<Node>): string[] => [...nodes].map((node) => hashCode(node, trace.skipCalls));
+  const hashAll = (nodes: Iterable<Node>): string[] => [...nodes].map((node) => hashCode(node, trace.skipCalls));
   const values = assertions.map(({ subject, expected }) => [subject, expected]);
+  const own = body instanceof Closure ? [body.node] : [];
   return {
     assertions,
     muted: trace.muted,
@@ -66,6 +79,8 @@ function follow(trace: Trace, test: Declaration): BodyFacts {
     steps,
     skips: trace.skips,
     fingerprint: hashText(JSON.stringify([hashAll(functions), values, steps])),
+    fingerprintOfBody: hashAll(own).join(),
+    fingerprintOfHelpers: hashText(hashAll(functionsOutside(own[0], functions)).join()),
     fingerprintAround: hashText(hashAll(functionsAround).join()),
     isPartial: isPartial || !(body instanceof Closure),
   };
@@ -75,7 +90,14 @@ function follow(trace: Trace, test: Declaration): BodyFacts {
 function unfollowed({ body }: Declaration): BodyFacts {
   const fingerprint = body instanceof Closure ? spellOnce(body.node) : '';
   const nothing = { assertions: [], muted: [], assertionsAround: [], steps: [], skips: [] };
-  return { ...nothing, fingerprint, fingerprintAround: '', isPartial: true };
+  return {
+    ...nothing,
+    fingerprint,
+    fingerprintOfBody: fingerprint,
+    fingerprintOfHelpers: '',
+    fingerprintAround: '',
+    isPartial: true,
+  };
 }
 
 /** The tests of a spec draw on one supply of fuel, so that many long ones cannot add up without bound. */
