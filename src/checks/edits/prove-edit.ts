@@ -84,7 +84,7 @@ export async function proofSteps(
     await place.show({ overlay });
     const edited = change.files.map(({ file }) => file);
     const { facts, policy } = await runEditedTests(project, place, change, { leaves: main, asRed, files: edited });
-    const first = { facts: addFacts(facts, { changeProblems: problems, notes: place.notes }), policy };
+    const first = { facts: addFacts(facts, { changeProblems: problems }), policy };
     if (touched.length === 0) return [first];
     return [first, await runEditedTests(project, place, change, { leaves: touched, asRed: false, files: [] })];
   };
