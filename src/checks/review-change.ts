@@ -65,8 +65,9 @@ function underSettingsOf(base: MergeBase, project: Project): Project {
 export async function reviewChange(project: Project, since: string, approved: boolean): Promise<Review> {
   const base = await openMergeBase(project, since);
   const views: ChangeInLanes[] = [];
-  for (const lanes of groupBy(openLanes(project), ({ setup }) => [setup]).values())
-    views.push(await compareInLanes(lanes, base));
+  const open = openLanes(project);
+  if (open.length === 0) open.push({ name: '', lane: {}, project, setup: '' });
+  for (const lanes of groupBy(open, ({ setup }) => [setup]).values()) views.push(await compareInLanes(lanes, base));
   const changes = views.map(({ change }) => change);
 
   const losses = views.flatMap((view) => problemsWithin(project.paths, view));

@@ -28,6 +28,8 @@ function narrowedTo(files: Set<string>, inventory: Inventory): Inventory {
   return {
     ...inventory,
     paths: [...files],
+    // The workspace itself sees what a run writes, so there is nothing to ask git.
+    tracked: {},
     unresolved: inventory.unresolved.filter(isInFiles),
     uncollected: inventory.uncollected.filter(isInFiles),
     excluded: inventory.excluded.filter(isInFiles),
