@@ -6,7 +6,7 @@ import { relativePath, withinAny } from '../model/paths.js';
 import { supportOf } from '../model/projects.js';
 import type { Rules } from '../model/rules.js';
 import { collect } from './collection/collect.js';
-import type { Position } from './interpreter/reading.js';
+import type { AbsolutePosition } from './interpreter/reading.js';
 import { createResolver } from './modules/resolver.js';
 import { type Snapshot, snapshotOf } from './snapshot.js';
 import type { SourceTree } from './source-tree.js';
@@ -65,7 +65,11 @@ export async function readCollectedTests(
   for (const [index, spec] of owed.entries()) {
     const file = relative(spec);
     const isNamed = isInPaths(spec);
-    const place = ({ file: declaredIn, line, column }: Position): Pick<Leaf, 'line' | 'column' | 'declaredIn'> =>
+    const place = ({
+      file: declaredIn,
+      line,
+      column,
+    }: AbsolutePosition): Pick<Leaf, 'line' | 'column' | 'declaredIn'> =>
       declaredIn === tree.realPath(spec) ? { line, column } : { line, column, declaredIn: relative(declaredIn) };
     const isOwedIn = (id: string): boolean => isNamed || support.has(id);
     const reading = await reader.read(spec);

@@ -5,7 +5,7 @@ import { parseWithinLimits } from '../interpreter/parse.js';
 import type { Outline } from './facts.js';
 import { spell } from './spelling.js';
 
-interface Context {
+interface Surroundings {
   /** The skips of the file, of each describe and of the test that the code is in. */
   levels: string[][];
   isBody: boolean;
@@ -34,7 +34,7 @@ export function outlineOf(file: string, text: string, listed: { line: number; co
       (column) => column <= loc.end.column + 1 && (loc.end.line > loc.start.line || column > loc.start.column),
     );
 
-  function enter(node: Node, context: Context): Context | undefined {
+  function enter(node: Node, context: Surroundings): Surroundings | undefined {
     const skips = context.levels.at(-1);
     if (node.type === 'ReturnStatement' && context.isBody && !node.argument) skips?.push('return');
     const name = node.type === 'VariableDeclarator' && isFunction(node.init ?? undefined) ? node.id : undefined;
@@ -57,7 +57,7 @@ export function outlineOf(file: string, text: string, listed: { line: number; co
     return node.arguments.some(isFunction) ? { ...context, isBody: context.isBody && path === 'test.step' } : context;
   }
 
-  function visit(root: Node, context: Context): void {
+  function visit(root: Node, context: Surroundings): void {
     walk(root, (node) => {
       const inner = node === root ? context : enter(node, context);
       if (inner && inner !== context) visit(node, inner);

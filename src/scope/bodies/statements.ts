@@ -11,7 +11,7 @@ import { print, Term, truth } from './terms.js';
 import type { Trace } from './trace.js';
 
 /** How a statement is certain to leave its block. */
-type Exit = 'return' | 'break' | 'continue' | undefined;
+type CertainExit = 'return' | 'break' | 'continue' | undefined;
 
 const CAUGHT = 'an error is caught';
 const MOST_PASSES = 500;
@@ -35,7 +35,7 @@ export function handleFailure(trace: Trace, mark: number, calls: number, run: ()
   if (!exit?.isThrow && !isRetry) trace.mute(mark, end);
 }
 
-function executeTry(trace: Trace, { block, handler, finalizer }: TryStatement, scope: Scope): Exit {
+function executeTry(trace: Trace, { block, handler, finalizer }: TryStatement, scope: Scope): CertainExit {
   const mark = trace.assertions.length;
   const exit = execute(trace, block, scope);
   if (handler) {
@@ -52,7 +52,7 @@ function executeTry(trace: Trace, { block, handler, finalizer }: TryStatement, s
 }
 
 /** Runs a loop's body for each item, or once if only a run can tell how often. */
-function loop(trace: Trace, target: Node | null, items: Value[] | Term, body: Node, scope: Scope): Exit {
+function loop(trace: Trace, target: Node | null, items: Value[] | Term, body: Node, scope: Scope): CertainExit {
   for (const item of items instanceof Term ? [items] : items) {
     const inner = scope.child();
     bind(trace, target?.type === 'VariableDeclaration' ? (target.declarations[0]?.id ?? null) : target, item, inner);
@@ -82,7 +82,7 @@ function countsOf(trace: Trace, { init, test, update }: ForStatement, scope: Sco
   return undefined;
 }
 
-function executeAll(trace: Trace, body: Node[], scope: Scope): Exit {
+function executeAll(trace: Trace, body: Node[], scope: Scope): CertainExit {
   for (const node of body)
     if (node.type === 'FunctionDeclaration')
       bind(trace, node.id ?? null, new Closure(node, scope, node.id?.name), scope);
@@ -93,7 +93,7 @@ function executeAll(trace: Trace, body: Node[], scope: Scope): Exit {
   return undefined;
 }
 
-export function execute(trace: Trace, node: Node | null | undefined, scope: Scope): Exit {
+export function execute(trace: Trace, node: Node | null | undefined, scope: Scope): CertainExit {
   trace.burn();
   switch (node?.type) {
     case 'BlockStatement':
@@ -111,7 +111,7 @@ export function execute(trace: Trace, node: Node | null | undefined, scope: Scop
       const test = evaluate(trace, node.test, scope);
       if (truth(test) !== undefined) return execute(trace, test ? node.consequent : node.alternate, scope);
       let throwing = 0;
-      const branch = (condition: Value, body: Node | null | undefined): Exit => {
+      const branch = (condition: Value, body: Node | null | undefined): CertainExit => {
         const exits = trace.exits.length;
         const exit = trace.guarded(condition, () => execute(trace, body, scope));
         if (trace.exits.slice(exits).some(({ isThrow, guards }) => isThrow && guards === trace.guards.length + 1))

@@ -1,7 +1,7 @@
 import type { Node } from '@babel/types';
 import { describeFailure } from '../interpreter/load.js';
 import { LimitExceeded } from '../interpreter/runtime/limits.js';
-import type { Run } from '../interpreter/runtime/run.js';
+import type { DryRun } from '../interpreter/runtime/run.js';
 import type { Binding } from '../interpreter/runtime/scope.js';
 import { Unknown } from '../interpreter/runtime/unknown.js';
 import type { Obj, Value } from '../interpreter/runtime/values.js';
@@ -49,7 +49,7 @@ export class Trace {
   private burnt = 0;
 
   constructor(
-    readonly run: Run,
+    readonly run: DryRun,
     private readonly fuel: number,
   ) {}
 
@@ -104,7 +104,7 @@ export class Trace {
   }
 
   /** Asks the interpreter, for which project code may throw or pass a limit. */
-  ask(question: (run: Run) => Value): Value {
+  ask(question: (run: DryRun) => Value): Value {
     try {
       return question(this.run);
     } catch (error) {

@@ -9,16 +9,16 @@ import { lineageOf, listLeaves } from './playwright/leaves.js';
 import { Rationing } from './rationing.js';
 import type { DeclaredLeaf, Interpreter, InterpreterOptions, LeafSwitch, LoadedSpec, SpecReading } from './reading.js';
 import { Budget } from './runtime/budget.js';
-import type { Run } from './runtime/run.js';
+import type { DryRun } from './runtime/run.js';
 
 /** How many times a spec is read again, each time with the npm packages that the last reading turned out to need. */
 const MOST_REREADS = 3;
 
-interface Attempt extends LoadedSpec {
+interface LoadWithReading extends LoadedSpec {
   reading: SpecReading;
 }
 
-function markAssertUsers(run: Run, leaves: Map<Declaration, DeclaredLeaf>): void {
+function markAssertUsers(run: DryRun, leaves: Map<Declaration, DeclaredLeaf>): void {
   const callsAssert = createAssertFinder(run);
   run.loader.finish();
   run.budget = new Budget(run.budget.allowance);
@@ -58,7 +58,7 @@ export function createInterpreter(options: InterpreterOptions): Interpreter {
 
   const switches = new WeakMap<DeclaredLeaf, LeafSwitch[]>();
 
-  function readOnce(source: Source, plan: LoadPlan): Attempt {
+  function readOnce(source: Source, plan: LoadPlan): LoadWithReading {
     const { run, failure } = load(source, plan, options.env);
     const { registry, loader } = run;
     if (failure) registry.flag(run.site, failure);
@@ -71,7 +71,7 @@ export function createInterpreter(options: InterpreterOptions): Interpreter {
     return { reading, run, tests: leaves };
   }
 
-  function read(source: Source, traces = false): Attempt {
+  function read(source: Source, traces = false): LoadWithReading {
     const packages = new Set<string>();
     const plan = { sources, survey, rationing, packages, traces };
     let best = readOnce(source, plan);

@@ -5,11 +5,11 @@ import type { Source } from './modules/sources.js';
 import { Registry } from './playwright/registry.js';
 import { Budget } from './runtime/budget.js';
 import { isStackOverflow, LimitExceeded, TooLarge } from './runtime/limits.js';
-import { Run } from './runtime/run.js';
+import { DryRun } from './runtime/run.js';
 import { Obj, Thrown } from './runtime/values.js';
 
 export interface Load {
-  run: Run;
+  run: DryRun;
   /** Why loading stopped early. The registry holds what came before. */
   failure?: string;
   /** The failure is that it passed a limit. */
@@ -31,7 +31,7 @@ export function describeFailure(error: unknown): string {
 
 /** Simulates Playwright's loading of one file. */
 export function load(source: Source, plan: LoadPlan, env?: Constants): Load {
-  const run = new Run({ node: source.program, source }, new Budget(plan.rationing.allowance), (self) => {
+  const run = new DryRun({ node: source.program, source }, new Budget(plan.rationing.allowance), (self) => {
     const process = createProcess(env);
     const loader = new Loader(self, source, process, plan);
     return { registry: new Registry(self, plan.traces), loader, globals: createGlobals(process) };

@@ -4,12 +4,12 @@ import { boundNames, nameOf, unwrap, walk } from './language/syntax.js';
 import { ClassValue, Closure } from './runtime/callables.js';
 import { attempt } from './runtime/doubt.js';
 import { getProperty } from './runtime/properties.js';
-import type { Run } from './runtime/run.js';
+import type { DryRun } from './runtime/run.js';
 import { Unknown } from './runtime/unknown.js';
 import { isNullish, Thrown, type Value } from './runtime/values.js';
 
 /** What a name or a chain of properties in a function's body stands for, without running the body. */
-function resolver(run: Run, closure: Closure, locals: Map<string, Node | undefined>): (node: Node) => Value {
+function resolver(run: DryRun, closure: Closure, locals: Map<string, Node | undefined>): (node: Node) => Value {
   const following = new Set<Node>();
   const member = (object: Value, key: string): Value => (isNullish(object) ? undefined : getProperty(run, object, key));
   const resolve = (wrapped: Node | undefined): Value => {
@@ -54,7 +54,7 @@ function resolver(run: Run, closure: Closure, locals: Map<string, Node | undefin
 }
 
 /** The functions that a body calls or passes on, as far as their names tell. */
-function calleesOf(run: Run, closure: Closure): Value[] {
+function calleesOf(run: DryRun, closure: Closure): Value[] {
   const locals = new Map<string, Node | undefined>();
   const targets: Node[] = [];
   walk(closure.node, (node) => {
@@ -73,7 +73,7 @@ function calleesOf(run: Run, closure: Closure): Value[] {
 }
 
 /** Gives a test of whether a function calls node:assert, itself or through the functions that it names. */
-export function createAssertFinder(run: Run): (body: Value) => boolean {
+export function createAssertFinder(run: DryRun): (body: Value) => boolean {
   const callees = new Map<Value, Value[]>();
   return (body) => {
     const reached = new Set([body]);

@@ -3,10 +3,10 @@ import type { Constants } from '../../model/lanes.js';
 import type { Resolver } from '../modules/resolver-types.js';
 import type { SourceTree } from '../source-tree.js';
 import type { Declaration } from './playwright/declaration.js';
-import type { Run } from './runtime/run.js';
+import type { DryRun } from './runtime/run.js';
 
 /** Absolute, real path; line and column start at 1. */
-export interface Position {
+export interface AbsolutePosition {
   file: string;
   line: number;
   column: number;
@@ -16,7 +16,7 @@ export interface Position {
 export interface DeclaredLeaf {
   titlePath: string[];
   /** Exactly what the installed Playwright reports. */
-  at: Position;
+  at: AbsolutePosition;
   /** As Playwright's `TestCase.tags`: from titles and from `tag` options, the describes' included. */
   tags: string[];
   /** Each named describe and the title, each followed by its `tag` option: the tail of Playwright's grep subject. */
@@ -29,7 +29,7 @@ export interface DeclaredLeaf {
 }
 
 export interface UnresolvedSite {
-  at: Position;
+  at: AbsolutePosition;
   reason: string;
   syntaxError?: true;
 }
@@ -54,7 +54,7 @@ export interface TracedLeaf extends DeclaredLeaf {
 
 /** A spec as it stands once loaded, for looking into its tests' bodies. */
 export interface LoadedSpec {
-  run: Run;
+  run: DryRun;
   tests: Map<Declaration, DeclaredLeaf>;
 }
 

@@ -3,16 +3,16 @@ import { memoize } from '../../model/memo.js';
 import type { SourceTree } from '../source-tree.js';
 
 /** A package.json. Nothing has checked its fields. */
-export type Manifest = Record<string, unknown>;
+export type PackageJson = Record<string, unknown>;
 
 export interface Manifests {
   /** Empty if it does not parse. */
-  at(folder: string): Manifest | undefined;
-  nearest(folder: string): Manifest | undefined;
+  at(folder: string): PackageJson | undefined;
+  nearest(folder: string): PackageJson | undefined;
 }
 
 export function createManifests(tree: SourceTree): Manifests {
-  const at = memoize((folder): Manifest | undefined => {
+  const at = memoize((folder): PackageJson | undefined => {
     const file = path.join(folder, 'package.json');
     if (tree.kind(file) !== 'file') return undefined;
     try {
@@ -21,7 +21,7 @@ export function createManifests(tree: SourceTree): Manifests {
       return {};
     }
   });
-  const nearest = memoize((folder): Manifest | undefined => {
+  const nearest = memoize((folder): PackageJson | undefined => {
     const parent = path.dirname(folder);
     return at(folder) ?? (parent === folder ? undefined : nearest(parent));
   });

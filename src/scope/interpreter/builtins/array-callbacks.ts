@@ -2,17 +2,17 @@
 
 import { isCallable } from '../runtime/callables.js';
 import { call } from '../runtime/calls.js';
+import { allocate } from '../runtime/current.js';
 import { speculate, speculateRepeatedly } from '../runtime/doubt.js';
 import { CHANGED_WHILE_ITERATED, openIfStale } from '../runtime/iteration.js';
 import { checkSize } from '../runtime/limits.js';
 import { binary, toText, truthOf } from '../runtime/operators.js';
-import { allocate } from '../runtime/present.js';
 import { anyMember } from '../runtime/properties.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Arr, isArray, Proxied, type Value } from '../runtime/values.js';
 
-export type ArrayMethod = (run: Run, array: Arr, args: Value[]) => Value;
+export type ArrayMethod = (run: DryRun, array: Arr, args: Value[]) => Value;
 
 interface Order {
   backwards?: boolean;
@@ -23,7 +23,7 @@ const SKIPPING_HOLES: Order = { skipsHoles: true };
 
 /** Visits each item until `visit` gives true. Gives the cause if it is unknown which items are visited. */
 export function eachItem(
-  run: Run,
+  run: DryRun,
   array: Arr,
   visit: (item: Value, index: Value) => boolean | Unknown | undefined,
   { backwards = false, skipsHoles = false }: Order = {},
@@ -49,16 +49,16 @@ export function eachItem(
 }
 
 /** Even an empty array refuses these. */
-export function checkCallback(run: Run, callback: Value): void {
+export function checkCallback(run: DryRun, callback: Value): void {
   if (!isCallable(callback) && !(callback instanceof Unknown)) throw run.error('a callback is not a function');
 }
 
-function callbackOf(run: Run, array: Arr, [callback, self]: Value[]): (item: Value, index: Value) => Value {
+function callbackOf(run: DryRun, array: Arr, [callback, self]: Value[]): (item: Value, index: Value) => Value {
   checkCallback(run, callback);
   return (item, index) => call(run, callback, [item, index, array], self);
 }
 
-export function flatten(run: Run, array: Arr, depth: number, keepsHoles = false): Arr {
+export function flatten(run: DryRun, array: Arr, depth: number, keepsHoles = false): Arr {
   const items: Value[] = [];
   let { open } = array;
   const add = (list: Value[], levels: number): void => {
@@ -79,7 +79,7 @@ export function flatten(run: Run, array: Arr, depth: number, keepsHoles = false)
   return new Arr(items, open);
 }
 
-export function map(run: Run, array: Arr, args: Value[]): Arr {
+export function map(run: DryRun, array: Arr, args: Value[]): Arr {
   const callback = callbackOf(run, array, args);
   const items: Value[] = new Array(array.items.length);
   const open = eachItem(
@@ -149,7 +149,7 @@ function reduce(backwards: boolean): ArrayMethod {
   };
 }
 
-export function sorted(run: Run, array: Arr, [comparator]: Value[]): Arr {
+export function sorted(run: DryRun, array: Arr, [comparator]: Value[]): Arr {
   if (comparator !== undefined) checkCallback(run, comparator);
   let open = array.open;
   const compare = (a: Value, b: Value): number => {

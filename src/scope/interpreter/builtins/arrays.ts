@@ -1,21 +1,21 @@
 import { type Behaviour, Native } from '../runtime/callables.js';
 import { call } from '../runtime/calls.js';
+import { allocate } from '../runtime/current.js';
 import { mayThrow } from '../runtime/doubt.js';
 import { skipBuiltIn } from '../runtime/escape.js';
 import { CHANGED_WHILE_ITERATED, iteratorOver, listOf, openIfStale } from '../runtime/iteration.js';
 import { checkSize } from '../runtime/limits.js';
 import { markOpen } from '../runtime/mutation.js';
 import { concatenate, onHost, toText } from '../runtime/operators.js';
-import { allocate } from '../runtime/present.js';
 import { anyMember, getProperty } from '../runtime/properties.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Arr, isArray, isPrimitive, Obj, objectOf, Proxied, prototypes, Table, type Value } from '../runtime/values.js';
 import { type ArrayMethod, callbackMethods, checkCallback, flatten, map, sorted } from './array-callbacks.js';
 import { notInterpreted, provide } from './host.js';
 
 /** Why these arguments cannot be used as numbers, if they cannot. */
-function obstacleIn(run: Run, positions: Value[]): Unknown | undefined {
+function obstacleIn(run: DryRun, positions: Value[]): Unknown | undefined {
   const obstacle = positions.find((position) => !isPrimitive(position) || typeof position === 'bigint');
   if (obstacle === undefined) return undefined;
   const cause = obstacle instanceof Unknown ? obstacle.derived() : run.unknown('a position that is not a number');
@@ -92,7 +92,7 @@ const arrayMethods: Record<string, ArrayMethod> = {
   indexOf: lookUp('indexOf'),
   lastIndexOf: lookUp('lastIndexOf'),
   join: joinItems,
-  toString: (run: Run, array: Arr) => joinItems(run, array, []),
+  toString: (run: DryRun, array: Arr) => joinItems(run, array, []),
   concat: (run, array, args) => flatten(run, new Arr([array, ...args]), 1, true),
   flat: (run, array, [depth = 1]) => obstacleIn(run, [depth]) ?? flatten(run, array, Number(depth)),
   toSorted: sorted,
@@ -128,7 +128,7 @@ function onArrays(methods: Record<string, ArrayMethod>): Record<string, Behaviou
   return Object.fromEntries(Object.entries(methods).map(([name, method]) => [name, adapt(name, method)]));
 }
 
-function ofLength(run: Run, length: Value): Arr {
+function ofLength(run: DryRun, length: Value): Arr {
   if (length instanceof Unknown) return new Arr([], length.derived());
   const size = Math.max(0, Math.trunc(isPrimitive(length) ? onHost(run, () => Number(length)) : 0) || 0);
   const refusal = run.unlessTooLarge(() => checkSize(size, 'arrayLength'));

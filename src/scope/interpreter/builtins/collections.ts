@@ -2,30 +2,30 @@
 
 import { type Behaviour, Native } from '../runtime/callables.js';
 import { call } from '../runtime/calls.js';
+import { allocate } from '../runtime/current.js';
 import { iteratorOver, listOf, pairOf } from '../runtime/iteration.js';
 import { markOpen } from '../runtime/mutation.js';
-import { allocate } from '../runtime/present.js';
 import { anyMember, getProperty } from '../runtime/properties.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Arr, isNullish, type Obj, prototypes, Table, type Value } from '../runtime/values.js';
 import { eachItem } from './array-callbacks.js';
 import { notInterpreted, provide } from './host.js';
 
-type TableMethod = (run: Run, table: Table, args: Value[]) => Value;
+type TableMethod = (run: DryRun, table: Table, args: Value[]) => Value;
 
 /** Why a lookup of this key has no known answer. */
 const obstacle = (table: Table, key: Value): Unknown | undefined =>
   table.open ?? (key instanceof Unknown ? key : undefined);
 
 /** Whether a change certainly applies to this key. If not, the table's entries are no longer known. */
-function changesCertainly(run: Run, table: Table, key?: Value): boolean {
+function changesCertainly(run: DryRun, table: Table, key?: Value): boolean {
   const cause = run.changing(table) ?? obstacle(table, key);
   if (cause) markOpen(run, table, cause);
   return !cause;
 }
 
-function put(run: Run, table: Table, key: Value, value: Value): Table {
+function put(run: DryRun, table: Table, key: Value, value: Value): Table {
   allocate('entry');
   const isCertain = changesCertainly(run, table, key);
   table.entries.set(key, isCertain ? value : table.open?.derived([table.entries.get(key), value]));
@@ -66,7 +66,7 @@ function collection(
   prototype: Obj,
   host: MapConstructor | SetConstructor,
   own: Record<string, TableMethod>,
-  insert: (run: Run, table: Table, item: Value) => void,
+  insert: (run: DryRun, table: Table, item: Value) => void,
 ): Native {
   const methods = Object.entries({ ...common, ...own }).map(([name, method]): [string, Behaviour] => [
     name,

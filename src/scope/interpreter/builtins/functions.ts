@@ -1,18 +1,18 @@
 import { spreadArguments } from '../language/chains.js';
 import { type Behaviour, Native } from '../runtime/callables.js';
 import { call, construct } from '../runtime/calls.js';
+import { allocate } from '../runtime/current.js';
 import { mayThrow, speculateEach } from '../runtime/doubt.js';
 import { boundValues } from '../runtime/escape.js';
 import { listOf } from '../runtime/iteration.js';
-import { allocate } from '../runtime/present.js';
 import { ownKeys } from '../runtime/properties.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Arr, isArray, isNullish, Obj, Proxied, prototypes, type Value } from '../runtime/values.js';
 import { notInterpreted, provide } from './host.js';
 import { reflection } from './objects.js';
 
-function apply(run: Run, callee: Value, self: Value, given: Value): Value {
+function apply(run: DryRun, callee: Value, self: Value, given: Value): Value {
   const isList = isArray(given) || given instanceof Unknown;
   const list = isList ? listOf(run, given) : new Arr();
   if (!isList && !isNullish(given)) list.open = run.unknown('arguments that are not an array');
@@ -33,7 +33,7 @@ const methods: Record<string, Behaviour> = {
     boundValues.set(bound, [callee, self, ...first]);
     return bound;
   },
-  toString: (run: Run) => run.unknown("a function's compiled text"),
+  toString: (run: DryRun) => run.unknown("a function's compiled text"),
 };
 
 provide(prototypes.function, methods, Function.prototype);

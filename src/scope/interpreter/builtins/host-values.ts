@@ -4,7 +4,7 @@ import { skipBuiltIn } from '../runtime/escape.js';
 import { checkSize, LIMITS } from '../runtime/limits.js';
 import { checkBigInt } from '../runtime/operators.js';
 import { contents, getProperty, openness, ownKeys } from '../runtime/properties.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import { Unknown } from '../runtime/unknown.js';
 import {
   Arr,
@@ -27,7 +27,7 @@ function isPlainPattern({ props, frozen, regexp }: Pattern): boolean {
 }
 
 /** Throws the Unknown that stands in the way, if a value is not plain constant data. */
-export function toHost(run: Run, values: Value[]): unknown[] {
+export function toHost(run: DryRun, values: Value[]): unknown[] {
   const ancestors = new Set<Obj>();
   let length = 0;
   const copyObject = (object: Obj): unknown => {
@@ -63,7 +63,7 @@ export function toHost(run: Run, values: Value[]): unknown[] {
 }
 
 /** `isNew` is false for a JSON file's data, whose strings all readings share. */
-export function fromHost(run: Run, value: unknown, isNew = true): Value {
+export function fromHost(run: DryRun, value: unknown, isNew = true): Value {
   run.spend();
   if (typeof value === 'string') return isNew ? run.admit(value) : value;
   if (typeof value === 'function') return run.unknown('a built-in function');

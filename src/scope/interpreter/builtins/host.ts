@@ -3,7 +3,7 @@ import { type Behaviour, Native } from '../runtime/callables.js';
 import { callUnknown, skipBuiltIn } from '../runtime/escape.js';
 import { iteratorOver, listOf } from '../runtime/iteration.js';
 import { onHost } from '../runtime/operators.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import { Unknown } from '../runtime/unknown.js';
 import type { Obj, Value } from '../runtime/values.js';
 import { fromHost, toHost } from './host-values.js';
@@ -12,7 +12,7 @@ import { guardRegex } from './regex-guard.js';
 export type HostFunction = (...args: never[]) => unknown;
 
 /** Applies a host function without side effects to constants. With any other input the result is unknown. */
-export function applyHost(run: Run, operation: HostFunction, inputs: Value[]): Value {
+export function applyHost(run: DryRun, operation: HostFunction, inputs: Value[]): Value {
   let copies: unknown[];
   try {
     copies = toHost(run, inputs);

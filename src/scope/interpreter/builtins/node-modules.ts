@@ -3,7 +3,7 @@ import path from 'node:path';
 import url from 'node:url';
 import util from 'node:util';
 import { type Behaviour, Native } from '../runtime/callables.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Obj, type Value } from '../runtime/values.js';
 import { applyHost, provide, pure, pureFunctions } from './host.js';
@@ -58,7 +58,7 @@ const INTERPRETED = new Map([
 ]);
 
 /** What an import gives if it names a module of Node's or another test runner. Those are never read. */
-export function builtinModule(run: Run, specifier: string): Value {
+export function builtinModule(run: DryRun, specifier: string): Value {
   const reason = `the module '${specifier}'`;
   if (OTHER_RUNNERS.test(specifier)) return new Unknown(reason, undefined, { kind: 'runner' });
   if (!isBuiltin(specifier)) return undefined;

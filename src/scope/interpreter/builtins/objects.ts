@@ -4,7 +4,7 @@ import { listOf, pairOf } from '../runtime/iteration.js';
 import { copyProperties, defineProperty, refuse, setProperty, setPrototype } from '../runtime/mutation.js';
 import { toKey } from '../runtime/operators.js';
 import { charactersOf, getProperty, hasProperty, openness, ownKeys, prototypeOf } from '../runtime/properties.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Arr, isArray, isNullish, isPrimitive, Obj, prototypes, type Value } from '../runtime/values.js';
 import { eachItem } from './array-callbacks.js';
@@ -12,8 +12,8 @@ import { define, defineAll, descriptorOf, hasOwn, restrict } from './descriptors
 import { notInterpreted, provide } from './host.js';
 
 /** Lists something for each own key. */
-function listing(pick: (run: Run, object: Obj, key: string) => Value, withHidden = false): Behaviour {
-  const list = (run: Run, value: Value): Arr => {
+function listing(pick: (run: DryRun, object: Obj, key: string) => Value, withHidden = false): Behaviour {
+  const list = (run: DryRun, value: Value): Arr => {
     if (isNullish(value)) throw run.error(`cannot list the keys of ${value}`);
     if (value instanceof Unknown) {
       const items = value.options.flatMap((option) => (option instanceof Obj ? list(run, option).items : []));
@@ -33,7 +33,7 @@ function listing(pick: (run: Run, object: Obj, key: string) => Value, withHidden
 const getPrototypeOf: Behaviour = (run, [object]) =>
   object instanceof Obj ? prototypeOf(object) : getProperty(run, object, '__proto__');
 
-function checkPrototype(run: Run, proto: Value): void {
+function checkPrototype(run: DryRun, proto: Value): void {
   if (isPrimitive(proto) && proto !== null) throw run.error('a prototype must be an object or null');
 }
 
@@ -129,13 +129,13 @@ function isOrdinary(object: Obj | null): boolean {
 }
 
 const methods: Record<string, Behaviour> = {
-  hasOwnProperty: (run: Run, [key]: Value[], self: Value) => hasOwn(run, [self, key], undefined),
-  propertyIsEnumerable(run: Run, [key]: Value[], self: Value) {
+  hasOwnProperty: (run: DryRun, [key]: Value[], self: Value) => hasOwn(run, [self, key], undefined),
+  propertyIsEnumerable(run: DryRun, [key]: Value[], self: Value) {
     const descriptor = descriptorOf(run, [self, key], undefined);
     return descriptor === undefined ? false : getProperty(run, descriptor, 'enumerable');
   },
-  valueOf: (_: Run, __: Value[], self: Value) => self,
-  toString(run: Run, _: Value[], self: Value) {
+  valueOf: (_: DryRun, __: Value[], self: Value) => self,
+  toString(run: DryRun, _: Value[], self: Value) {
     if (self instanceof Unknown) return self.derived();
     if (isArray(self)) return '[object Array]';
     if (!(self instanceof Obj)) return Object.prototype.toString.call(self);

@@ -3,7 +3,7 @@
 import vm from 'node:vm';
 import { processorSeconds } from '../runtime/budget.js';
 import { LimitExceeded } from '../runtime/limits.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 
 const RUN_GUARDED = new vm.Script('operation()');
 /** What the timeout's thread costs. */
@@ -30,7 +30,7 @@ function mayBacktrack(inputs: unknown[]): boolean {
 }
 
 /** Runs a host operation on these inputs, under a time limit if one of them could make it backtrack. */
-export function guardRegex(run: Run, inputs: unknown[], operation: () => unknown): unknown {
+export function guardRegex(run: DryRun, inputs: unknown[], operation: () => unknown): unknown {
   if (!mayBacktrack(inputs)) return operation();
   run.spend(GUARDED_STEPS);
   run.budget.checkClock();

@@ -6,7 +6,7 @@ import { checkSize } from '../runtime/limits.js';
 import { markOpen } from '../runtime/mutation.js';
 import { concatenate, toText } from '../runtime/operators.js';
 import { getProperty } from '../runtime/properties.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Arr, Pattern, prototypes, type Value } from '../runtime/values.js';
 import { applyHost, provide, pure, pureFunctions, pureMethods } from './host.js';
@@ -123,9 +123,9 @@ provide(
   prototypes.number,
   {
     ...pureMethods(Number.prototype, 'toFixed toPrecision toExponential'),
-    toString: (run: Run, args: Value[], self: Value) =>
+    toString: (run: DryRun, args: Value[], self: Value) =>
       applyHost(run, (value: number, radix: number) => value.toString(radix), [self, ...args]),
-    valueOf: (_: Run, __: Value[], self: Value) => self,
+    valueOf: (_: DryRun, __: Value[], self: Value) => self,
   },
   Number.prototype,
 );

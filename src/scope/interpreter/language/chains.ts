@@ -14,7 +14,7 @@ import { listOf } from '../runtime/iteration.js';
 import { checkSize } from '../runtime/limits.js';
 import { nullishnessOf } from '../runtime/operators.js';
 import { anyItem, getProperty } from '../runtime/properties.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
 import { oneOf, Unknown } from '../runtime/unknown.js';
 import { Arr, isNullish, type Key, type List, Obj, Promised, type Value } from '../runtime/values.js';
@@ -33,7 +33,7 @@ interface Reference {
 }
 
 /** The elements of an array literal or an argument list. */
-export function evaluateList(run: Run, nodes: (Node | null)[], scope: Scope): List {
+export function evaluateList(run: DryRun, nodes: (Node | null)[], scope: Scope): List {
   const list: List = { items: [] };
   for (const node of nodes) {
     if (!node) list.items.length++;
@@ -49,11 +49,11 @@ export function evaluateList(run: Run, nodes: (Node | null)[], scope: Scope): Li
 }
 
 /** Stands in for the arguments of a list whose length is unknown. */
-export function spreadArguments(run: Run, list: List): Value[] {
+export function spreadArguments(run: DryRun, list: List): Value[] {
   return list.open ? Array(SPREAD_WIDTH).fill(anyItem(run, list, list.open)) : [...list.items];
 }
 
-function reference(run: Run, target: Node, scope: Scope): Reference {
+function reference(run: DryRun, target: Node, scope: Scope): Reference {
   const node = unwrap(target);
   if (node.type === 'OptionalCallExpression') return { value: evaluateCallLink(run, node, scope) };
   if (node.type !== 'MemberExpression' && node.type !== 'OptionalMemberExpression')
@@ -73,12 +73,12 @@ function reference(run: Run, target: Node, scope: Scope): Reference {
 }
 
 /** What a member read or a call goes on from. Parentheses end an optional chain, and its short circuit with it. */
-function linkOf(run: Run, node: Node, previous: Node, scope: Scope): Reference {
+function linkOf(run: DryRun, node: Node, previous: Node, scope: Scope): Reference {
   const link = reference(run, previous, scope);
   return link.value === SHORTED && !node.type.startsWith('Optional') ? { value: undefined } : link;
 }
 
-function invoke(run: Run, node: Node, { value, self, key }: Reference, list: List, scope: Scope): Value {
+function invoke(run: DryRun, node: Node, { value, self, key }: Reference, list: List, scope: Scope): Value {
   run.site = { node, source: scope.source, scope };
   const args = list.open ? spreadArguments(run, list) : list.items;
   const perform = (): Value => (key === undefined ? call(run, value, args) : callMethod(run, self, key, value, args));
@@ -87,7 +87,7 @@ function invoke(run: Run, node: Node, { value, self, key }: Reference, list: Lis
 }
 
 export function evaluateImport(
-  run: Run,
+  run: DryRun,
   node: CallExpression | OptionalCallExpression,
   scope: Scope,
   isAwaited: boolean,
@@ -97,7 +97,7 @@ export function evaluateImport(
   return run.loader.importLater(specifier, scope, isAwaited);
 }
 
-function evaluateCallLink(run: Run, node: CallExpression | OptionalCallExpression, scope: Scope): Value {
+function evaluateCallLink(run: DryRun, node: CallExpression | OptionalCallExpression, scope: Scope): Value {
   if (node.callee.type === 'Super') {
     const { constructing, self } = scope.frame;
     const args = spreadArguments(run, evaluateList(run, node.arguments, scope));
@@ -114,19 +114,19 @@ function evaluateCallLink(run: Run, node: CallExpression | OptionalCallExpressio
 }
 
 /** A member read or a call, optional or not. */
-export function evaluateChain(run: Run, node: Node, scope: Scope): Value {
+export function evaluateChain(run: DryRun, node: Node, scope: Scope): Value {
   const value = node.type === 'CallExpression' ? evaluateCallLink(run, node, scope) : reference(run, node, scope).value;
   return value === SHORTED ? undefined : value;
 }
 
-export function evaluateNew(run: Run, node: NewExpression, scope: Scope): Value {
+export function evaluateNew(run: DryRun, node: NewExpression, scope: Scope): Value {
   const callee = evaluate(run, node.callee, scope);
   const list = evaluateList(run, node.arguments, scope);
   run.site = { node, source: scope.source };
   return list.open ? callUnknown(run, list.open, [callee, ...list.items]) : construct(run, callee, list.items);
 }
 
-export function evaluateTag(run: Run, node: TaggedTemplateExpression, scope: Scope): Value {
+export function evaluateTag(run: DryRun, node: TaggedTemplateExpression, scope: Scope): Value {
   const tag = reference(run, node.tag, scope);
   const { quasis, expressions } = node.quasi;
   const strings = new Arr(quasis.map(({ value }) => value.cooked));

@@ -1,11 +1,11 @@
 import type { Class, ClassMethod, ClassPrivateMethod, ObjectMethod } from '@babel/types';
 import { ClassValue, Closure, Native } from '../runtime/callables.js';
 import { call } from '../runtime/calls.js';
+import { allocate } from '../runtime/current.js';
 import { callUnknown } from '../runtime/escape.js';
 import { defineProperty, markOpen } from '../runtime/mutation.js';
-import { allocate } from '../runtime/present.js';
 import { getProperty } from '../runtime/properties.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Accessor, isNullish, Obj, type Value } from '../runtime/values.js';
@@ -16,12 +16,12 @@ import { executeBlock } from './statements.js';
 import { boundNames } from './syntax.js';
 
 /** A decorator may replace what it decorates. */
-function decorated(run: Run, node: { decorators?: unknown[] | null }, value: Value): Value {
+function decorated(run: DryRun, node: { decorators?: unknown[] | null }, value: Value): Value {
   return node.decorators?.length ? run.unknown('a decorator').derived([value]) : value;
 }
 
 export function defineMethod(
-  run: Run,
+  run: DryRun,
   holder: Obj,
   node: ObjectMethod | ClassMethod | ClassPrivateMethod,
   scope: Scope,
@@ -39,12 +39,12 @@ export function defineMethod(
 }
 
 /** A class and its base may each have a private field of one name, which are not told apart. */
-function definePrivate(run: Run, self: Obj, name: string, value: Value): void {
+function definePrivate(run: DryRun, self: Obj, name: string, value: Value): void {
   const clash = run.unknown(`two private fields named \`${name}\``);
   self.defineHidden(name, self.props.has(name) ? new Accessor(new Native(() => clash)) : value);
 }
 
-function inherit(run: Run, type: ClassValue, prototype: Obj, parent: Value): void {
+function inherit(run: DryRun, type: ClassValue, prototype: Obj, parent: Value): void {
   type.parent = parent;
   if (parent instanceof ClassValue || parent instanceof Closure) {
     const inherited = getProperty(run, parent, 'prototype');
@@ -58,7 +58,7 @@ function inherit(run: Run, type: ClassValue, prototype: Obj, parent: Value): voi
   }
 }
 
-export function evaluateClass(run: Run, node: Class, outer: Scope, name = ''): Value {
+export function evaluateClass(run: DryRun, node: Class, outer: Scope, name = ''): Value {
   const type = new ClassValue(node.id?.name ?? name);
   const prototype = getProperty(run, type, 'prototype') as Obj;
   const scope = outer.child();
@@ -96,14 +96,14 @@ export function evaluateClass(run: Run, node: Class, outer: Scope, name = ''): V
 }
 
 /** Sets TypeScript's parameter properties, then the fields. */
-function initializeFields(run: Run, type: ClassValue, instance: Obj, scope?: Scope): void {
+function initializeFields(run: DryRun, type: ClassValue, instance: Obj, scope?: Scope): void {
   const properties = type.init?.node.params.filter((param) => param.type === 'TSParameterProperty') ?? [];
   for (const name of properties.flatMap(boundNames)) defineProperty(run, instance, name, scope?.find(name)?.value);
   for (const initialize of type.fields) initialize(instance);
 }
 
 /** What `super(...)` does in a constructor of `type`. */
-export function callSuper(run: Run, type: ClassValue, instance: Obj, args: Value[], scope?: Scope): void {
+export function callSuper(run: DryRun, type: ClassValue, instance: Obj, args: Value[], scope?: Scope): void {
   const { parent } = type;
   if (parent instanceof ClassValue || parent instanceof Closure) instantiate(run, parent, instance, args);
   else if (parent instanceof Unknown) markOpen(run, instance, callUnknown(run, parent, args));
@@ -111,7 +111,7 @@ export function callSuper(run: Run, type: ClassValue, instance: Obj, args: Value
 }
 
 /** Runs a constructor on a new instance, and gives what the constructor returns. */
-export function instantiate(run: Run, type: ClassValue | Closure, instance: Obj, args: Value[]): Value {
+export function instantiate(run: DryRun, type: ClassValue | Closure, instance: Obj, args: Value[]): Value {
   if (type instanceof Closure) return call(run, type, args, instance);
   if (!type.init) return void callSuper(run, type, instance, args);
   const frame = { self: instance, args, home: type.init.home, constructing: type };

@@ -1,6 +1,6 @@
 import type { Literal, Node, TemplateLiteral } from '@babel/types';
 import { checkBigInt, onHost } from '../runtime/operators.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import { Pattern, type Value } from '../runtime/values.js';
 
 type Constant = Exclude<Literal, TemplateLiteral>;
@@ -9,7 +9,7 @@ const CONSTANTS = new Set(['String', 'Numeric', 'Boolean', 'Null', 'BigInt', 'Re
 
 export const isConstant = (node: Node): node is Constant => CONSTANTS.has(node.type);
 
-export function constantOf(run: Run, node: Constant): Value {
+export function constantOf(run: DryRun, node: Constant): Value {
   if (node.type === 'NullLiteral') return null;
   if (node.type === 'BigIntLiteral') return checkBigInt(run, BigInt(node.value));
   if (node.type === 'RegExpLiteral') return new Pattern(onHost(run, () => new RegExp(node.pattern, node.flags)));

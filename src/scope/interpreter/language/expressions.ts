@@ -11,7 +11,7 @@ import { mayThrow, speculateEach } from '../runtime/doubt.js';
 import { copyProperties, defineProperty, deleteProperty, setProperty, setPrototype } from '../runtime/mutation.js';
 import { binary, concatenate, negate, nullishnessOf, toKey, toText, truthOf, typeOf } from '../runtime/operators.js';
 import { getProperty } from '../runtime/properties.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
 import { join, oneOf, Unknown } from '../runtime/unknown.js';
 import { Arr, isNullish, type Key, Obj, type Value } from '../runtime/values.js';
@@ -23,11 +23,11 @@ import { bind } from './patterns.js';
 import { nameGivenBy, nameOf, unwrap } from './syntax.js';
 import { readVariable } from './variables.js';
 
-export function keyOf(run: Run, node: Node, computed: boolean | undefined, scope: Scope): Key | Unknown {
+export function keyOf(run: DryRun, node: Node, computed: boolean | undefined, scope: Scope): Key | Unknown {
   return computed ? toKey(run, evaluate(run, node, scope)) : nameOf(node);
 }
 
-function evaluateObject(run: Run, node: ObjectExpression, scope: Scope): Obj {
+function evaluateObject(run: DryRun, node: ObjectExpression, scope: Scope): Obj {
   const fields = node.properties;
   const object = new Obj();
   for (const field of fields) {
@@ -53,7 +53,7 @@ function evaluateFunction(node: FunctionExpression, outer: Scope, name?: string)
 
 const FALSY = [undefined, null, false, 0, 0n, Number.NaN, ''];
 
-function logical(run: Run, operator: string, left: Value, right: () => Value): Value {
+function logical(run: DryRun, operator: string, left: Value, right: () => Value): Value {
   const goesOn = operator === '??' ? nullishnessOf(left) : operator === '&&' ? truthOf(left) : negate(left);
   if (!(goesOn instanceof Unknown)) return goesOn ? right() : left;
   const stops = (value: Value): boolean => (operator === '??' ? !isNullish(value) : !value === (operator === '&&'));
@@ -62,7 +62,7 @@ function logical(run: Run, operator: string, left: Value, right: () => Value): V
   return oneOf(goesOn, [...kept, ...speculateEach(run, goesOn, [right])]);
 }
 
-function evaluateUnary(run: Run, { operator, argument }: UnaryExpression, scope: Scope): Value {
+function evaluateUnary(run: DryRun, { operator, argument }: UnaryExpression, scope: Scope): Value {
   const target = unwrap(argument);
   if (operator === 'delete' && 'property' in target && 'object' in target && 'computed' in target) {
     deleteProperty(run, evaluate(run, target.object, scope), keyOf(run, target.property, target.computed, scope));
@@ -77,7 +77,7 @@ function evaluateUnary(run: Run, { operator, argument }: UnaryExpression, scope:
 }
 
 /** Evaluates an assignment's target once, for reading and writing. */
-function place(run: Run, target: Node, scope: Scope): { read(): Value; write(value: Value): Value } {
+function place(run: DryRun, target: Node, scope: Scope): { read(): Value; write(value: Value): Value } {
   const node = unwrap(target);
   const isMember = node.type === 'MemberExpression';
   const object = isMember ? evaluate(run, node.object, scope) : undefined;
@@ -92,7 +92,7 @@ function place(run: Run, target: Node, scope: Scope): { read(): Value; write(val
   };
 }
 
-function evaluateAssignment(run: Run, node: AssignmentExpression, scope: Scope): Value {
+function evaluateAssignment(run: DryRun, node: AssignmentExpression, scope: Scope): Value {
   const { read, write } = place(run, node.left, scope);
   const right = (): Value => evaluate(run, node.right, scope, nameGivenBy(node.left));
   const operator = node.operator.slice(0, -1);
@@ -101,7 +101,7 @@ function evaluateAssignment(run: Run, node: AssignmentExpression, scope: Scope):
   return write(binary(run, operator, read(), right()));
 }
 
-function evaluateUpdate(run: Run, node: UpdateExpression, scope: Scope): Value {
+function evaluateUpdate(run: DryRun, node: UpdateExpression, scope: Scope): Value {
   const { read, write } = place(run, node.argument, scope);
   const value = read();
   const one = typeof value === 'bigint' ? 1n : 1;
@@ -111,7 +111,7 @@ function evaluateUpdate(run: Run, node: UpdateExpression, scope: Scope): Value {
 }
 
 /** `name` is what an anonymous function or class here would be called. */
-export function evaluate(run: Run, node: Node, scope: Scope, name?: string): Value {
+export function evaluate(run: DryRun, node: Node, scope: Scope, name?: string): Value {
   run.spend();
   const value = compute(run, unwrap(node), scope, name);
   // Nearly any use of an unknown value can throw.
@@ -119,7 +119,7 @@ export function evaluate(run: Run, node: Node, scope: Scope, name?: string): Val
   return value;
 }
 
-function compute(run: Run, node: Node, scope: Scope, name?: string): Value {
+function compute(run: DryRun, node: Node, scope: Scope, name?: string): Value {
   if (isConstant(node)) return constantOf(run, node);
   switch (node.type) {
     case 'TemplateLiteral':

@@ -1,11 +1,11 @@
 import type { AwaitExpression, Node, YieldExpression } from '@babel/types';
 import type { Closure } from '../runtime/callables.js';
+import { allocate } from '../runtime/current.js';
 import { attempt, type Exit, landing, mayThrow, raiseDoubt, speculate, THREW } from '../runtime/doubt.js';
 import { iteratorOver, listOf, restOn } from '../runtime/iteration.js';
 import { LIMITS, LimitExceeded } from '../runtime/limits.js';
 import { markOpen } from '../runtime/mutation.js';
-import { allocate } from '../runtime/present.js';
-import type { Changeable, Run } from '../runtime/run.js';
+import type { Changeable, DryRun } from '../runtime/run.js';
 import type { Frame, Scope } from '../runtime/scope.js';
 import { join, oneOf, Unknown } from '../runtime/unknown.js';
 import { type Arr, Promised, Thrown, type Value } from '../runtime/values.js';
@@ -22,7 +22,7 @@ const CALL_STEPS = 3;
 const leavesFunction = ({ type }: Exit): boolean => type === 'return' || type === 'await';
 
 /** Runs `prelude` after binding the parameters, as a constructor needs. */
-function runBody(run: Run, closure: Closure, args: Value[], frame: Frame, prelude?: (scope: Scope) => void): Value {
+function runBody(run: DryRun, closure: Closure, args: Value[], frame: Frame, prelude?: (scope: Scope) => void): Value {
   const { params, body, type } = closure.node;
   const scope = closure.scope.child(type === 'ArrowFunctionExpression' ? closure.scope.frame : frame, true);
   const { result, settled } = landing(run, leavesFunction, () => {
@@ -45,7 +45,7 @@ function runBody(run: Run, closure: Closure, args: Value[], frame: Frame, prelud
 }
 
 /** A generator runs to its end at once, so its items hold only while what it read stays as it was. */
-function runGenerator(run: Run, closure: Closure, args: Value[], frame: Frame): Value {
+function runGenerator(run: DryRun, closure: Closure, args: Value[], frame: Frame): Value {
   const cause = run.unknown('when a generator is resumed');
   const { reads: outer } = run;
   const reads = new Set<Changeable>();
@@ -57,13 +57,13 @@ function runGenerator(run: Run, closure: Closure, args: Value[], frame: Frame): 
     return runBody(run, closure, args, { ...frame, yielded });
   });
   run.reads = outer;
-  const older = [...reads].filter(({ born }) => born.order <= clock);
+  const older = [...reads].filter(({ createdAt }) => createdAt.order <= clock);
   for (const source of older) run.noteRead(source);
   if (yielded && finished === THREW) yielded.open ??= cause;
   return yielded && restOn(yielded, older);
 }
 
-function runAsync(run: Run, closure: Closure, args: Value[], frame: Frame): Value {
+function runAsync(run: DryRun, closure: Closure, args: Value[], frame: Frame): Value {
   const cause = run.unknown('when a promise settles');
   const result = attempt(() => runBody(run, closure, args, frame));
   if (!(result instanceof Thrown)) return new Promised(result, cause);
@@ -74,7 +74,7 @@ function runAsync(run: Run, closure: Closure, args: Value[], frame: Frame): Valu
 }
 
 export function callClosure(
-  run: Run,
+  run: DryRun,
   closure: Closure,
   args: Value[],
   frame: Frame,
@@ -108,13 +108,13 @@ function awaited(value: Value): Value {
 }
 
 /** Playwright waits for a module's top-level `await`, but not for a function that it or the module calls. */
-export function suspend(run: Run, node: Node, scope: Scope): void {
+export function suspend(run: DryRun, node: Node, scope: Scope): void {
   const cause = new Unknown('an earlier `await`', { node, source: scope.source });
   if (scope.inFunction) raiseDoubt(run, cause, { type: 'await' });
   else mayThrow(run, cause);
 }
 
-export function evaluateAwait(run: Run, node: AwaitExpression, scope: Scope): Value {
+export function evaluateAwait(run: DryRun, node: AwaitExpression, scope: Scope): Value {
   const { argument } = node;
   const isImport = argument.type === 'CallExpression' && argument.callee.type === 'Import';
   const value = isImport ? evaluateImport(run, argument, scope, true) : awaited(evaluate(run, argument, scope));
@@ -122,7 +122,7 @@ export function evaluateAwait(run: Run, node: AwaitExpression, scope: Scope): Va
   return value;
 }
 
-export function evaluateYield(run: Run, node: YieldExpression, scope: Scope): Value {
+export function evaluateYield(run: DryRun, node: YieldExpression, scope: Scope): Value {
   const value = node.argument ? evaluate(run, node.argument, scope) : undefined;
   const { yielded } = scope.frame;
   if (yielded) {

@@ -1,6 +1,6 @@
 import type { Node, Statement } from '@babel/types';
 import { Closure } from '../runtime/callables.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
 import { boundNames } from './syntax.js';
 
@@ -33,7 +33,7 @@ export function hoistVars(body: Statement[], scope: Scope): void {
 }
 
 /** Declares a block's own names, so that they shadow outer ones from its start. */
-export function hoistBlock(run: Run, body: Statement[], scope: Scope): void {
+export function hoistBlock(run: DryRun, body: Statement[], scope: Scope): void {
   run.spend(body.length >> 1);
   for (const statement of body) {
     const node = declarationIn(statement);

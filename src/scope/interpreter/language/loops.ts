@@ -3,7 +3,7 @@ import { type Exit, raiseDoubt, speculateRepeatedly } from '../runtime/doubt.js'
 import { listOf, openIfStale } from '../runtime/iteration.js';
 import { truthOf } from '../runtime/operators.js';
 import { anyMember, charactersOf, hasProperty, openness, ownKeys } from '../runtime/properties.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Arr, Obj, type Value } from '../runtime/values.js';
@@ -18,14 +18,14 @@ const PASS_STEPS = 6;
 type Body = (scope: Scope) => Completion;
 
 /** The remaining passes of a loop whose length is unknown. */
-function repeatUnknown(run: Run, cause: Unknown, pass: () => Completion): undefined {
+function repeatUnknown(run: DryRun, cause: Unknown, pass: () => Completion): undefined {
   speculateRepeatedly(run, cause, () => {
     const exit = pass();
     if (exit) raiseDoubt(run, cause, exit);
   });
 }
 
-function enumerate(run: Run, value: Value): Arr {
+function enumerate(run: DryRun, value: Value): Arr {
   if (value instanceof Unknown) return new Arr([], value.derived());
   const object = typeof value === 'string' ? charactersOf(run, value) : value;
   const keys = new Set<string>();
@@ -39,7 +39,7 @@ function enumerate(run: Run, value: Value): Arr {
   return new Arr([...keys], open);
 }
 
-function executeForEach(run: Run, node: ForXStatement, outer: Scope, body: Body): Completion {
+function executeForEach(run: DryRun, node: ForXStatement, outer: Scope, body: Body): Completion {
   const subject = evaluate(run, node.right, outer);
   const list = node.type === 'ForInStatement' ? enumerate(run, subject) : listOf(run, subject);
   if (node.type === 'ForOfStatement' && node.await) suspend(run, node, outer);
@@ -67,12 +67,12 @@ function executeForEach(run: Run, node: ForXStatement, outer: Scope, body: Body)
 /** Each pass has its own copy of the loop's variables, which closures keep. */
 function nextScope(scope: Scope, outer: Scope): Scope {
   const next = outer.child();
-  for (const [name, { value, born }] of scope.bindings) next.declare(name, value).born = born;
+  for (const [name, { value, createdAt }] of scope.bindings) next.declare(name, value).createdAt = createdAt;
   return next;
 }
 
 function executeWhile(
-  run: Run,
+  run: DryRun,
   node: ForStatement | WhileStatement | DoWhileStatement,
   outer: Scope,
   body: Body,
@@ -100,7 +100,7 @@ function executeWhile(
   return undefined;
 }
 
-export function executeLoop(run: Run, node: Loop, outer: Scope, labels: string[]): Completion {
+export function executeLoop(run: DryRun, node: Loop, outer: Scope, labels: string[]): Completion {
   const continues = ({ type, label }: Exit): boolean => type === 'continue' && (!label || labels.includes(label));
   const body: Body = (scope) => {
     run.spend(PASS_STEPS);

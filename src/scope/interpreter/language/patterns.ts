@@ -4,7 +4,7 @@ import { speculateEach } from '../runtime/doubt.js';
 import { listOf } from '../runtime/iteration.js';
 import { copyProperties, setProperty } from '../runtime/mutation.js';
 import { anyItem, getProperty } from '../runtime/properties.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
 import { oneOf, Unknown } from '../runtime/unknown.js';
 import { Arr, isNullish, type List, Obj, type Value } from '../runtime/values.js';
@@ -17,7 +17,7 @@ export type BindingMode = 'let' | 'const' | 'var' | 'assign';
 
 export const modeOf = (kind: string): BindingMode => (kind === 'var' || kind === 'let' ? kind : 'const');
 
-function bindObject(run: Run, node: ObjectPattern, value: Value, scope: Scope, mode: BindingMode): void {
+function bindObject(run: DryRun, node: ObjectPattern, value: Value, scope: Scope, mode: BindingMode): void {
   if (isNullish(value)) throw run.error(`cannot destructure ${value}`);
   const taken = [];
   for (const property of node.properties) {
@@ -39,7 +39,7 @@ function bindObject(run: Run, node: ObjectPattern, value: Value, scope: Scope, m
 
 /** Binds the elements of an array pattern, or a function's parameters. */
 export function bindList(
-  run: Run,
+  run: DryRun,
   targets: ArrayPattern['elements'] | Node[],
   list: List,
   scope: Scope,
@@ -52,7 +52,7 @@ export function bindList(
   });
 }
 
-export function bind(run: Run, target: Node, value: Value, scope: Scope, mode: BindingMode): void {
+export function bind(run: DryRun, target: Node, value: Value, scope: Scope, mode: BindingMode): void {
   const node = unwrap(target);
   switch (node.type) {
     case 'Identifier':

@@ -1,7 +1,7 @@
 import type { Node, Statement, SwitchStatement, TryStatement, VariableDeclaration } from '@babel/types';
 import { attempt, catching, type Exit, landing, raiseDoubt, speculate, THREW } from '../runtime/doubt.js';
 import { binary, truthOf } from '../runtime/operators.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Thrown, type Value } from '../runtime/values.js';
@@ -17,7 +17,7 @@ import { initialize } from './variables.js';
 /** How a statement certainly ended, if not by reaching its end. */
 export type Completion = Exit | undefined;
 
-export function executeAll(run: Run, body: Statement[], scope: Scope): Completion {
+export function executeAll(run: DryRun, body: Statement[], scope: Scope): Completion {
   for (const statement of body) {
     const exit = execute(run, statement, scope);
     if (exit) return exit;
@@ -25,13 +25,13 @@ export function executeAll(run: Run, body: Statement[], scope: Scope): Completio
   return undefined;
 }
 
-export function executeBlock(run: Run, body: Statement[], scope: Scope): Completion {
+export function executeBlock(run: DryRun, body: Statement[], scope: Scope): Completion {
   hoistBlock(run, body, scope);
   return executeAll(run, body, scope);
 }
 
 /** Runs branches of which exactly one is really taken. */
-function branch(run: Run, cause: Unknown, branches: (() => Completion)[]): Completion {
+function branch(run: DryRun, cause: Unknown, branches: (() => Completion)[]): Completion {
   const ends = branches.map((action) => speculate(run, cause, action));
   const exits = ends.filter((end) => end !== THREW && end !== undefined);
   const certain = ends.includes(undefined) ? undefined : exits.pop();
@@ -40,13 +40,13 @@ function branch(run: Run, cause: Unknown, branches: (() => Completion)[]): Compl
 }
 
 /** Runs a construct that `break` can leave. */
-export function breakable(run: Run, label: string | undefined, action: () => Completion): Completion {
+export function breakable(run: DryRun, label: string | undefined, action: () => Completion): Completion {
   const leaves = (exit: Exit): boolean => exit.type === 'break' && exit.label === label;
   return jumpTarget(run, leaves, action);
 }
 
 /** Absorbs the jumps that land here. Another jump is certain only if none of those may have come first. */
-export function jumpTarget(run: Run, landsHere: (exit: Exit) => boolean, action: () => Completion): Completion {
+export function jumpTarget(run: DryRun, landsHere: (exit: Exit) => boolean, action: () => Completion): Completion {
   const { result, settled } = landing(run, landsHere, action);
   if (result === THREW || !result || landsHere(result)) return undefined;
   if (!settled[0]) return result;
@@ -54,7 +54,7 @@ export function jumpTarget(run: Run, landsHere: (exit: Exit) => boolean, action:
   return undefined;
 }
 
-function executeSwitch(run: Run, { discriminant, cases }: SwitchStatement, outer: Scope): Completion {
+function executeSwitch(run: DryRun, { discriminant, cases }: SwitchStatement, outer: Scope): Completion {
   const value = evaluate(run, discriminant, outer);
   const statementsFrom = (index: number): Statement[] => cases.slice(index).flatMap(({ consequent }) => consequent);
   const from = (index: number) => (): Completion => {
@@ -75,7 +75,7 @@ function executeSwitch(run: Run, { discriminant, cases }: SwitchStatement, outer
   return cause ? branch(run, cause, [...candidates, last].map(from)) : from(last)();
 }
 
-function executeCatch(run: Run, { block, handler }: TryStatement, scope: Scope): Completion {
+function executeCatch(run: DryRun, { block, handler }: TryStatement, scope: Scope): Completion {
   if (!handler) return execute(run, block, scope);
   const recover = (error: Value): Completion => {
     const inner = scope.child();
@@ -88,7 +88,7 @@ function executeCatch(run: Run, { block, handler }: TryStatement, scope: Scope):
   return branch(run, mayHaveThrown, [() => recover(mayHaveThrown.derived()), () => result]);
 }
 
-function executeTry(run: Run, node: TryStatement, scope: Scope): Completion {
+function executeTry(run: DryRun, node: TryStatement, scope: Scope): Completion {
   const result = attempt(() => executeCatch(run, node, scope));
   const exit = node.finalizer ? execute(run, node.finalizer, scope) : undefined;
   if (exit) return exit;
@@ -96,7 +96,7 @@ function executeTry(run: Run, node: TryStatement, scope: Scope): Completion {
   return result;
 }
 
-function declareVariables(run: Run, { declarations, kind, declare }: VariableDeclaration, scope: Scope): void {
+function declareVariables(run: DryRun, { declarations, kind, declare }: VariableDeclaration, scope: Scope): void {
   if (declare) return;
   for (const { id, init } of declarations) {
     if (!init && kind === 'var') continue;
@@ -106,7 +106,7 @@ function declareVariables(run: Run, { declarations, kind, declare }: VariableDec
 }
 
 /** `labels` are those written directly before the statement. */
-export function execute(run: Run, node: Node, scope: Scope, labels: string[] = []): Completion {
+export function execute(run: DryRun, node: Node, scope: Scope, labels: string[] = []): Completion {
   run.spend();
   run.site = { node, source: scope.source };
   switch (node.type) {

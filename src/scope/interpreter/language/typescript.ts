@@ -3,7 +3,7 @@ import type { Node, TSEnumDeclaration, TSModuleDeclaration } from '@babel/types'
 import { Native } from '../runtime/callables.js';
 import { setProperty } from '../runtime/mutation.js';
 import { binary } from '../runtime/operators.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Accessor, Obj, type Value } from '../runtime/values.js';
@@ -21,7 +21,7 @@ function mergedObject(id: Node, scope: Scope): Obj {
   return object;
 }
 
-function declareEnum(run: Run, node: TSEnumDeclaration, outer: Scope): void {
+function declareEnum(run: DryRun, node: TSEnumDeclaration, outer: Scope): void {
   const object = mergedObject(node.id, outer);
   const scope = outer.child();
   let value: Value = -1;
@@ -34,7 +34,7 @@ function declareEnum(run: Run, node: TSEnumDeclaration, outer: Scope): void {
   }
 }
 
-function declareNamespace(run: Run, { id, body }: TSModuleDeclaration, outer: Scope): Obj {
+function declareNamespace(run: DryRun, { id, body }: TSModuleDeclaration, outer: Scope): Obj {
   const object = mergedObject(id, outer);
   const scope = outer.child();
   if (!body) return object;
@@ -52,7 +52,7 @@ function declareNamespace(run: Run, { id, body }: TSModuleDeclaration, outer: Sc
   return object;
 }
 
-export function executeTypeScript(run: Run, node: Node, scope: Scope): void {
+export function executeTypeScript(run: DryRun, node: Node, scope: Scope): void {
   if (node.type === 'TSEnumDeclaration' && !node.declare) declareEnum(run, node, scope);
   else if (node.type === 'TSModuleDeclaration' && !node.declare) declareNamespace(run, node, scope);
   else if (node.type === 'TSExportAssignment')

@@ -8,7 +8,7 @@ import { boundNames, nameOf } from '../language/syntax.js';
 import { readVariable } from '../language/variables.js';
 import { Native } from '../runtime/callables.js';
 import { getProperty, hasProperty, openness, ownKeys } from '../runtime/properties.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import { Scope } from '../runtime/scope.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Accessor, isNullish, Obj, objectOf, type Value } from '../runtime/values.js';
@@ -18,7 +18,7 @@ import type { Source } from './sources.js';
 const getter = (read: () => Value): Accessor => new Accessor(new Native(read));
 
 /** One export of a module, or for `*` all of them, by the rules of the importer's module format. */
-export function pickExport(run: Run, exports: Value, name: string, importer: Source): Value {
+export function pickExport(run: DryRun, exports: Value, name: string, importer: Source): Value {
   if (exports instanceof Unknown || (name === '*' && exports instanceof Obj && exports.isNamespace)) return exports;
   if (name === 'default' || name === '*') {
     const isCompiled = exports instanceof Obj && hasProperty(exports, '__esModule', false) === true;
@@ -35,7 +35,7 @@ export function pickExport(run: Run, exports: Value, name: string, importer: Sou
   return new Unknown(`the missing export \`${name}\``, run.site, { kind: 'missing' });
 }
 
-function exportAll(run: Run, target: Obj, from: Value): void {
+function exportAll(run: DryRun, target: Obj, from: Value): void {
   if (from instanceof Unknown) target.open ??= from;
   if (!(from instanceof Obj)) return;
   target.open ??= openness(from);
@@ -53,7 +53,7 @@ function importedName(specifier: Node): string {
   return specifier.type.includes('Namespace') ? '*' : 'default';
 }
 
-function importReader(run: Run, request: ModuleRequest, specifier: Node, source: Source): () => Value {
+function importReader(run: DryRun, request: ModuleRequest, specifier: Node, source: Source): () => Value {
   let exports: Value;
   return () => {
     exports ??= run.loader.import(request, source);
@@ -61,7 +61,7 @@ function importReader(run: Run, request: ModuleRequest, specifier: Node, source:
   };
 }
 
-function namedExports(run: Run, node: ExportNamedDeclaration, scope: Scope): [string, () => Value][] {
+function namedExports(run: DryRun, node: ExportNamedDeclaration, scope: Scope): [string, () => Value][] {
   const local = (name: string) => (): Value => readVariable(run, name, node, scope);
   const listed = node.specifiers
     .filter((specifier) => !isTypeOnly(specifier))
@@ -72,7 +72,7 @@ function namedExports(run: Run, node: ExportNamedDeclaration, scope: Scope): [st
   return [...listed, ...boundNames(node.declaration).map((name): [string, () => Value] => [name, local(name)])];
 }
 
-function exportsOf(run: Run, node: Node, scope: Scope): [string, () => Value][] {
+function exportsOf(run: DryRun, node: Node, scope: Scope): [string, () => Value][] {
   if (isTypeOnly(node)) return [];
   if (node.type === 'ExportNamedDeclaration') return namedExports(run, node, scope);
   if (node.type === 'TSImportEqualsDeclaration' && node.isExport)
@@ -83,7 +83,7 @@ function exportsOf(run: Run, node: Node, scope: Scope): [string, () => Value][] 
 }
 
 /** The scope of a module's top level. `module` is its CommonJS `module` object, whose `exports` serves both formats. */
-export function link(run: Run, source: Source, module: Obj, exports: Obj): Scope {
+export function link(run: DryRun, source: Source, module: Obj, exports: Obj): Scope {
   const { file, program } = source;
   const folder = path.dirname(file);
   const wrapper = new Scope(source, { self: source.isEsm ? undefined : exports });
@@ -109,7 +109,7 @@ export function link(run: Run, source: Source, module: Obj, exports: Obj): Scope
 }
 
 /** `export * from`, which has to load its module to learn the names. */
-export function linkStars(run: Run, source: Source, exports: Obj): void {
+export function linkStars(run: DryRun, source: Source, exports: Obj): void {
   for (const request of requestsOf(source))
     if (request.type === 'ExportAllDeclaration') exportAll(run, exports, run.loader.import(request, source));
 }

@@ -7,10 +7,10 @@ import { hoistBlock, hoistVars } from '../language/hoisting.js';
 import { executeAll } from '../language/statements.js';
 import { createPlaywrightModule, isPlaywrightEntry, isPlaywrightSpecifier } from '../playwright/api.js';
 import type { Rationing } from '../rationing.js';
+import { current } from '../runtime/current.js';
 import { landing, mayThrow, speculateEach } from '../runtime/doubt.js';
-import { present } from '../runtime/present.js';
 import { getProperty } from '../runtime/properties.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Obj, objectOf, type Value } from '../runtime/values.js';
@@ -48,7 +48,7 @@ export class Loader {
   private playwright?: Obj;
 
   constructor(
-    private readonly run: Run,
+    private readonly run: DryRun,
     readonly entry: Source,
     readonly process: Obj,
     private plan: LoadPlan,
@@ -67,8 +67,8 @@ export class Loader {
   execute(source: Source): Obj {
     const { run } = this;
     const { site } = run;
-    const { file } = present.era;
-    present.era = { order: present.era.order, file: source.file };
+    const { file } = current.moment;
+    current.moment = { order: current.moment.order, file: source.file };
     try {
       const exports = new Obj();
       const module = objectOf({ exports });
@@ -89,7 +89,7 @@ export class Loader {
       run.site = site;
       return module;
     } finally {
-      present.era = { order: present.era.order, file };
+      current.moment = { order: current.moment.order, file };
     }
   }
 
@@ -105,9 +105,9 @@ export class Loader {
     if (!survey || isPlaywrightSpecifier(specifier) || builtinModule(this.run, specifier)) return false;
     const file = sources.resolve(specifier, source.file, 'import');
     if (!file || !isScript(file) || packageFolderOf(file)) return isForEffects(request);
-    const { era } = present;
+    const { moment } = current;
     const { files, hasEffects } = survey.reachOf(file);
-    present.era = era;
+    current.moment = moment;
     for (const read of files) this.filesRead.add(read);
     return hasEffects || eager;
   }
@@ -121,11 +121,11 @@ export class Loader {
   import(request: ModuleRequest, importer: Source): Value {
     const { run } = this;
     const { doubts, catchMark, loopDepth, site } = run;
-    const { era } = present;
+    const { moment } = current;
     const { suite } = run.registry;
     Object.assign(run, { doubts: [], catchMark: undefined, loopDepth: 0 });
     run.registry.suite = run.registry.file;
-    present.era = { order: 0, file: era.file };
+    current.moment = { order: 0, file: moment.file };
     try {
       const exports = this.loadRequest(request, importer, true);
       run.site = site;
@@ -133,7 +133,7 @@ export class Loader {
     } finally {
       Object.assign(run, { doubts, catchMark, loopDepth });
       run.registry.suite = suite;
-      present.era = era;
+      current.moment = moment;
     }
   }
 
@@ -185,11 +185,11 @@ export class Loader {
     this.filesRead.add(file);
     const json = this.plan.sources.json(file);
     if ('problem' in json) return this.unreadable(specifier, json.problem);
-    const { era } = present;
-    present.era = { order: 0, file };
+    const { moment } = current;
+    current.moment = { order: 0, file };
     const exports = fromHost(this.run, json.data, false);
     this.modules.set(file, objectOf({ exports }));
-    present.era = era;
+    current.moment = moment;
     return exports;
   }
 

@@ -1,6 +1,5 @@
 import path from 'node:path';
 import type { Program } from '@babel/types';
-import { encodingProblem } from '../../../model/json.js';
 import { memoize } from '../../../model/memo.js';
 import type { Via } from '../../modules/resolver-types.js';
 import { parseSource } from '../parse.js';
@@ -58,7 +57,7 @@ export class Sources {
     } catch (error) {
       const { message, loc } = error as Error & { loc?: { line: number; column: number } };
       if (isStackOverflow(error)) return { problem: 'the file nests too deeply to be parsed' };
-      const problem = encodingProblem(text) ?? message.replace(/ \(\d+:\d+\)$/, '');
+      const problem = message.replace(/ \(\d+:\d+\)$/, '');
       return { problem, syntaxErrorAt: loc && { line: loc.line, column: loc.column + 1 } };
     }
     return {

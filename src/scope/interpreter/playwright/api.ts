@@ -1,7 +1,7 @@
 import { memoize } from '../../../model/memo.js';
 import { harmless } from '../builtins/host.js';
 import { Native, Registrar, type Switch } from '../runtime/callables.js';
-import { allocate } from '../runtime/present.js';
+import { allocate } from '../runtime/current.js';
 import { Unknown } from '../runtime/unknown.js';
 import type { Obj, Site, Value } from '../runtime/values.js';
 import { declaresTest } from './arguments.js';

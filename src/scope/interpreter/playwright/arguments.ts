@@ -4,7 +4,7 @@ import { unwrap } from '../language/syntax.js';
 import { isCallable } from '../runtime/callables.js';
 import { LIMITS } from '../runtime/limits.js';
 import { getProperty } from '../runtime/properties.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import { explain, Unknown } from '../runtime/unknown.js';
 import { Arr, isNullish, type Site, type Value } from '../runtime/values.js';
 import type { Obstacle } from './declaration.js';
@@ -32,7 +32,12 @@ export function declaresTest([title, ...rest]: Value[], site: Site): boolean {
   return typeof title === 'string' || firstArgument(site)?.type === 'TemplateLiteral' || body.options.some(isCallable);
 }
 
-export function obstacleTo(run: Run, title: Value, tags: string[] | Unknown, pathLength: number): Obstacle | undefined {
+export function obstacleTo(
+  run: DryRun,
+  title: Value,
+  tags: string[] | Unknown,
+  pathLength: number,
+): Obstacle | undefined {
   const { site, doubt } = run;
   const dependent = (what: string, cause: Unknown): Obstacle => ({
     site,
@@ -47,7 +52,7 @@ export function obstacleTo(run: Run, title: Value, tags: string[] | Unknown, pat
   return isTooLong ? { site, reason: `the titles and tags exceed ${LIMITS.titleLength} characters` } : undefined;
 }
 
-export function tagsOf(run: Run, details: Value): string[] | Unknown {
+export function tagsOf(run: DryRun, details: Value): string[] | Unknown {
   const tag = isNullish(details) ? undefined : getProperty(run, details, 'tag');
   if (tag === undefined || (tag instanceof Unknown && tag.exhaustive && tag.options.every(isNullish))) return [];
   const { items, open } = tag instanceof Arr ? tag : new Arr([tag]);

@@ -1,10 +1,10 @@
 import type { UnresolvedSite } from '../reading.js';
 import { isCallable, Registrar, type Switch } from '../runtime/callables.js';
 import { call } from '../runtime/calls.js';
+import { allocate } from '../runtime/current.js';
 import { LIMITS, LimitExceeded } from '../runtime/limits.js';
 import { truthOf } from '../runtime/operators.js';
-import { allocate } from '../runtime/present.js';
-import type { Run } from '../runtime/run.js';
+import type { DryRun } from '../runtime/run.js';
 import { explain, Unknown } from '../runtime/unknown.js';
 import { Obj, type Site, type Value } from '../runtime/values.js';
 import { declaresTest, hasLiteralTitle, hasTestLikeCallee, obstacleTo, tagsOf } from './arguments.js';
@@ -30,7 +30,7 @@ export class Registry {
   private readonly suspectCalls: Obstacle[] = [];
 
   constructor(
-    private readonly run: Run,
+    private readonly run: DryRun,
     readonly traces = false,
   ) {
     this.file = {

@@ -1,5 +1,5 @@
+import { current } from './current.js';
 import { checkSize, LIMITS, LimitExceeded, TooLarge } from './limits.js';
-import { present } from './present.js';
 
 export type Allowance = Pick<typeof LIMITS, 'steps' | 'megabytes' | 'processorSeconds' | 'regexMilliseconds'>;
 
@@ -23,14 +23,14 @@ export class Budget {
   private deadline?: number;
 
   constructor(readonly allowance: Allowance = LIMITS) {
-    present.newBytes = 0;
+    current.newBytes = 0;
   }
 
   spend(steps: number): void {
     const { allowance } = this;
     this.steps += steps;
-    this.bytes += present.newBytes;
-    present.newBytes = 0;
+    this.bytes += current.newBytes;
+    current.newBytes = 0;
     if (this.steps > allowance.steps) throw new LimitExceeded(`loading it takes more than ${allowance.steps} steps`);
     if (this.bytes > allowance.megabytes * 1e6)
       throw new LimitExceeded(`loading it makes more than ${allowance.megabytes} MB of values`);

@@ -1,7 +1,7 @@
 // The values that can be called.
 import type { Class, Function as FunctionNode } from '@babel/types';
-import { allocate } from './present.js';
-import type { Run } from './run.js';
+import { allocate } from './current.js';
+import type { DryRun } from './run.js';
 import type { Scope } from './scope.js';
 import { Obj, Proxied, prototypes, type Site, type Value } from './values.js';
 
@@ -33,7 +33,7 @@ export class ClassValue extends Obj {
   }
 }
 
-export type Behaviour = (run: Run, args: Value[], self: Value) => Value;
+export type Behaviour = (run: DryRun, args: Value[], self: Value) => Value;
 
 /** A function that the interpreter itself provides. */
 export class Native extends Obj {

@@ -4,17 +4,17 @@ import { ClassValue, Closure, isCallable, isConstructor, Native } from './callab
 import { speculateEach } from './doubt.js';
 import { callUnknown } from './escape.js';
 import { getProperty } from './properties.js';
-import type { Run } from './run.js';
+import type { DryRun } from './run.js';
 import { oneOf, Unknown } from './unknown.js';
 import { Arr, isNullish, isPrimitive, type Key, Obj, Proxied, type Value } from './values.js';
 
 /** Tries each thing that an unknown value may be. */
-function tryOptions(run: Run, unknown: Unknown, args: Value[], tries: (() => Value)[], self?: Value): Value {
+function tryOptions(run: DryRun, unknown: Unknown, args: Value[], tries: (() => Value)[], self?: Value): Value {
   const results = speculateEach(run, unknown, tries);
   return unknown.exhaustive ? oneOf(unknown, results) : callUnknown(run, unknown, args, self).derived(results);
 }
 
-export function call(run: Run, callee: Value, args: Value[], self?: Value): Value {
+export function call(run: DryRun, callee: Value, args: Value[], self?: Value): Value {
   run.spend();
   if (callee instanceof Closure) return callClosure(run, callee, args, { self, args, home: callee.home });
   if (callee instanceof Native) return callee.call(run, args, self);
@@ -30,7 +30,7 @@ export function call(run: Run, callee: Value, args: Value[], self?: Value): Valu
 }
 
 /** Calls `method`, already read from `self[key]`. Each value that `self` may be is paired with its own method. */
-export function callMethod(run: Run, self: Value, key: Key | Unknown, method: Value, args: Value[]): Value {
+export function callMethod(run: DryRun, self: Value, key: Key | Unknown, method: Value, args: Value[]): Value {
   if (!(self instanceof Unknown && method instanceof Unknown)) return call(run, method, args, self);
   if (run.registry.declareEitherWay(method, args)) return undefined;
   const tries = self.options
@@ -39,7 +39,7 @@ export function callMethod(run: Run, self: Value, key: Key | Unknown, method: Va
   return tryOptions(run, self, args, tries);
 }
 
-export function construct(run: Run, callee: Value, args: Value[]): Value {
+export function construct(run: DryRun, callee: Value, args: Value[]): Value {
   if (callee instanceof Proxied) return construct(run, callee.target, args);
   if (callee instanceof Native) {
     const made = (callee.construct ?? callee.call)(run, args, undefined);

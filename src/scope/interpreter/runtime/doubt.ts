@@ -1,8 +1,8 @@
 // Code under an unknown condition is run anyway, under a doubt. There a registration is unresolved, and a change to
 // anything older than the doubt leaves it unknown. A branch that leaves early keeps a doubt on the code that it skips.
 
-import { present } from './present.js';
-import type { Run } from './run.js';
+import { current } from './current.js';
+import type { DryRun } from './run.js';
 import type { Unknown } from './unknown.js';
 import { Thrown, type Value } from './values.js';
 
@@ -22,11 +22,11 @@ export interface Doubt {
 const MOST_PASSES = 20;
 export const THREW = Symbol('threw');
 
-function updateEra(run: Run): void {
-  present.era = { order: run.doubts.at(-1)?.order ?? 0, file: present.era.file };
+function updateEra(run: DryRun): void {
+  current.moment = { order: run.doubts.at(-1)?.order ?? 0, file: current.moment.file };
 }
 
-export function raiseDoubt(run: Run, cause: Unknown, exit?: Exit): Doubt {
+export function raiseDoubt(run: DryRun, cause: Unknown, exit?: Exit): Doubt {
   const doubt = { cause: cause.derived(), order: ++run.clock, exit };
   run.doubts.push(doubt);
   updateEra(run);
@@ -34,7 +34,7 @@ export function raiseDoubt(run: Run, cause: Unknown, exit?: Exit): Doubt {
 }
 
 /** Ends the doubts raised after `mark`, a reading of the run's clock, whose jump lands here. */
-function settle(run: Run, mark: number, landsHere: (exit: Exit) => boolean): Doubt[] {
+function settle(run: DryRun, mark: number, landsHere: (exit: Exit) => boolean): Doubt[] {
   const settled: Doubt[] = [];
   for (let index = run.doubts.length - 1; index >= 0; index--) {
     const doubt = run.doubts[index] as Doubt;
@@ -47,7 +47,7 @@ function settle(run: Run, mark: number, landsHere: (exit: Exit) => boolean): Dou
 }
 
 /** An exception that nothing catches fails the load loudly, so only one that can be caught casts doubt. */
-export function mayThrow(run: Run, cause: Unknown): void {
+export function mayThrow(run: DryRun, cause: Unknown): void {
   if (run.catchMark === undefined) return;
   const newest = run.doubts.at(-1);
   if (newest?.exit?.type !== 'throw' || newest.order <= run.catchMark) raiseDoubt(run, cause, { type: 'throw' });
@@ -64,7 +64,7 @@ export function attempt<T>(action: () => T): T | Thrown {
 }
 
 /** Runs code that may or may not really run. */
-export function speculate<T>(run: Run, cause: Unknown, action: () => T): T | typeof THREW {
+export function speculate<T>(run: DryRun, cause: Unknown, action: () => T): T | typeof THREW {
   const doubt = raiseDoubt(run, cause);
   const result = attempt(action);
   run.doubts.splice(run.doubts.lastIndexOf(doubt), 1);
@@ -75,12 +75,12 @@ export function speculate<T>(run: Run, cause: Unknown, action: () => T): T | typ
 }
 
 /** Runs alternatives of which at most one really runs, and gives the results of those that did not throw. */
-export function speculateEach<T>(run: Run, cause: Unknown, actions: (() => T)[]): T[] {
+export function speculateEach<T>(run: DryRun, cause: Unknown, actions: (() => T)[]): T[] {
   return actions.map((action) => speculate(run, cause, action)).filter((result): result is T => result !== THREW);
 }
 
 /** Runs code that really runs any number of times, until another pass would leave nothing more unknown. */
-export function speculateRepeatedly(run: Run, cause: Unknown, action: () => void): void {
+export function speculateRepeatedly(run: DryRun, cause: Unknown, action: () => void): void {
   for (let pass = 0; pass < MOST_PASSES; pass++) {
     const { oldestLoss, clock } = run;
     run.oldestLoss = Number.POSITIVE_INFINITY;
@@ -93,7 +93,7 @@ export function speculateRepeatedly(run: Run, cause: Unknown, action: () => void
 
 /** Runs a construct that jumps can land on. Once it may have been left by one, a later exception is not certain. */
 export function landing<T>(
-  run: Run,
+  run: DryRun,
   landsHere: (exit: Exit) => boolean,
   action: () => T,
 ): { result: T | typeof THREW; settled: Doubt[] } {
@@ -108,7 +108,7 @@ export function landing<T>(
 }
 
 /** Runs code whose exceptions something catches. Gives the doubt as well, if it may have thrown part-way. */
-export function catching<T>(run: Run, action: () => T): { result: T | Thrown; mayHaveThrown?: Unknown } {
+export function catching<T>(run: DryRun, action: () => T): { result: T | Thrown; mayHaveThrown?: Unknown } {
   const { clock: mark, catchMark } = run;
   run.catchMark = mark;
   const result = attempt(action);

@@ -3,7 +3,7 @@ import { call, construct } from './calls.js';
 import { mayThrow, speculateRepeatedly } from './doubt.js';
 import { forget } from './mutation.js';
 import { contents } from './properties.js';
-import type { Run } from './run.js';
+import type { DryRun } from './run.js';
 import { explain, Unknown } from './unknown.js';
 import { Obj, Pattern, Promised, Proxied, type Value } from './values.js';
 
@@ -11,7 +11,7 @@ import { Obj, Pattern, Promised, Proxied, type Value } from './values.js';
 const UNKNOWN_ARGUMENTS = 8;
 
 /** Unknown code may call a function at any time, with anything, and use what it returns. */
-function callFromOutside(run: Run, callee: Obj, receiver: Unknown): Value[] {
+function callFromOutside(run: DryRun, callee: Obj, receiver: Unknown): Value[] {
   if (run.escaped.has(callee)) return [];
   run.escaped.add(callee);
   const origin = receiver.origin?.kind === 'package' ? receiver.origin : undefined;
@@ -25,7 +25,7 @@ function callFromOutside(run: Run, callee: Obj, receiver: Unknown): Value[] {
 }
 
 /** Accounts for everything that unknown code could do with these values. */
-export function handOver(run: Run, values: readonly Value[], receiver: Unknown): void {
+export function handOver(run: DryRun, values: readonly Value[], receiver: Unknown): void {
   const { site } = run;
   const seen = new Set<Obj>();
   const pending = [values];
@@ -54,7 +54,7 @@ export function handOver(run: Run, values: readonly Value[], receiver: Unknown):
 const CONVERSIONS = ['toString', 'valueOf', 'toJSON'];
 
 /** A built-in was not run on these inputs. It might have thrown, and called the callbacks and conversions among them. */
-export function skipBuiltIn(run: Run, inputs: Value[], cause: Unknown): void {
+export function skipBuiltIn(run: DryRun, inputs: Value[], cause: Unknown): void {
   const conversions = inputs.flatMap((input) =>
     input instanceof Obj ? CONVERSIONS.map((key) => input.props.get(key)) : [],
   );
@@ -71,7 +71,7 @@ function looksLikeRegistration([title, ...rest]: Value[]): boolean {
 }
 
 /** Calls code that is not interpreted. It is taken to register nothing itself. */
-export function callUnknown(run: Run, callee: Unknown, args: Value[], self?: Value): Unknown {
+export function callUnknown(run: DryRun, callee: Unknown, args: Value[], self?: Value): Unknown {
   const kind = callee.origin?.kind;
   if (kind === 'runner') run.registry.usesAnotherRunner = true;
   if (kind === 'missing' || kind === 'package') run.registry.noteImportedCall(callee, looksLikeRegistration(args));

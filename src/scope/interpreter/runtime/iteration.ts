@@ -1,10 +1,10 @@
 import { isCallable } from './callables.js';
 import { call } from './calls.js';
+import { allocate } from './current.js';
 import { callUnknown } from './escape.js';
 import { markOpen } from './mutation.js';
-import { allocate } from './present.js';
 import { charactersOf, getProperty } from './properties.js';
-import type { Changeable, Run } from './run.js';
+import type { Changeable, DryRun } from './run.js';
 import { Unknown } from './unknown.js';
 import { Arr, isPrimitive, Obj, prototypes, Table, type Value } from './values.js';
 
@@ -25,7 +25,7 @@ export function iteratorOver(items: Value[], open?: Unknown, source?: Value): Ar
 }
 
 /** Call before taking an item. If what the items were taken from has changed since, they are no longer known. */
-export function openIfStale(run: Run, list: Arr): void {
+export function openIfStale(run: DryRun, list: Arr): void {
   const basis = list.open ? undefined : bases.get(list);
   if (!basis) return;
   run.spend(basis.size >> 3);
@@ -34,13 +34,13 @@ export function openIfStale(run: Run, list: Arr): void {
 }
 
 /** The key and value of an entry, as `new Map` and `Object.fromEntries` read them. */
-export function pairOf(run: Run, entry: Value): [Value, Value] {
+export function pairOf(run: DryRun, entry: Value): [Value, Value] {
   if (isPrimitive(entry)) throw run.error('an entry is not an object');
   return [getProperty(run, entry, '0'), getProperty(run, entry, '1')];
 }
 
 /** What iterating over a value gives. For an array that is the array itself, so a loop sees changes to it. */
-export function listOf(run: Run, value: Value): Arr {
+export function listOf(run: DryRun, value: Value): Arr {
   if (value instanceof Unknown) {
     const lists = value.options.filter((option) => option instanceof Arr || option instanceof Table);
     const items = lists.flatMap((list) => {

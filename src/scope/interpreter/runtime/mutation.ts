@@ -1,11 +1,11 @@
 // Changes to objects, which under a doubt leave them less known.
 import { call } from './calls.js';
+import { allocate, type Moment } from './current.js';
 import { mayThrow, speculate, speculateEach } from './doubt.js';
 import { handOver } from './escape.js';
 import { checkSize } from './limits.js';
-import { allocate, type Era } from './present.js';
 import { charactersOf, getProperty, isIndex, openness, ownKeys } from './properties.js';
-import type { Run } from './run.js';
+import type { DryRun } from './run.js';
 import { join, oneOf, Unknown } from './unknown.js';
 import {
   Accessor,
@@ -23,26 +23,26 @@ import {
 } from './values.js';
 
 /** From now on the object's keys, items or entries are not fully known. */
-export function markOpen(run: Run, object: Obj, cause: Unknown): void {
+export function markOpen(run: DryRun, object: Obj, cause: Unknown): void {
   if (object.open) return;
   object.open = cause.derived();
-  run.noteLoss(object.born);
+  run.noteLoss(object.createdAt);
 }
 
 /** The value of a variable or property after an assignment that may not have happened. */
-export function weaken(run: Run, cause: Unknown, born: Era, old: Value, value: Value): Value {
+export function weaken(run: DryRun, cause: Unknown, createdAt: Moment, old: Value, value: Value): Value {
   const result = join(cause, [old, value]);
   if (!(result instanceof Unknown)) return result;
   run.spend(result.options.length);
   // Each pass of a loop makes new objects, so one more object among the options tells nothing new.
   const widened = (before: Unknown): boolean =>
     before.exhaustive && (!result.exhaustive || result.options.slice(before.options.length).some(isPrimitive));
-  if (!(old instanceof Unknown) || widened(old)) run.noteLoss(born);
+  if (!(old instanceof Unknown) || widened(old)) run.noteLoss(createdAt);
   return result;
 }
 
 /** Any own property may now hold anything, `written` included. */
-export function forget(run: Run, object: Obj, cause: Unknown, written: Value[] = []): void {
+export function forget(run: DryRun, object: Obj, cause: Unknown, written: Value[] = []): void {
   if (object.frozen && !(object instanceof Table)) return;
   run.changing(object);
   run.spend(object.props.size);
@@ -54,7 +54,7 @@ export function forget(run: Run, object: Obj, cause: Unknown, written: Value[] =
   else if (written.length > 0) object.open = object.open?.derived([...object.open.options, ...written]);
 }
 
-function setItem(run: Run, array: Arr, key: string, value: Value): void {
+function setItem(run: DryRun, array: Arr, key: string, value: Value): void {
   const doubt = run.changing(array) ?? array.open;
   if (doubt || (key === 'length' && typeof value !== 'number')) {
     markOpen(run, array, doubt ?? (value instanceof Unknown ? value : run.unknown("an array's length")));
@@ -71,11 +71,11 @@ function setItem(run: Run, array: Arr, key: string, value: Value): void {
 }
 
 /** Strict code throws here, and other code carries on. */
-export function refuse(run: Run): undefined {
+export function refuse(run: DryRun): undefined {
   mayThrow(run, run.unknown('a change that an object refuses'));
 }
 
-export function setPrototype(run: Run, object: Obj, proto: Value): undefined {
+export function setPrototype(run: DryRun, object: Obj, proto: Value): undefined {
   if (object.frozen) return refuse(run);
   const doubt = run.changing(object) ?? (proto instanceof Unknown ? proto : undefined);
   for (let above = proto instanceof Obj ? proto : null; above; above = above.proto) {
@@ -88,7 +88,7 @@ export function setPrototype(run: Run, object: Obj, proto: Value): undefined {
 }
 
 /** Creates or replaces an own property, without calling a setter. */
-export function defineProperty(run: Run, object: Obj, key: Key | Unknown, value: Value | Accessor): void {
+export function defineProperty(run: DryRun, object: Obj, key: Key | Unknown, value: Value | Accessor): void {
   if (object.frozen) refuse(run);
   else if (object instanceof Proxied) defineProperty(run, object.target, key, value);
   else if (key instanceof Unknown) forget(run, object, key, value instanceof Accessor ? [] : [value]);
@@ -103,13 +103,13 @@ export function defineProperty(run: Run, object: Obj, key: Key | Unknown, value:
     const isNew = !object.props.has(key);
     const known = (slot: Value | Accessor): Value => (slot instanceof Accessor ? doubt : slot);
     const old = isNew ? getProperty(run, object, key) : known(object.props.get(key));
-    const next = weaken(run, doubt, object.born, old, known(value));
+    const next = weaken(run, doubt, object.createdAt, old, known(value));
     if (isNew) object.unsure ??= doubt;
     object.put(key, isNew ? oneOf(doubt, [next]) : next);
   }
 }
 
-export function setProperty(run: Run, object: Value, key: Key | Unknown, value: Value): undefined {
+export function setProperty(run: DryRun, object: Value, key: Key | Unknown, value: Value): undefined {
   if (isNullish(object)) throw run.error(`cannot set a property of ${object}`);
   if (object instanceof Unknown) {
     const writes = object.options.map((option) => () => void setProperty(run, option, key, value));
@@ -133,7 +133,7 @@ export function setProperty(run: Run, object: Value, key: Key | Unknown, value: 
   defineProperty(run, object, key, value);
 }
 
-export function deleteProperty(run: Run, object: Value, key: Key | Unknown): void {
+export function deleteProperty(run: DryRun, object: Value, key: Key | Unknown): void {
   if (object instanceof Unknown) {
     for (const option of object.options) if (option instanceof Obj) forget(run, option, object);
   } else if (object instanceof Proxied) deleteProperty(run, object.target, key);
@@ -150,7 +150,7 @@ export function deleteProperty(run: Run, object: Value, key: Key | Unknown): voi
 }
 
 /** Object spread and `Object.assign`. */
-export function copyProperties(run: Run, target: Obj, source: Value, write = defineProperty): void {
+export function copyProperties(run: DryRun, target: Obj, source: Value, write = defineProperty): void {
   if (source instanceof Unknown) {
     const objects = source.options.filter((option) => option instanceof Obj || typeof option === 'string');
     if (!source.exhaustive) forget(run, target, source);

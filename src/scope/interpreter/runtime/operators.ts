@@ -2,7 +2,7 @@ import { isCallable } from './callables.js';
 import { call } from './calls.js';
 import { isStackOverflow } from './limits.js';
 import { getProperty, hasProperty } from './properties.js';
-import type { Run } from './run.js';
+import type { DryRun } from './run.js';
 import { Unknown } from './unknown.js';
 import { isNullish, isPrimitive, type Key, Obj, type Primitive, Proxied, prototypes, type Value } from './values.js';
 
@@ -18,7 +18,7 @@ export const nullishnessOf = (value: Value): boolean | Unknown => decide(value, 
 export const typeOf = (value: Value): string | Unknown =>
   decide(value, (known) => (isCallable(known) || known === prototypes.function ? 'function' : typeof known));
 
-function toPrimitive(run: Run, value: Value, order = ['valueOf', 'toString']): Primitive | Unknown {
+function toPrimitive(run: DryRun, value: Value, order = ['valueOf', 'toString']): Primitive | Unknown {
   if (isPrimitive(value)) return value;
   if (value instanceof Unknown) return value.derived();
   if (hasProperty(value, Symbol.toPrimitive, true) === true) return run.unknown('a custom conversion');
@@ -30,16 +30,16 @@ function toPrimitive(run: Run, value: Value, order = ['valueOf', 'toString']): P
   throw run.error('cannot convert an object to a primitive');
 }
 
-export function toText(run: Run, value: Value): string | Unknown {
+export function toText(run: DryRun, value: Value): string | Unknown {
   const primitive = toPrimitive(run, value, ['toString', 'valueOf']);
   return primitive instanceof Unknown ? primitive : String(primitive);
 }
 
-export function toKey(run: Run, value: Value): Key | Unknown {
+export function toKey(run: DryRun, value: Value): Key | Unknown {
   return typeof value === 'symbol' || value instanceof Unknown ? value : toText(run, value);
 }
 
-export function concatenate(run: Run, values: Value[], separator = ''): string | Unknown {
+export function concatenate(run: DryRun, values: Value[], separator = ''): string | Unknown {
   run.spend(values.length);
   const parts: string[] = [];
   let length = 0;
@@ -56,12 +56,12 @@ export function concatenate(run: Run, values: Value[], separator = ''): string |
 }
 
 /** A few operations on big integers can take minutes. */
-export function checkBigInt(run: Run, value: Primitive): Value {
+export function checkBigInt(run: DryRun, value: Primitive): Value {
   return typeof value === 'bigint' && !Number.isFinite(Number(value)) ? run.unknown('a huge integer') : value;
 }
 
 /** Runs an operation of the host on constants. What it throws, the program would throw. */
-export function onHost<T>(run: Run, operation: () => T): T {
+export function onHost<T>(run: DryRun, operation: () => T): T {
   try {
     return operation();
   } catch (error) {
@@ -98,7 +98,7 @@ export function negate(value: Value): boolean | Unknown {
   return truth instanceof Unknown ? truth : !truth;
 }
 
-function instanceOf(run: Run, value: Value, type: Value): boolean | Unknown {
+function instanceOf(run: DryRun, value: Value, type: Value): boolean | Unknown {
   if (!isCallable(type)) return run.unknown('the right side of `instanceof`');
   const prototype = getProperty(run, type, 'prototype') ?? run.unknown('the right side of `instanceof`');
   if (prototype instanceof Unknown) return isPrimitive(value) ? false : prototype.derived();
@@ -110,7 +110,7 @@ function instanceOf(run: Run, value: Value, type: Value): boolean | Unknown {
 
 const lengthOf = (value: Value): number => (typeof value === 'string' ? value.length : 0);
 
-export function binary(run: Run, operator: string, left: Value, right: Value): Value {
+export function binary(run: DryRun, operator: string, left: Value, right: Value): Value {
   if (operator === '!==' || operator === '!=') return negate(binary(run, operator.replace('!', '='), left, right));
   if (left instanceof Unknown) return left.derived();
   if (right instanceof Unknown) return right.derived();

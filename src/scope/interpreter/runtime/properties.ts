@@ -4,7 +4,7 @@ import { ClassValue, Closure, isConstructor } from './callables.js';
 import { call } from './calls.js';
 import { mayThrow, speculateEach } from './doubt.js';
 import { checkSize } from './limits.js';
-import type { Run } from './run.js';
+import type { DryRun } from './run.js';
 import { join, oneOf, Unknown } from './unknown.js';
 import {
   Accessor,
@@ -24,25 +24,25 @@ import {
 export const isIndex = (key: Key): key is string =>
   typeof key === 'string' && /^(0|[1-9]\d{0,9})$/.test(key) && Number(key) < 2 ** 32 - 1;
 
-export function anyItem(run: Run, { items }: List, cause: Unknown): Unknown {
+export function anyItem(run: DryRun, { items }: List, cause: Unknown): Unknown {
   run.spend(items.length);
   return cause.derived(items);
 }
 
 /** Any value that the object holds, for a read whose key or position is unknown. */
-export function anyMember(run: Run, object: Obj, cause: Unknown): Unknown {
+export function anyMember(run: DryRun, object: Obj, cause: Unknown): Unknown {
   return anyItem(run, { items: contents(run, object) }, cause);
 }
 
 /** The items, entries and own enumerable values of an object. */
-export function contents(run: Run, object: Obj): Value[] {
+export function contents(run: DryRun, object: Obj): Value[] {
   if (object instanceof Arr) return object.items;
   if (object instanceof Table) return [...object.entries].flat();
   return ownKeys(object).map((key) => getProperty(run, object, key));
 }
 
 /** A string as a list. `split` says what counts as a character. */
-export function charactersOf(run: Run, text: string, split = (whole: string): string[] => whole.split('')): Arr {
+export function charactersOf(run: DryRun, text: string, split = (whole: string): string[] => whole.split('')): Arr {
   const refusal = run.unlessTooLarge(() => checkSize(text.length, 'arrayLength'));
   if (refusal) return new Arr([], refusal);
   run.spend(text.length);
@@ -97,7 +97,7 @@ export function prototypeOf(object: Obj): Obj | null {
 const ABSENT = Symbol('absent');
 
 /** Properties that follow from what the object is. */
-function intrinsic(run: Run, object: Obj, key: Key): Value {
+function intrinsic(run: DryRun, object: Obj, key: Key): Value {
   if (isArray(object)) {
     if (key === 'length') return object.open?.derived() ?? object.items.length;
     if (isIndex(key)) return object.open ? anyMember(run, object, object.open) : object.items[Number(key)];
@@ -120,7 +120,7 @@ function intrinsic(run: Run, object: Obj, key: Key): Value {
   return ABSENT;
 }
 
-function getFromObject(run: Run, object: Obj, key: Key, receiver: Value): Value {
+function getFromObject(run: DryRun, object: Obj, key: Key, receiver: Value): Value {
   let open: Unknown | undefined;
   for (let holder: Obj | null = object; holder; holder = holder.proto) {
     run.noteRead(holder);
@@ -144,7 +144,7 @@ function getFromObject(run: Run, object: Obj, key: Key, receiver: Value): Value 
   return open;
 }
 
-export function getProperty(run: Run, object: Value, key: Key | Unknown, receiver = object): Value {
+export function getProperty(run: DryRun, object: Value, key: Key | Unknown, receiver = object): Value {
   if (isNullish(object)) {
     const name = key instanceof Unknown ? 'a property' : `'${String(key)}'`;
     throw run.error(`cannot read ${name} of ${object}`);

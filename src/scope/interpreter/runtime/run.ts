@@ -1,10 +1,10 @@
 import type { Loader } from '../modules/loader.js';
 import type { Registry } from '../playwright/registry.js';
 import type { Budget } from './budget.js';
+import { current, type Moment } from './current.js';
 import type { Doubt } from './doubt.js';
 import { TooLarge } from './limits.js';
 import { refuse } from './mutation.js';
-import { type Era, present } from './present.js';
 import type { Binding } from './scope.js';
 import { Unknown } from './unknown.js';
 import { Obj, type Site, Thrown } from './values.js';
@@ -12,7 +12,7 @@ import { Obj, type Site, Thrown } from './values.js';
 export type Changeable = Obj | Binding;
 
 /** The state of one simulated load of one file. Nothing in it outlives the reading. */
-export class Run {
+export class DryRun {
   readonly registry: Registry;
   readonly loader: Loader;
   readonly globals: Obj;
@@ -25,7 +25,7 @@ export class Run {
   callDepth = 0;
   /** Enclosing loops and callbacks of array methods. */
   loopDepth = 0;
-  /** The era of the oldest thing that became less known, by which a loop of unknown length tells when to stop. */
+  /** The moment of the oldest thing that became less known, by which a loop of unknown length tells when to stop. */
   oldestLoss = Number.POSITIVE_INFINITY;
   /** Whether one file's loading changed something that another's made. */
   changedSharedState = false;
@@ -38,9 +38,9 @@ export class Run {
     /** The call or statement being evaluated. */
     public site: Site,
     public budget: Budget,
-    parts: (run: Run) => Pick<Run, 'registry' | 'loader' | 'globals'>,
+    parts: (run: DryRun) => Pick<DryRun, 'registry' | 'loader' | 'globals'>,
   ) {
-    present.era = { order: 0 };
+    current.moment = { order: 0 };
     ({ registry: this.registry, loader: this.loader, globals: this.globals } = parts(this));
   }
 
@@ -85,17 +85,17 @@ export class Run {
     this.reads?.add(source);
   }
 
-  noteLoss(born: Era): void {
-    this.oldestLoss = Math.min(this.oldestLoss, born.order);
+  noteLoss(createdAt: Moment): void {
+    this.oldestLoss = Math.min(this.oldestLoss, createdAt.order);
   }
 
   /** Call before changing something. Gives the doubt, if the change may not really happen. */
   changing(target: Changeable): Unknown | undefined {
-    const { born } = target;
+    const { createdAt } = target;
     target.revision++;
     if (target instanceof Obj && target.isRestricted) refuse(this);
-    if (born.file !== present.era.file) this.changedSharedState = true;
+    if (createdAt.file !== current.moment.file) this.changedSharedState = true;
     const doubt = this.doubts.at(-1);
-    return doubt && born.order < doubt.order ? doubt.cause : undefined;
+    return doubt && createdAt.order < doubt.order ? doubt.cause : undefined;
   }
 }

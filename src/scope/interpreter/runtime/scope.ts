@@ -1,10 +1,10 @@
 import type { Source } from '../modules/sources.js';
 import type { ClassValue } from './callables.js';
-import { allocate, type Era, present } from './present.js';
+import { allocate, current, type Moment } from './current.js';
 import type { Arr, Obj, Value } from './values.js';
 
 export class Binding {
-  born: Era = present.era;
+  createdAt: Moment = current.moment;
   /** How often it was assigned. */
   revision = 0;
   isConstant = false;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { allocate } from './present.js';
+import { allocate } from './current.js';
 import type { Site, Value } from './values.js';
 
 export type Origin =

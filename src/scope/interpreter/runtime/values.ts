@@ -1,6 +1,6 @@
 import type { Node } from '@babel/types';
 import type { Source } from '../modules/sources.js';
-import { allocate, present } from './present.js';
+import { allocate, current } from './current.js';
 import type { Scope } from './scope.js';
 import type { Unknown } from './unknown.js';
 
@@ -27,7 +27,7 @@ const NO_PROPS = new Map<Key, Value | Accessor>();
 export class Obj {
   /** Most functions and arrays never get a property, so they share one empty map. */
   private slots = NO_PROPS;
-  readonly born = present.era;
+  readonly createdAt = current.moment;
   /** How often it was changed. */
   revision = 0;
   /** Keys that are not enumerable. */
