@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { checkout } from '../../support/project.js';
 
-/** A run's id, a commit's, or that of a result or a step. */
-const RANDOM_ID = /\b([0-9a-f]{8}-[0-9a-f-]{27}|[0-9a-f]{40}|[0-9a-f]{32})\b/g;
+/** A run's id, or that of a result or a step. */
+const RANDOM_ID = /\b([0-9a-f]{8}-[0-9a-f-]{27}|[0-9a-f]{32})\b/g;
 
 /**
  * A run's data with fixed folders, times and ids. A seed picks bytes and fields by their position, so it picks the same
@@ -22,6 +22,7 @@ export function steadied(data: unknown, root: string, hour: number) {
   const start = new Date(Date.UTC(2025, 0, 1, hour));
   return JSON.parse(text, (key, value) => {
     if (key === 'startedAt' || key === 'startTime') return typeof value === 'number' ? +start : start.toISOString();
+    if (key === 'commit') return '0'.repeat(40);
     if (key === 'userAgent') return 'Playwright';
     return key === 'duration' && value >= 0 ? 1 : value;
   });

@@ -1,2 +1,3 @@
 import './differential.test.js';
 import './fuzz.test.js';
+import './hostile.test.js';
