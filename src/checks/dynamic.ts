@@ -5,7 +5,7 @@ import { rebaser } from '../model/rebase.js';
 import type { Rules } from '../model/rules.js';
 import { projectsNamedBy, sawEveryTest } from '../model/selection.js';
 import { type Project, playwrightIn } from '../project/project.js';
-import { listLeaves } from '../reporter/listing.js';
+import { listLeaves } from '../workspace/listing.js';
 
 /** --literal-only: a leaf from a loop, a table or a computed title is still owed, and also counts as unresolved. */
 export function rejectingComputed(inventory: Inventory): Inventory {

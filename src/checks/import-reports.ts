@@ -8,7 +8,6 @@ import { relativePath } from '../model/paths.js';
 import { rebaser } from '../model/rebase.js';
 import type { Rules } from '../model/rules.js';
 import { type Project, playwrightIn } from '../project/project.js';
-import { loadRules } from '../reporter/listing.js';
 import type { ReportFile } from '../reporter/read-evidence.js';
 import { runOfBlob } from '../reporter/reports/blob.js';
 import { runOfJson } from '../reporter/reports/json.js';
@@ -16,6 +15,7 @@ import { numberRepetitions, type UnnumberedRun } from '../reporter/reports/repet
 import { runOfTea } from '../reporter/reports/tea.js';
 import { siteFinder } from '../scope/assertion-sites.js';
 import { diskTree } from '../scope/source-tree.js';
+import { loadRules } from '../workspace/listing.js';
 import { activatedPoints } from '../workspace/scaffolds/textual-activation.js';
 import { inventoryOf } from './scope.js';
 

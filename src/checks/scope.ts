@@ -9,10 +9,10 @@ import { rebaser } from '../model/rebase.js';
 import type { Rules } from '../model/rules.js';
 import { openLane, requireProjects } from '../project/lanes.js';
 import { openProject, type Project, type ProjectOptions, playwrightIn } from '../project/project.js';
-import { loadRules } from '../reporter/listing.js';
 import { withHashesOf } from '../reporter/recorded-sources.js';
 import { diskTree } from '../scope/source-tree.js';
 import { hashText } from '../scope/sources.js';
+import { loadRules } from '../workspace/listing.js';
 import { rejectingComputed, withListed } from './dynamic.js';
 
 /** `runs` are the runs to be judged, whose listings --allow-dynamic prefers. */

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isFolder } from '../host/files.js';
-import { type ConfigLocation, locateConfig } from '../host/playwright.js';
+import { type ConfigLocation, type ListingOptions, locateConfig } from '../host/playwright.js';
 import type { BaselineEntry } from '../model/baseline.js';
 import type { Story } from '../model/criteria.js';
 import { LeafproofError } from '../model/errors.js';
@@ -9,7 +9,6 @@ import type { Leaf } from '../model/inventory.js';
 import { type Constants, laneNamed } from '../model/lanes.js';
 import { holds, isWithin, relativePath } from '../model/paths.js';
 import type { Settings } from '../model/settings.js';
-import type { ListingOptions } from '../reporter/listing.js';
 import { readBaseline } from './baseline.js';
 import { readSettings } from './settings.js';
 import { readStory } from './story/story.js';

@@ -1,5 +1,5 @@
 // Facts that were gathered at several commits of a history.
-import { distinct } from '../model/grouping.js';
+import { groupBy } from '../model/grouping.js';
 import { titleKey } from '../model/leaf.js';
 import type { Problem } from '../model/problem.js';
 import { addFacts, type Facts, mapProblems } from './facts.js';
@@ -21,14 +21,15 @@ function problemKey({ kind, file, titlePath, commit, cause, detail }: Problem): 
  */
 export function addCommits(steps: Facts[], policy: Policy = {}): Facts {
   const weighed = steps.map((step) => weigh(step, policy));
-  const problems = weighed.flatMap(({ errors, warnings }) => [...errors, ...warnings]);
   const errors = weighed.flatMap((step) => step.errors);
+  // Errors come first, so that an earlier warning cannot hide one.
+  const problems = [...errors, ...weighed.flatMap((step) => step.warnings)];
   const failed = new Set(errors.map(({ file, titlePath = [] }) => titleKey({ file, titlePath })));
   const { tests = [], scaffolds = [], notes = [], counts } = addFacts(...steps);
   const rows = new Map(tests.map((row) => [titleKey(row), row]));
   const proven = [...rows.keys()].filter((key) => !failed.has(key)).length;
   return {
-    problems: distinct(problems, problemKey),
+    problems: [...groupBy(problems, (problem) => [problemKey(problem)]).values()].flatMap((same) => same.slice(0, 1)),
     tests: [...rows.values()],
     scaffolds,
     notes: [...new Set(notes)],

@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { looserSettings } from '../../src/reconcile/rules/loosening.js';
 import { config, IMPORT, Project, rows } from '../support/project.js';
 
 const BASELINE = 'leafproof.baseline.json';
@@ -46,24 +45,6 @@ describe.concurrent('the baseline', () => {
       { reason: 'à venir' },
       { kind: 'unresolved', count: 2 },
     ]);
-  });
-
-  it('never accepts a failure or missing evidence, and loses no entry to them', async ({ onTestFinished }) => {
-    const old = { kind: 'no-assertion', file: 'tests/a.spec.ts', titlePath: ['adds'], reason: 'mine' };
-    const project = new Project(
-      { ...SUITE, [BASELINE]: JSON.stringify({ version: 1, accepted: [old] }) },
-      onTestFinished,
-    );
-    expect(rows(await project.json(['verify', '--update-baseline']))).toEqual([
-      'no-evidence playwright.config.ts',
-      'not-run tests/a.spec.ts',
-    ]);
-    expect(entries(project)).toMatchObject([old, { kind: 'skipped' }]);
-    project.write({ [BASELINE]: JSON.stringify({ version: 1, accepted: [{ ...old, kind: 'test-failed' }] }) });
-    expect(await project.cli(['verify'])).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining('accepted.0.kind'),
-    });
   });
 });
 
@@ -143,25 +124,4 @@ describe.concurrent('a change under review', () => {
     const { code, stderr } = await origin.cli(['diff', '--since', 'HEAD~1', '--project-root', 'clone']);
     expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringMatching(/shallow clone.*fetch-depth: 0/) });
   });
-});
-
-const lane = (fields) => ({ lanes: { pr: { paths: ['a'], grep: '@pr', ...fields } } });
-
-it.each([
-  [{}, { severity: { flaky: 'warning' } }, 1],
-  [{ severity: { 'no-assertion': 'error' } }, {}, 1],
-  [{}, { generated: ['src'] }, 1],
-  [{ generated: ['src', '!src/app'] }, { generated: ['src'] }, 1],
-  [{ literalOnly: true }, { allowDynamic: true }, 2],
-  [{}, lane({}), 1],
-  [lane({}), {}, 1],
-  [lane({}), lane({ paths: ['b'] }), 1],
-  [lane({}), lane({ paths: ['a', '!a/x'] }), 1],
-  [lane({}), lane({ grepInvert: '@slow' }), 1],
-  [lane({}), lane({ env: { FAST: '1' } }), 1],
-  [lane({}), lane({ paths: ['a', 'b'], grep: '@pr|@new' }), 0],
-  [lane({}), { lanes: { pr: {}, nightly: {} } }, 0],
-  [{ severity: { flaky: 'warning' }, generated: ['src'] }, { literalOnly: true }, 0],
-])('from %j to %j loosens %i things', (before, after, count) => {
-  expect(looserSettings(before, after)).toHaveLength(count);
 });

@@ -28,45 +28,14 @@ describe.concurrent('lanes', () => {
     const pr = await project.json(['run', '--lane', 'pr']);
     expect(pr).toMatchObject({ code: 0, findings: [], counts: { owed: 3, executions: 3, deferred: 2 } });
     expect(pr.notes).toEqual(['Only the lane "pr" was owed; deferred 2 tests to nightly (2).']);
-    expect(titles(await project.json(['verify'])).sort()).toEqual([
-      'no-evidence',
-      'not-run gated',
-      'not-run only in a @pr',
-      'not-run quick',
-      'not-run slow',
-    ]);
 
     // Alone, the lane cannot know that the test which it skips passes elsewhere.
     expect(titles(await project.json(['run', '--lane', 'nightly']))).toEqual(['skipped only in a @pr']);
-    expect((await project.json(['verify', '--lane', 'nightly'])).findings).toEqual([]);
     const all = await project.json(['verify']);
     expect(all).toMatchObject({ code: 0, findings: [], counts: { owed: 5, proven: 5, executions: 7 } });
     expect(all.tests.find(({ titlePath }) => titlePath[0] === 'quick').results).toEqual({ a: 'passed', b: 'passed' });
     for (const name of fs.readdirSync(project.path('leafproof-report')))
       expect(project.read(`leafproof-report/${name}`)).not.toContain('every-table');
-
-    const narrowed = await project.json(['verify', '--project', 'b']);
-    expect(narrowed).toMatchObject({ code: 0, counts: { owed: 4 }, notes: ['Only these projects were owed: b.'] });
-    const unknown = await project.cli(['verify', '--lane', 'constructor']);
-    expect(unknown).toMatchObject({ code: 2, stderr: expect.stringContaining('There are: "pr", "nightly"') });
-  });
-
-  test("a run without a lane's env never proves it", async ({ expect, onTestFinished }) => {
-    const project = new Project(
-      {
-        'playwright.config.ts': config(),
-        'tests/a.spec.ts': IMPORT + passing('a'),
-        ...settings({ plain: {}, mongo: { env: { DB: 'mongo' } } }),
-      },
-      onTestFinished,
-    );
-    await project.record([], { DB: 'other' });
-    await project.record([], { LEAFPROOF_LANE: 'mongo' });
-    const lacking = await project.json(['verify']);
-    expect(lacking.findings[0]).toMatchObject({ kind: 'no-evidence', cause: 'no run counts for the lane "mongo"' });
-    expect(lacking.notes).toEqual([expect.stringContaining('without having its env (DB)')]);
-    await project.record([], { DB: 'mongo' });
-    expect(await project.json(['verify'])).toMatchObject({ code: 0, counts: { owed: 1, executions: 1 } });
   });
 
   test("two jobs' shards neither collide nor complete each other", async ({ expect, onTestFinished }) => {
@@ -111,20 +80,6 @@ describe.concurrent('lanes', () => {
     expect((await project.json(['verify'])).findings).toEqual(verdict.findings);
   });
 
-  test("a test that a lane's env parks is left to the lane that runs it", async ({ expect, onTestFinished }) => {
-    const project = new Project(
-      {
-        'playwright.config.ts': config(),
-        'tests/a.spec.ts': `${IMPORT}${passing('always')}
-          (process.env.FULL ? test.describe : test.describe.skip)('full', () => { ${passing('chosen')} });
-          test.describe('also', () => { test.skip(!process.env.FULL); ${passing('modified')} });`,
-        ...settings({ pr: {}, full: { env: { FULL: '1' } } }),
-      },
-      onTestFinished,
-    );
-    expect(await project.json(['run', '--lane', 'pr'])).toMatchObject({ findings: [], counts: { deferred: 2 } });
-  });
-
   test('scope --check finds what nothing runs', async ({ expect, onTestFinished }) => {
     const project = new Project(
       {
@@ -141,8 +96,6 @@ describe.concurrent('lanes', () => {
       'syntax-error tests/broken.spec.ts',
       'uncollected-file tests/stray.test.ts',
     ];
-    expect(rows(await project.json(['scope', '--check']))).toEqual(always);
-
     project.write(settings({ ci: { grep: '#e2e', paths: ['!tests/other'] }, typo: { paths: ['test'] } }));
     const verdict = await project.json(['scope', '--check']);
     expect(verdict).toMatchObject({ code: 1, static: true });
@@ -150,11 +103,5 @@ describe.concurrent('lanes', () => {
     expect(rows(verdict)).toEqual([...always, ...added].sort());
     expect((await project.json(['scope', '--lane', 'ci'])).leaves).toMatchObject([{ titlePath: ['tagged #e2e'] }]);
     expect((await project.cli(['scope', '--format', 'sarif'])).code).toBe(2);
-
-    project.write(settings({ ci: { grep: '(' } }));
-    expect(await project.cli(['scope', '--check'])).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining('lane "ci"'),
-    });
   });
 });

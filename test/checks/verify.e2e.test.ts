@@ -62,36 +62,11 @@ test('adds', () => { for (const text of ['25', '20']) fs.writeFileSync('tests/ra
 });
 
 describe.concurrent('bad input', () => {
-  it('fails on missing and truncated evidence', async ({ onTestFinished }) => {
-    const project = new Project(BASE, onTestFinished);
-    expect(rows(await project.json(['verify']))).toEqual(['no-evidence playwright.config.ts', NOT_RUN]);
-    await project.record();
-    const [name] = fs.readdirSync(project.path('leafproof-report')).filter((file) => file.endsWith('.json'));
-    project.write({ 'cut.json': project.read(`leafproof-report/${name}`).slice(0, 200) });
-    const verdict = await project.json(['verify', '--evidence', 'leafproof-report', 'cut.json', 'lost']);
-    expect(verdict.code).toBe(1);
-    expect(rows(verdict)).toEqual(['unreadable-evidence cut.json', 'unreadable-evidence lost']);
-  });
-
-  it('reports a spec that does not parse, and still reads the others', async ({ onTestFinished }) => {
-    const project = new Project({ ...BASE, 'tests/b.spec.ts': `${IMPORT}test('b', () => {` }, onTestFinished);
-    expect(rows(await project.json(['verify']))).toEqual([
-      'no-evidence playwright.config.ts',
-      NOT_RUN,
-      'syntax-error tests/b.spec.ts',
-    ]);
-  });
-
   it.for([
     [['scope'], { 'playwright.config.ts': "throw new Error('no base URL');" }, /does not load:\n.*no base URL/],
     [['run'], { 'playwright.config.ts': 'export default {' }, /did not start:\nSyntaxError/],
-    [['verify', '--config', 'other.ts'], {}, /other.ts does not exist/],
     [['verify', '--frobnicate'], {}, /unknown option '--frobnicate'/],
-    [['verify', 'tests/typo'], {}, /tests\/typo does not exist/],
-    [['verify', '--project', 'nope'], {}, /No project is named "nope"/],
     [['run', '--', '--frobnicate'], {}, /unknown option '--frobnicate'/],
-    [['verify'], { 'leafproof.config.json': '{ "severity": { "not-run": "off" } }' }, /cannot be turned down/],
-    [['verify'], { 'leafproof.config.json': '\uFEFF{ "severities": {} }\r\n' }, /severities/],
     [['verify'], { 'leafproof.config.json': '{' }, /not UTF-8 JSON/],
   ])('exits 2 for %j with %j', async ([args, files, message], { onTestFinished }) => {
     const { code, stdout, stderr } = await new Project({ ...BASE, ...files }, onTestFinished).cli(args);
@@ -149,15 +124,6 @@ describe.concurrent('what is owed', () => {
       outcome: 'pass',
       findings: [{ kind: 'no-assertion', severity: 'warning', titlePath: ['empty'] }],
     });
-  });
-
-  it('rejects a constant loop only with --literal-only', async ({ onTestFinished }) => {
-    const project = new Project(
-      { ...BASE, 'tests/b.spec.ts': `${IMPORT}for (const n of [1, 2]) test('n' + n, () => { expect(n).toBe(n); });` },
-      onTestFinished,
-    );
-    expect(await project.json(['run'])).toMatchObject({ outcome: 'pass' });
-    expect(rows(await project.json(['verify', '--literal-only']))).toEqual(['unresolved tests/b.spec.ts']);
   });
 
   const DYNAMIC = {

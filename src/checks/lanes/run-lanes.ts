@@ -2,14 +2,15 @@ import path from 'node:path';
 import type { Evidence } from '../../model/evidence.js';
 import { lanePathMatcher, laneProjects } from '../../model/lane-selection.js';
 import { grepFilters, type Narrowing } from '../../model/lanes.js';
+import { pathFilters } from '../../model/path-filters.js';
 import { enclosingPaths, relativePath, toPosix, withinAny } from '../../model/paths.js';
 import type { Rules } from '../../model/rules.js';
 import { narrowingOf, type OpenLane, openLanes, requireProjects } from '../../project/lanes.js';
 import { type Project, playwrightIn } from '../../project/project.js';
-import { loadRules } from '../../reporter/listing.js';
-import { parsePlaywrightArgs, pathFilters } from '../../reporter/playwright-args.js';
+import { parsePlaywrightArgs } from '../../reporter/playwright-args.js';
 import { collect } from '../../scope/collection/collect.js';
 import { diskTree } from '../../scope/source-tree.js';
+import { loadRules } from '../../workspace/listing.js';
 import { record } from '../../workspace/record.js';
 
 /** Playwright knows neither globs nor exceptions, so they become its files. A whole folder stays one short filter. */
