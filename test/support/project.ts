@@ -4,6 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
+import { runMain } from './in-process.js';
 
 export const checkout = fileURLToPath(new URL('../..', import.meta.url));
 export const leafproofCli = path.join(checkout, 'dist/cli.js');
@@ -123,9 +124,13 @@ export class Project {
     return this.node([leafproofCli, ...args], env);
   }
 
-  /** Runs a leafproof command with `--format json`, and gives the parsed object with the exit code added. */
-  async json([command, ...args]: string[], env = {}) {
-    const { code, stdout, stderr } = await this.cli([command, '--format', 'json', ...args], env);
+  /**
+   * Runs a leafproof command with `--format json`, and gives the parsed object with the exit code added.
+   * Without `env`, commands run in this process, one at a time. Give `{}`, or use `cli`, for the built program.
+   */
+  async json([command, ...args]: string[], env?: object) {
+    const words = [command, '--format', 'json', ...args];
+    const { code, stdout, stderr } = await (env ? this.cli(words, env) : runMain(words, this.root, baseEnv));
     if (!stdout) throw new Error(`leafproof ${command} exited ${code} with no JSON:\n${stderr}`);
     return { code, ...JSON.parse(stdout) };
   }

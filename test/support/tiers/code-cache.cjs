@@ -3,17 +3,18 @@
 const fs = require('node:fs');
 const Module = require('node:module');
 const path = require('node:path');
+const v8 = require('node:v8');
 const vm = require('node:vm');
 
 const FOLDER = path.join(__dirname, '../../../node_modules/.cache/leafproof-tests');
 /** Large files that never call `import()`, which a cached script cannot do. */
 const BUNDLE = /[\\/]playwright(-core)?[\\/]lib[\\/](\w+[\\/])?(\w+Bundle|expect|runner[\\/]index)\.js$/;
 
-/** A runner and a worker call different functions, so each program has its own. */
+/** A runner and a worker call different functions, so each program has its own. The tag covers V8's flags. */
 function cacheFileOf(file) {
   const { size, mtimeMs } = fs.statSync(file);
   const program = path.basename(process.argv[1] ?? '');
-  return path.join(FOLDER, [process.version, program, path.basename(file), size, mtimeMs].join('-'));
+  return path.join(FOLDER, [v8.cachedDataVersionTag(), program, path.basename(file), size, mtimeMs].join('-'));
 }
 
 function store(script, cacheFile) {
