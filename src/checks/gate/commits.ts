@@ -1,36 +1,50 @@
-import fs from 'node:fs';
+// A project's commits: the suite at each, and what changed between two.
+import path from 'node:path';
+import type { Change } from '../../change/change.js';
 import { configStateIn } from '../../change/config-state.js';
 import { settingsIn } from '../../change/own-files.js';
-import { configPath, locateConfig } from '../../host/playwright.js';
+import { configPath } from '../../host/playwright.js';
 import { type Revision, requireRepository, resolveCommit, revisionReader } from '../../host/revision.js';
-import type { Leaf } from '../../model/inventory.js';
 import { memoize } from '../../model/memo.js';
+import { relativePath } from '../../model/paths.js';
 import type { Rules } from '../../model/rules.js';
 import { type Project, playwrightIn } from '../../project/project.js';
-import { loadRules } from '../../reporter/listing.js';
 import { readSide, type Side } from '../../scope/inventory.js';
 import { revisionTree } from '../../scope/revision-tree.js';
 import type { SourceTree } from '../../scope/source-tree.js';
-import { type InCheckout, withCheckouts } from '../../workspace/tree/checkout.js';
-import { envInCopy } from '../../workspace/tree/environment.js';
-import { inCopy } from '../../workspace/tree/paths.js';
+import { createSuiteMemory } from '../../scope/suite-memory.js';
+import { loadRules } from '../../workspace/listing.js';
+import { type Workspace, withWorkspace } from '../../workspace/workspace.js';
 
 /** The suite at one commit, at the paths that it has in the work tree. */
-export interface Snapshot extends Side {
+export interface SuiteAtCommit extends Side {
+  commit: string;
   revision: Revision;
 }
 
-/** A project's commits, each read once. */
+/** Reads each commit, and compares each pair, once. It has one workspace, so await each call before the next. */
 export interface Commits {
   project: Project;
-  top: string;
-  at(commit: string): Promise<Snapshot>;
-  parentOf(commit: string): Promise<Snapshot>;
-  /** Gives `work` the project in a disposable checkout, with no waiver but the generated files that `trusted` names. */
-  checkedOut<T>(commit: string, work: (there: Project, folder: string) => Promise<T>): Promise<T>;
+  workspace: Workspace;
+  at(ref: string): Promise<SuiteAtCommit>;
+  parentOf(ref: string): Promise<SuiteAtCommit>;
+  /** A change of the product alone alters no test. */
+  changeBetween(before: SuiteAtCommit, after: SuiteAtCommit): Promise<Change>;
 }
 
-/** Commits with the same key have the same rules, which spares a checkout and a process. */
+export function short(commit: string): string {
+  return commit.slice(0, 7);
+}
+
+/** The files and submodules that differ, by path from the project root. */
+export function differingFiles(before: SuiteAtCommit, after: SuiteAtCommit): string[] {
+  const [old, now] = [before.revision.entries, after.revision.entries];
+  return [...new Set([...old.keys(), ...now.keys()])]
+    .filter((name) => old.get(name)?.object !== now.get(name)?.object)
+    .map((name) => relativePath(after.projectRoot, path.join(after.revision.top, name)));
+}
+
+/** Commits with the same key have the same rules, which spares starting Playwright. */
 function configKey({ config }: Project, tree: SourceTree, commit: string): string {
   const file = configPath(config);
   if (tree.kind(file) !== 'file') return commit;
@@ -38,53 +52,56 @@ function configKey({ config }: Project, tree: SourceTree, commit: string): strin
   return readsFiles ? commit : key;
 }
 
-function projectIn(project: Project, top: string, folder: string): Project {
-  const mirror = { original: top, copy: folder };
-  const [dir, file] = [inCopy(mirror, project.config.dir), inCopy(mirror, configPath(project.config))];
-  // A commit may be older than the config, or than its folder.
-  fs.mkdirSync(dir, { recursive: true });
-  const root = inCopy(mirror, project.root);
-  return {
-    root,
-    config: locateConfig(dir, fs.existsSync(file) ? file : dir),
-    env: { ...envInCopy(project.env ?? process.env, mirror), PWD: root },
-    signal: project.signal,
-    settings: {},
+function suiteReader(project: Project, workspace: Workspace): (revision: Revision) => Promise<SuiteAtCommit> {
+  const { root: projectRoot, config, cache } = project;
+  const memory = createSuiteMemory();
+  const rulesByKey = new Map<string, Promise<Rules>>();
+  return async (revision) => {
+    const { commit } = revision;
+    const tree = revisionTree(revision);
+    const key = configKey(project, tree, commit);
+    const rules =
+      rulesByKey.get(key) ?? workspace.show({ commit }).then(() => loadRules(playwrightIn(workspace.project)));
+    rulesByKey.set(key, rules);
+    const side = await readSide({ tree, projectRoot, configDir: config.dir, rules, paths: [], cache, memory });
+    return { ...side, commit, revision };
+  };
+}
+
+function changeReader(): Commits['changeBetween'] {
+  const changes = new Map<string, Change>();
+  return async (before, after) => {
+    const { compareSides } = await import('../../change/change.js');
+    const key = `${before.commit}..${after.commit}`;
+    const change =
+      changes.get(key) ?? compareSides(before, after, { files: differingFiles(before, after), overSameProduct: true });
+    changes.set(key, change);
+    return change;
+  };
+}
+
+/** A change must not waive its own faults, so the only waiver is `generated`, as it was at `trusted`, before the change. */
+export async function withCommits<T>(
+  user: Project,
+  trusted: string,
+  work: (commits: Commits) => Promise<T>,
+): Promise<T> {
+  const top = requireRepository(user.root);
+  const revisionOf = memoize(revisionReader(top));
+  const { generated } = await settingsIn(revisionTree(await revisionOf(await resolveCommit(top, trusted))), user.root);
+  const { root, config, env, signal, onProgress, cache } = user;
+  const project: Project = {
+    ...{ root, config, env, signal, onProgress, cache },
+    settings: { generated, build: user.settings.build },
     waivers: {},
     paths: [],
     literalOnly: false,
     allowDynamic: false,
-    cache: false,
   };
-}
-
-async function openCommits(project: Project, top: string, trusted: string, inCheckout: InCheckout): Promise<Commits> {
-  const read = memoize(revisionReader(top));
-  const { generated } = await settingsIn(revisionTree(await read(await resolveCommit(top, trusted))), project.root);
-  const settings: Project['settings'] = { generated, severity: { 'no-assertion': 'error' } };
-  const checkedOut: Commits['checkedOut'] = (commit, work) =>
-    inCheckout(commit, (folder) => work({ ...projectIn(project, top, folder), settings }, folder));
-
-  const known = new Map<string, Promise<Rules>>();
-  // Every commit is held to the end, and nearly all its leaves are those of the others.
-  const sharedLeaf = memoize((json): Leaf => JSON.parse(json));
-  const snapshot = memoize(async (commit): Promise<Snapshot> => {
-    const revision = await read(commit);
-    const tree = revisionTree(revision);
-    const key = configKey(project, tree, commit);
-    const rules = known.get(key) ?? checkedOut(commit, (there) => loadRules(playwrightIn(there)));
-    known.set(key, rules);
-    const { root: projectRoot, config, cache } = project;
-    const side = await readSide({ tree, projectRoot, configDir: config.dir, rules: await rules, paths: [], cache });
-    const leaves = side.inventory.leaves.map((leaf) => sharedLeaf(JSON.stringify(leaf)));
-    return { ...side, inventory: { ...side.inventory, leaves }, revision };
+  return withWorkspace(project, (workspace) => {
+    const readSuite = suiteReader(project, workspace);
+    const suiteAt = memoize(async (commit) => readSuite(await revisionOf(commit)));
+    const at: Commits['at'] = async (ref) => suiteAt(await resolveCommit(top, ref));
+    return work({ project, workspace, at, parentOf: (ref) => at(`${ref}^`), changeBetween: changeReader() });
   });
-  const at = async (ref: string): Promise<Snapshot> => snapshot(await resolveCommit(top, ref));
-  return { project, top, at, parentOf: (commit) => at(`${commit}^`), checkedOut };
-}
-
-/** `trusted` is a commit from before the change. */
-export function withCommits<T>(project: Project, trusted: string, work: (commits: Commits) => Promise<T>): Promise<T> {
-  const top = requireRepository(project.root);
-  return withCheckouts(top, async (inCheckout) => work(await openCommits(project, top, trusted, inCheckout)));
 }

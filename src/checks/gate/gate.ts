@@ -2,10 +2,12 @@ import { mergeBase, requireRepository, resolveCommit } from '../../host/revision
 import { LeafproofError } from '../../model/errors.js';
 import type { Verdict } from '../../model/verdict.js';
 import { openProject, type ProjectOptions } from '../../project/project.js';
-import { proveAgainstBase } from './against-base.js';
+import { verdictOf } from '../../reconcile/verdict.js';
+import { againstBase } from './against-base.js';
 import { withCommits } from './commits.js';
 import { behavioursIn } from './history.js';
-import { proveRedThenGreen } from './red-then-green.js';
+import { GATE_POLICY } from './policy.js';
+import { redThenGreen } from './red-then-green.js';
 
 export interface GateOptions extends Pick<ProjectOptions, 'projectRoot' | 'config' | 'env' | 'signal' | 'onProgress'> {
   /** A git ref. The commits that it has are not checked. */
@@ -17,7 +19,7 @@ export interface GateOptions extends Pick<ProjectOptions, 'projectRoot' | 'confi
 }
 
 /**
- * Proves, by running them in disposable checkouts, that a range's new tests failed first and pass now.
+ * Proves, by running them in a workspace, that a range's new tests failed first and pass now.
  * @throws LeafproofError for bad options or settings, an unknown ref, a shallow clone, or a config that does not load.
  */
 export async function gate(options: GateOptions): Promise<Verdict> {
@@ -29,7 +31,9 @@ export async function gate(options: GateOptions): Promise<Verdict> {
   const behaviours = await behavioursIn(top, await resolveCommit(top, options.base), tip);
   return withCommits(project, start, async (commits) => {
     const [base, head] = [await commits.at(start), await commits.at(tip)];
-    if (behaviours.length === 0) return proveAgainstBase(commits, base, head);
-    return proveRedThenGreen(commits, { base, head, behaviours, allowOpen: options.allowOpen === true });
+    if (behaviours.length === 0) return verdictOf(await againstBase(commits, base, head), GATE_POLICY);
+    const facts = await redThenGreen(commits, { base, head, behaviours, allowOpen: options.allowOpen === true });
+    const isAllOpen = behaviours.every(({ closings }) => closings.size === 0);
+    return verdictOf(facts, { ...GATE_POLICY, ...(isAllOpen && { mode: 'red' }) });
   });
 }

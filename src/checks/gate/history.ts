@@ -1,7 +1,7 @@
 import { gitRecords } from '../../host/git.js';
 
 /** The marked commits of one behaviour, ancestors first. */
-export interface Behaviour {
+export interface BehaviourCommits {
   name: string;
   reds: string[];
   greens: string[];
@@ -16,10 +16,10 @@ export interface Behaviour {
 const MARK = /^(test\(red\)|feat\(green\))!?:\s*(\S.*)$/i;
 
 /** Pairs the marked commits that `head` has and `base` lacks, by ancestry. */
-export async function behavioursIn(top: string, base: string, head: string): Promise<Behaviour[]> {
+export async function behavioursIn(top: string, base: string, head: string): Promise<BehaviourCommits[]> {
   const format = ['-z', '--topo-order', '--reverse', '--no-show-signature', '--format=%H %P%n%s'];
   const markedBefore = new Map<string, Set<string>>();
-  const named = new Map<string, Pick<Behaviour, 'name' | 'reds' | 'greens'>>();
+  const named = new Map<string, Pick<BehaviourCommits, 'name' | 'reds' | 'greens'>>();
   for (const record of await gitRecords(top, ['log', ...format, `${base}..${head}`, '--'])) {
     const [ids = '', subject = ''] = record.split('\n');
     const [commit = '', ...parents] = ids.split(' ');

@@ -1,45 +1,49 @@
 // The check for a range that has red or green commits.
 import { titleKey } from '../../model/leaf.js';
 import { atConfig } from '../../model/problem.js';
-import type { GatedBehaviour, Verdict } from '../../model/verdict.js';
-import { combine, notesOnLosses, short, verdictAt } from './combine.js';
-import type { Commits, Snapshot } from './commits.js';
-import { alterations, stepBetween } from './comparison.js';
-import type { Behaviour } from './history.js';
-import { type Added, greenPhase, lossesBetween, redPhase } from './phases.js';
+import type { GatedBehaviour } from '../../model/verdict.js';
+import { addCommits } from '../../reconcile/commits.js';
+import { addFacts, type Facts } from '../../reconcile/facts.js';
+import { weigh } from '../../reconcile/weigh.js';
+import { type Commits, type SuiteAtCommit, short } from './commits.js';
+import type { BehaviourCommits } from './history.js';
+import { GATE_POLICY } from './policy.js';
+import { alterationsAt, greenPhase, lossesBetween, type RedCommit, readRed, redPhase } from './steps.js';
+import { newTests, notesOnLosses } from './test-rules.js';
 
-export interface Range {
-  base: Snapshot;
-  head: Snapshot;
-  behaviours: Behaviour[];
+export interface MarkedRange {
+  base: SuiteAtCommit;
+  head: SuiteAtCommit;
+  behaviours: BehaviourCommits[];
   allowOpen: boolean;
 }
 
-/** A verdict on tests that several behaviours may share a run for, or on one behaviour's own commit. */
-interface Part {
-  verdict: Verdict;
-  about: Behaviour[];
+/** One step's facts. Several behaviours share the run at the head. */
+interface GateStep {
+  facts: Facts;
+  about: BehaviourCommits[];
 }
 
-function pairingFaults({ name, open, unfounded }: Behaviour, { head, allowOpen }: Range): Verdict[] {
+function unpairedCommits({ name, open, unfounded }: BehaviourCommits, { head, allowOpen }: MarkedRange): Facts {
   const about = { ...atConfig(head.inventory), detail: name };
-  return [
-    ...unfounded.map((commit) => verdictAt(commit, [{ kind: 'green-without-red', ...about }])),
-    ...(allowOpen ? [] : open).map((commit) => verdictAt(commit, [{ kind: 'red-without-green', ...about }])),
-  ];
+  return {
+    problems: [
+      ...unfounded.map((commit) => ({ kind: 'green-without-red' as const, ...about, commit })),
+      ...(allowOpen ? [] : open).map((commit) => ({ kind: 'red-without-green' as const, ...about, commit })),
+    ],
+  };
 }
 
-function summaryOf(behaviour: Behaviour, parts: Part[], added: Added[]): GatedBehaviour {
+function summaryOf(behaviour: BehaviourCommits, steps: GateStep[], redCommits: RedCommit[]): GatedBehaviour {
   const { name, reds, greens, closings } = behaviour;
-  const own = new Set(added.flatMap(({ leaves }) => leaves.map(titleKey)));
-  const spoils = ({ verdict, about }: Part): boolean =>
+  const own = new Set(redCommits.flatMap(({ leaves }) => leaves.map(titleKey)));
+  const fails = ({ facts, about }: GateStep): boolean =>
     about.includes(behaviour) &&
-    verdict.findings.some(
-      ({ severity, file, titlePath }) =>
-        severity === 'error' && (about.length === 1 || !titlePath || own.has(titleKey({ file, titlePath }))),
+    weigh(facts, GATE_POLICY).errors.some(
+      ({ file, titlePath }) => about.length === 1 || !titlePath || own.has(titleKey({ file, titlePath })),
     );
   const check = closings.size > 0 ? 'red-then-green' : reds.length > 0 ? 'red-only' : 'none';
-  return { name, check, red: reds, green: greens, tests: own.size, proven: !parts.some(spoils) };
+  return { name, check, red: reds, green: greens, tests: own.size, proven: !steps.some(fails) };
 }
 
 function noteOn({ name, check, red, green, proven }: GatedBehaviour): string {
@@ -48,49 +52,46 @@ function noteOn({ name, check, red, green, proven }: GatedBehaviour): string {
   return `"${name}" is ${proven ? 'proven' : 'not proven'}: ${made} (${listed('red', red)}; ${listed('green', green)}).`;
 }
 
-export async function proveRedThenGreen(commits: Commits, range: Range): Promise<Verdict> {
-  const { base, head, behaviours } = range;
-  const parts: Part[] = [];
-  const added = new Map<string, Added>();
-  const addedBy = (reds: string[]): Added[] => reds.flatMap((red) => added.get(red) ?? []);
-  for (const behaviour of behaviours) {
-    const verdicts = pairingFaults(behaviour, range);
-    for (const red of behaviour.reds) {
-      const phase = await redPhase(commits, red);
-      added.set(red, phase);
-      verdicts.push(phase.verdict);
-    }
-    for (const green of behaviour.greens)
-      verdicts.push(await lossesBetween(await commits.parentOf(green), await commits.at(green)));
-    parts.push(...verdicts.map((verdict) => ({ verdict, about: [behaviour] })));
-  }
+async function notesOnOtherCommits(commits: Commits, { base, head }: MarkedRange, facts: Facts): Promise<string[]> {
+  const whole = await commits.changeBetween(base, head);
+  const checked = new Set(facts.tests?.map(titleKey));
+  const unchecked = newTests(whole).filter((leaf) => !checked.has(titleKey(leaf))).length;
+  return [
+    ...(unchecked > 0 ? [`New tests that no red commit added, and that were not checked: ${unchecked}.`] : []),
+    ...notesOnLosses(whole, facts.problems),
+  ];
+}
 
-  // A later red commit may extend the hooks that earlier tests share.
-  const vetted = [...added.values()].map(({ at }) => at);
-  const tip = head.revision.commit;
+export async function redThenGreen(commits: Commits, range: MarkedRange): Promise<Facts> {
+  const { base, head, behaviours } = range;
+  const redCommits = new Map<string, RedCommit>();
+  for (const red of behaviours.flatMap(({ reds }) => reds)) redCommits.set(red, await readRed(commits, red));
+  const redsNamed = (ids: string[]): RedCommit[] => ids.flatMap((id) => redCommits.get(id) ?? []);
+  const everyRed = [...redCommits.values()].map(({ suite }) => suite);
+  const steps: GateStep[] = [];
+
   for (const behaviour of behaviours) {
-    for (const [green, reds] of behaviour.closings) {
-      if (green === tip) continue;
-      const verdict = await greenPhase(commits, addedBy(reds), await commits.at(green), vetted);
-      parts.push({ verdict, about: [behaviour] });
-    }
-    for (const { at, leaves } of addedBy(behaviour.open))
-      parts.push({ verdict: verdictAt(tip, await alterations(leaves, at, head, vetted)), about: [behaviour] });
+    const add = (facts: Facts): number => steps.push({ facts, about: [behaviour] });
+    add(unpairedCommits(behaviour, range));
+    for (const red of redsNamed(behaviour.reds)) add(await redPhase(commits, red));
+    for (const green of behaviour.greens)
+      add(await lossesBetween(commits, await commits.parentOf(green), await commits.at(green)));
+    for (const [green, reds] of behaviour.closings)
+      if (green !== head.commit) add(await greenPhase(commits, redsNamed(reds), await commits.at(green), everyRed));
+    add(await alterationsAt(commits, redsNamed(behaviour.open), head, everyRed));
   }
   const closed = behaviours.filter(({ closings }) => closings.size > 0);
   const closedReds = closed.flatMap(({ reds, open }) => reds.filter((red) => !open.includes(red)));
-  parts.push({ verdict: await greenPhase(commits, addedBy(closedReds), head, vetted), about: closed });
+  steps.push({ facts: await greenPhase(commits, redsNamed(closedReds), head, everyRed), about: closed });
 
-  const whole = await stepBetween(base, head);
-  const verdicts = parts.map((part) => part.verdict);
-  const verdict = combine(verdicts, closed.length > 0 ? 'pass' : 'red-verified');
-  const summaries = behaviours.map((behaviour) => summaryOf(behaviour, parts, addedBy(behaviour.reds)));
-  const checked = new Set(verdict.tests.map(titleKey));
-  const others = whole.added.filter((leaf) => !checked.has(titleKey(leaf))).length;
-  const unchecked = others > 0 ? [`New tests that no red commit added, and that were not checked: ${others}.`] : [];
-  return {
-    ...verdict,
-    gate: { check: 'commits', base: base.revision.commit, head: tip, behaviours: summaries },
-    notes: [...summaries.map(noteOn), ...unchecked, ...notesOnLosses(whole.losses, verdict), ...verdict.notes],
-  };
+  const facts = addCommits(
+    steps.map((step) => step.facts),
+    GATE_POLICY,
+  );
+  const summaries = behaviours.map((behaviour) => summaryOf(behaviour, steps, redsNamed(behaviour.reds)));
+  const notes = [...summaries.map(noteOn), ...(await notesOnOtherCommits(commits, range, facts))];
+  return addFacts(
+    { gate: { check: 'commits', base: base.commit, head: head.commit, behaviours: summaries }, notes },
+    facts,
+  );
 }

@@ -1,11 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { onlyAddsExports } from '../../src/checks/gate/added-exports.js';
-import { proveGreen } from '../../src/checks/gate/phases.js';
-import { openProject } from '../../src/project/project.js';
-import { config, IMPORT, Project } from '../support/project.js';
+import { proveGreen } from '../../../src/checks/gate/phases.js';
+import { openProject } from '../../../src/project/project.js';
+import { config, IMPORT, Project } from '../../support/project.js';
 
-const spec = (name, { skip = '', check = `expect(${name}()).toBe(1)`, more = '' } = {}) => ({
-  [`tests/${name}.spec.js`]: `${IMPORT}import { ${name} } from '../src/${name}.js';
+const spec = (name, { skip = '', from = 'src', check = `expect(${name}()).toBe(1)`, more = '' } = {}) => ({
+  [`tests/${name}.spec.js`]: `${IMPORT}import { ${name} } from '../${from}/${name}.js';
 test${skip}('${name}', () => { ${check}; });\n${more}`,
 });
 const code = (name, value) => ({ [`src/${name}.js`]: `export function ${name}() { return ${value}; }\n` });
@@ -38,18 +37,32 @@ const errors = ({ findings }) =>
     .sort();
 
 describe.concurrent('gate', { timeout: 180_000 }, () => {
-  test('passes an honest history with a merge, and touches nothing', async ({ onTestFinished }) => {
+  test('passes an honest history with a merge, a build and a submodule, and touches nothing', async ({
+    onTestFinished,
+  }) => {
     const { project, commit, gate } = await repository(onTestFinished, {
       ...code('a', 0),
-      'playwright.config.js': `import { execSync } from 'node:child_process';\nexecSync('git rev-parse HEAD');\n${config('workers: 1')}`,
+      '.gitignore': 'node_modules\nbuilt\n',
+      'leafproof.config.json': '{"build":"mkdir built && cp src/*.js built"}',
       'tests/dynamic.spec.js': `${IMPORT}test(process.env.TITLE ?? 'dynamic', () => { expect(1).toBe(1); });`,
     });
+    const library = new Project({ 'one.js': 'export const one = 1;' }, onTestFinished);
+    await library.commit('start');
+    await project.git('checkout', '-q', 'main');
+    await project.git('-c', 'protocol.file.allow=always', 'submodule', '-q', 'add', library.root, 'vendor');
+    await commit('Add a library');
+    await project.git('checkout', '-qB', 'work');
     const stub = { 'src/a.js': `${code('a', 0)['src/a.js']}export const limit = 0;\n` };
     const red = await commit('test(red): a', spec('a', { skip: '.skip' }), stub);
     await commit('feat(green): a', code('a', 2));
     await commit('feat(green): A', spec('a'), code('a', 1));
     await project.git('checkout', '-qb', 'side', 'main');
-    await commit('test(red): b', spec('b'), code('b', 0));
+    const built = spec('b', {
+      from: 'built',
+      check: 'expect(b()).toBe(one)',
+      more: "import { one } from '../vendor/one.js';",
+    });
+    await commit('test(red): b', built, code('b', 0));
     await commit('feat(green): b', code('b', 1));
     await project.git('merge', '-q', '--no-edit', 'work');
     project.write(code('b', '"uncommitted"'));
@@ -63,33 +76,6 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
 
     const open = await gate({ head: red, allowOpen: true });
     expect(open).toMatchObject({ outcome: 'red-verified', gate: { behaviours: [{ check: 'red-only' }] } });
-  });
-
-  test('fails a green commit that bends data or an outside helper, through the CLI', async ({ onTestFinished }) => {
-    const { project, commit } = await repository(onTestFinished, {
-      'support/fx.js': "export { expect } from '@playwright/test';",
-    });
-    const helper = (matcher) => ({
-      'support/check.js': `import { expect } from './fx.js';\nexport const check = (n) => expect(n).${matcher};`,
-    });
-    const imports = "import fs from 'node:fs';\nimport { check } from '../support/check.js';";
-    const fromFile = spec('a', {
-      check: "expect(String(a())).toBe(fs.readFileSync('tests/want.txt', 'utf8'))",
-      more: imports,
-    });
-    await commit(
-      'test(red): both',
-      fromFile,
-      spec('b', { check: 'check(b())', more: imports }),
-      code('a', 0),
-      code('b', 0),
-      helper('toBe(1)'),
-      { 'tests/want.txt': '1' },
-    );
-    await commit('feat(green): both', helper('toBeDefined()'), { 'tests/want.txt': '0' });
-    const verdict = await project.json(['gate', '--base', 'main']);
-    expect(verdict.code).toBe(1);
-    expect(errors(verdict)).toEqual(expect.arrayContaining(['test-changed b', 'test-changed playwright.config.js']));
   });
 
   test('names each fault of a red commit, and of the order', async ({ onTestFinished }) => {
@@ -110,8 +96,10 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
     expect(verdict.findings.find(({ kind }) => kind === 'green-without-red').commit).toBe(green);
   });
 
-  test('names each fault of a green commit, whatever its settings waive', async ({ onTestFinished }) => {
-    const { project, commit, gate } = await repository(onTestFinished, {
+  test('names each fault of a green commit through the CLI, whatever its settings waive', async ({
+    onTestFinished,
+  }) => {
+    const { project, commit } = await repository(onTestFinished, {
       ...spec('old'),
       ...code('old', 1),
       ...spec('obsolete'),
@@ -119,7 +107,9 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
     });
     await commit('Drop a test', { 'tests/obsolete.spec.js': '' });
     const names = ['weak', 'gone', 'parked', 'hooked', 'fails'];
-    await commit('test(red): all', ...names.flatMap((name) => [spec(name, { skip: '.skip' }), code(name, 2)]));
+    await commit('test(red): all', ...names.flatMap((name) => [spec(name, { skip: '.skip' }), code(name, 2)]), {
+      'tests/want.txt': '1',
+    });
     project.remove('tests/gone.spec.js');
     await commit(
       'feat(green): all',
@@ -128,14 +118,17 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
       spec('hooked', { more: 'test.beforeEach(() => { globalThis.fake = 1; });' }),
       code('hooked', 'globalThis.fake'),
       spec('fails'),
+      { 'tests/want.txt': '0' },
       { 'leafproof.config.json': '{"severity":{"skipped":"off","weaker-matcher":"off"}}' },
     );
-    const verdict = await gate();
+    const verdict = await project.json(['gate', '--base', 'main']);
+    expect(verdict.code).toBe(1);
     expect(verdict.notes).toContainEqual(expect.stringContaining('other commits removed, parked or weakened: 1.'));
     expect(errors(verdict)).toEqual([
       'removed gone',
       'skipped parked',
       'test-changed hooked',
+      'test-changed playwright.config.js',
       'test-changed weak',
       'test-failed fails',
       'weaker-matcher old',
@@ -144,7 +137,11 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
   });
 
   test('proves a green commit that no branch holds, and sees what it lost', async ({ onTestFinished }) => {
-    const { project, commit } = await repository(onTestFinished, { ...spec('old'), ...code('old', 1) });
+    const { project, commit } = await repository(onTestFinished, {
+      ...spec('old'),
+      ...code('old', 1),
+      'playwright.config.js': `import { execSync } from 'node:child_process';\nexecSync('git rev-parse HEAD');\n${config('workers: 1')}`,
+    });
     const red = await commit('red', spec('a', { skip: '.fixme' }), code('a', 0));
     project.remove('tests/old.spec.js');
     const green = await commit('green', spec('a'), code('a', 1));
@@ -166,20 +163,4 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
     expect(errors(verdict)).toEqual(['not-red same']);
     expect(verdict.notes).toContainEqual(expect.stringContaining('other commits removed, parked or weakened: 1.'));
   });
-});
-
-test.each([
-  ['export const a = 1;', '/* new */ export const a=1; export function b() {}', true],
-  ['const a = 1, b = 2; export { a };', 'const a = 1, b = 2; export { a, b };', true],
-  ['function a() {} module.exports = { a };', 'function a() {} function b() {} module.exports = { a, b };', true],
-  ['let a, b; module.exports = { a };', 'let a, b; module.exports = { a, b };', true],
-  ['exports.a = 1;', 'exports.a = 1; exports.b = 2;', true],
-  ['exports.a = 1;', 'exports.a = 1; exports.a = 2;', false],
-  ['exports.a = 1;', "exports.a = 1; const name = 'a'; exports[name] = 2;", false],
-  ['export const a = 1;', 'export const a = 2;', false],
-  ['export const a = 1;', 'const a = 1;', false],
-  ['export const a = [];', 'export const a = []; a.push(1);', false],
-  ['export const a = 1;', "import './patch.js'; export const a = 1;", false],
-])('from `%s` to `%s` only adds exports: %s', (old, now, expected) => {
-  expect(onlyAddsExports('a.js', old, now)).toBe(expected);
 });
