@@ -1,4 +1,6 @@
-export { type Agent, type AgentOptions, createAgent } from './driver/agents/agent.js';
+export type { Agent, AgentOutput, AgentTask } from './driver/agents/agent.js';
+export { createAgent } from './driver/agents/create-agent.js';
+export type { AgentOptions } from './driver/agents/options.js';
 export { automate, previewPrompt } from './driver/automate/automate.js';
 export type { AutomateOptions } from './driver/automate/options.js';
 export type { AutomateResult } from './driver/automate/result.js';

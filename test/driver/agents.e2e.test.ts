@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { createAgent } from '../../src/driver/agents/agent.js';
+import { createAgent } from '../../src/driver/agents/create-agent.js';
 import { Project } from '../support/project.js';
 
 /** An agent whose CLI is the given script. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { createAgent } from '../../src/driver/agents/agent.js';
+import { createAgent } from '../../src/driver/agents/create-agent.js';
 import { resolveExecutionMode } from '../../src/driver/execution-mode.js';
 
 describe('createAgent', () => {

@@ -5,8 +5,10 @@ import { configPath } from '../../host/playwright.js';
 import { temporaryRoot } from '../../host/temporary.js';
 import { relativePath } from '../../model/paths.js';
 import { playwrightIn, realRoot } from '../../project/project.js';
-import { loadRules } from '../../reporter/listing.js';
-import { type AgentOptions, createAgent } from '../agents/agent.js';
+import { loadRules } from '../../workspace/listing.js';
+import { type AgentChoice, agentFrom } from '../agents/choice.js';
+import { jsonText } from '../agents/log-folder.js';
+import { redactorFor } from '../agents/secrets.js';
 import { guardResultFile, insideProject } from '../paths.js';
 import { refuse } from '../refuse.js';
 import { create } from './create.js';
@@ -46,7 +48,7 @@ function perform(session: Session): Promise<OperationResult> {
 }
 
 /** The prompts that `automate` would give, as `--agent none` prints them. It writes nothing and starts nothing. */
-export async function previewPrompt(options: Omit<AutomateOptions, keyof AgentOptions>): Promise<string> {
+export async function previewPrompt(options: Omit<AutomateOptions, keyof AgentChoice>): Promise<string> {
   const resolved = await resolveOptions(options);
   const workers = resolved.operation === 'validate' || resolved.operation === 'edit' ? [resolved.operation] : WORKERS;
   return workers.map((worker) => promptFor(resolved, [], { worker })).join('\n\n---\n\n');
@@ -68,7 +70,7 @@ export async function automate(options: AutomateOptions): Promise<AutomateResult
 
 async function runOperation(options: AutomateOptions): Promise<AutomateResult> {
   const resolved = await resolveOptions(options);
-  const agent = createAgent(options);
+  const agent = agentFrom(options);
   const { id: requestId, mode, modeSelection, operation, tea } = resolved;
   const { root, config } = resolved.project;
   const project = { ...resolved.project, env: agent.testEnv };
@@ -89,24 +91,26 @@ async function runOperation(options: AutomateOptions): Promise<AutomateResult> {
   // A bad --json is refused before any agent is paid for.
   resultFile([]);
 
-  const log = options.log ?? ((): void => {});
-  const evidence = new EvidenceFolder(root, path.join(parent, requestId), agent);
+  const redactor = redactorFor(agent, project);
+  const log = (line: string): void => options.log?.(redactor.redact(line));
+  const evidence = new EvidenceFolder(root, path.join(parent, requestId), agent, redactor);
   log(`${operation} in ${mode} mode (${modeSelection}); evidence in ${evidence.folder}`);
-  const outcome = await perform({ ...resolved, project, agent, rules, testDirs, evidence, log }).catch((error) => {
-    evidence.finish();
-    throw error;
-  });
+  const outcome = await perform({ ...resolved, project, agent, redactor, rules, testDirs, evidence, log }).catch(
+    (error) => {
+      evidence.finishAsFailed();
+      throw error;
+    },
+  );
   const generation = { requestId, mode, operation, summaryPath: resolved.checkpointFile, ...outcome };
   evidence.finish(generation);
 
-  const text = agent.redact(
-    JSON.stringify({ ...generation, modeSelection, evidenceDir: evidence.folder, agent: agent.name }, null, 2),
-  );
+  const remainingFailures = outcome.remainingFailures.map(redactor.redact);
+  const result = { ...generation, remainingFailures, modeSelection, evidenceDir: evidence.folder, agent: agent.name };
   const file = resultFile([
     evidence.folder,
     ...outcome.generatedFiles,
     ...(outcome.validationReportPath ? [outcome.validationReportPath] : []),
   ]);
-  if (file) writeAtomically(file, `${text}\n`);
-  return JSON.parse(text);
+  if (file) writeAtomically(file, jsonText(result));
+  return result;
 }

@@ -1,7 +1,7 @@
 import type { Proof } from '../../checks/edits/prove-edit.js';
 import { fullTitle } from '../../model/leaf.js';
-import type { Verdict } from '../../model/verdict.js';
 import { findingLines } from '../finding-lines.js';
+import type { Screening } from './apply-work.js';
 import { STEPS } from './checkpoint.js';
 import { stillOpen } from './claims.js';
 import { writeInventoryFiles } from './inventory-files.js';
@@ -15,16 +15,16 @@ export interface CreateHistory {
   /** The agents' own summaries. */
   accounts: string[];
   /** The verdict on each edit, before it was written. */
-  screenings: Verdict[];
+  screenings: Screening[];
   proofs: Proof[];
 }
 
-/** Puts the outcome of a Create or Resume in its checkpoint. `inPlace` is about what else changed in the project. */
+/** Puts the outcome of a Create or Resume in its checkpoint. `strays` are the other files that changed meanwhile. */
 export function conclude(
   session: Session,
   progress: CheckpointProgress,
   history: CreateHistory,
-  inPlace: Verdict,
+  strays: string[],
 ): OperationResult {
   const { mode, rules, evidence } = session;
   const { accounts, screenings, proofs } = history;
@@ -33,11 +33,16 @@ export function conclude(
   // A claim that an agent made in this run stands, whatever the tests did.
   if (screenings.length === 0) progress.save({ leafproof_failures: stillOpen(fields.leafproof_failures ?? [], final) });
   const skipped = fields.unusableCriteria ?? [];
-  const verdicts = [...screenings, ...(final?.verdicts ?? []), inPlace];
+  const verdicts = [...screenings.map(({ verdict }) => verdict), ...(final?.verdicts ?? [])];
   const claimed = (fields.leafproof_failures ?? []).map(({ cause, title, detail }) =>
     [`${cause}: ${title}`, detail].filter(Boolean).join('; '),
   );
-  const remainingFailures = [...findingLines(verdicts, 'error'), ...claimed];
+  const remainingFailures = [
+    ...screenings.flatMap(({ refusals }) => refusals),
+    ...findingLines(verdicts, 'error'),
+    ...strays.map((file) => `${file}: it changed during this run, and was left as it is`),
+    ...claimed,
+  ];
   const hasSucceeded = remainingFailures.length === 0;
   const executionStatus = statusOf(session, verdicts, remainingFailures);
   const counts = { initial: countsOf(proofs[0], rules), final: countsOf(final, rules) };

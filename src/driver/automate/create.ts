@@ -1,11 +1,10 @@
-import path from 'node:path';
-import { productChanges } from '../../checks/edits/screen-edit.js';
 import { titleKey } from '../../model/leaf.js';
-import { relativePath } from '../../model/paths.js';
-import { staticVerdict } from '../../reconcile/verdict.js';
-import { watchInPlace } from '../../workspace/tree/copy.js';
+import { isWithin, relativePath } from '../../model/paths.js';
+import { watchInPlace } from '../../workspace/changes.js';
+import { AgentError } from '../agents/agent-error.js';
+import type { AgentWork } from '../agents/step.js';
 import { findingLines } from '../finding-lines.js';
-import { AgentError, type AgentWork, attempt } from './attempt.js';
+import { applyWork } from './apply-work.js';
 import { missingSteps, STEPS } from './checkpoint.js';
 import { isClaimed, withClaims } from './claims.js';
 import { type CreateHistory, conclude } from './conclude.js';
@@ -13,29 +12,35 @@ import { generate } from './generate.js';
 import { openProgress } from './open-progress.js';
 import type { CheckpointProgress } from './progress.js';
 import type { OperationResult } from './result.js';
+import { runWorker } from './run-worker.js';
 import type { Session } from './session.js';
 import { summarise } from './summary.js';
 
-/** Has agents work in their copies, and says whether their edit was then written to the project. */
-async function commission(
+/** Gives a function that lists the project's source files that have changed since. */
+async function watchProject(root: string): Promise<() => Promise<string[]>> {
+  const changes = await watchInPlace(root);
+  return async () => (await changes([])).map((file) => relativePath(root, file));
+}
+
+/** Has agents work in their workspaces, and says whether their edit was then written to the project. */
+async function runAndApply(
   session: Session,
   progress: CheckpointProgress,
   history: CreateHistory,
-  task: () => Promise<AgentWork>,
+  runAgents: () => Promise<AgentWork>,
 ): Promise<boolean> {
-  const { root } = session.project;
   const { fields } = progress.checkpoint;
-  const changesMeanwhile = await watchInPlace(root);
-  const delivery = await task();
-  const changed = (await changesMeanwhile([])).map((file) => relativePath(root, file));
-  const claims = delivery.manifests.flatMap(({ failures = [] }) => failures);
+  const changedMeanwhile = await watchProject(session.project.root);
+  const work = await runAgents();
+  const claims = work.manifests.flatMap(({ failures = [] }) => failures);
   progress.save(withClaims(session, fields, claims));
-  history.accounts.push(...delivery.manifests.map(({ worker, summary }) => `${worker}: ${summary}`));
+  history.accounts.push(...work.manifests.map(({ worker, summary }) => `${worker}: ${summary}`));
   // A test that shows a product defect keeps its expectations.
-  const correctable = history.proofs.at(-1)?.owed.filter((leaf) => !isClaimed(leaf, fields.leafproof_failures));
-  const screening = await progress.accept(delivery, new Set(correctable?.map(titleKey)), changed);
+  const unclaimed = history.proofs.at(-1)?.owed.filter((leaf) => !isClaimed(leaf, fields.leafproof_failures));
+  const correctable = new Set(unclaimed?.map(titleKey));
+  const screening = await applyWork(session, progress, work, { correctable, changedMeanwhile });
   history.screenings.push(screening);
-  return screening.outcome !== 'failed';
+  return screening.isApplied;
 }
 
 /** Does the missing steps up to generation, and says whether there are then tests to prove. */
@@ -49,7 +54,7 @@ async function obtainTests(session: Session, progress: CheckpointProgress, histo
   const generates = missing.includes(generation[0]);
   if (generates) {
     progress.save({ leafproof_failures: undefined, unusableCriteria: undefined });
-    if (!(await commission(session, progress, history, () => generate(session, progress.files)))) return false;
+    if (!(await runAndApply(session, progress, history, () => generate(session, progress.files)))) return false;
   }
   if (progress.files.length === 0) {
     // The agent has said why there is none.
@@ -62,13 +67,12 @@ async function obtainTests(session: Session, progress: CheckpointProgress, histo
 
 /** Proves the tests, and again after each repair, until nothing is left to repair or the rounds are spent. */
 async function proveAndRepair(session: Session, progress: CheckpointProgress, history: CreateHistory): Promise<void> {
-  const { mode, log } = session;
+  const { log } = session;
   const { fields } = progress.checkpoint;
   const executes = fields.auto_validate !== false;
   const budget = executes && fields.auto_heal_failures !== false ? (fields.max_healing_iterations ?? 0) : 0;
-  const running = `Running the new and changed tests${mode === 'red' ? ' in a copy' : ''}`;
   for (let round = (fields.healing_rounds_used ?? 0) + 1; ; round++) {
-    log(executes ? running : 'Validation is off: no test runs');
+    log(executes ? 'Running the new and changed tests in a workspace' : 'Validation is off: no test runs');
     const proof = await progress.prove(executes);
     history.proofs.push(proof);
     const found = proof.verdicts.flatMap(({ findings }) => findings);
@@ -82,8 +86,8 @@ async function proveAndRepair(session: Session, progress: CheckpointProgress, hi
     log(`Repair round ${round} of ${budget}`);
     const findings = findingLines(proof.verdicts, 'error', true);
     const repair = (): Promise<AgentWork> =>
-      attempt(session, { worker: 'repair', round, files: progress.files, findings });
-    if (!(await commission(session, progress, history, repair))) return;
+      runWorker(session, { worker: 'repair', round, files: progress.files, findings });
+    if (!(await runAndApply(session, progress, history, repair))) return;
   }
 }
 
@@ -92,14 +96,13 @@ export async function create(session: Session): Promise<OperationResult> {
   const { project, checkpointFile, evidence } = session;
   const progress = openProgress(session);
   const history: CreateHistory = { accounts: [], screenings: [], proofs: [] };
-  const changesInPlace = await watchInPlace(project.root);
+  const changedMeanwhile = await watchProject(project.root);
 
   summarise(progress.checkpoint, session);
   if (await obtainTests(session, progress, history)) await proveAndRepair(session, progress, history);
 
-  const written = [checkpointFile, evidence.folder, ...Object.keys(progress.originals)];
-  const changed = await changesInPlace(written.map((file) => path.join(project.root, file)));
-  const strays = changed.map((file) => relativePath(project.root, file));
-  const inPlace = staticVerdict(productChanges(strays, 'it changed during this run, and was left as it is'));
-  return conclude(session, progress, history, inPlace);
+  const isOwn = (file: string): boolean =>
+    file === checkpointFile || progress.originals.has(file) || isWithin(file, evidence.folder);
+  const strays = (await changedMeanwhile()).filter((file) => !isOwn(file));
+  return conclude(session, progress, history, strays);
 }

@@ -1,8 +1,10 @@
 import { messageOf } from '../../model/errors.js';
-import { AgentError, attempt } from './attempt.js';
+import { AgentError } from '../agents/agent-error.js';
+import { readBytes } from './backup.js';
 import { type Checkpoint, parseCheckpoint } from './checkpoint.js';
 import { CheckpointProgress } from './progress.js';
 import { countsOf, type OperationResult } from './result.js';
+import { runWorker } from './run-worker.js';
 import type { Session } from './session.js';
 
 function bodyOf(file: string, bytes: Buffer | null | undefined): string | undefined {
@@ -17,14 +19,16 @@ function bodyOf(file: string, bytes: Buffer | null | undefined): string | undefi
 export async function edit(session: Session, checkpoint: Checkpoint): Promise<OperationResult> {
   const { file, fields } = checkpoint;
   const progress = new CheckpointProgress(session, checkpoint);
-  const { files } = await attempt(session, { worker: 'edit' });
-  const remainingFailures = [...files.keys()]
+  const { edits } = await runWorker(session, { worker: 'edit' });
+  const remainingFailures = [...edits.keys()]
     .filter((other) => other !== file)
     .map((other) => `${other}: Edit may change only the checkpoint, so nothing was applied`);
   if (remainingFailures.length === 0) {
-    const body = bodyOf(file, files.get(file));
+    const body = bodyOf(file, edits.get(file));
     if (!body?.trim() || body === checkpoint.body)
       throw new AgentError(`The agent left the text of ${file} unchanged or empty.`);
+    const replaced = readBytes(session.project.root, file);
+    if (replaced) session.evidence.write('replaced-checkpoint.md', replaced);
     checkpoint.body = body;
     progress.save();
   }

@@ -1,6 +1,8 @@
+import { AgentError } from '../agents/agent-error.js';
+import type { AgentWork } from '../agents/step.js';
 import { resolveExecutionMode } from '../execution-mode.js';
 import { runUnits } from '../scheduler.js';
-import { AgentError, type AgentWork, attempt } from './attempt.js';
+import { runWorker } from './run-worker.js';
 import { type Session, WORKERS } from './session.js';
 
 /** Has the API and E2E units written apart from each other, and joins them in a fixed order. */
@@ -14,22 +16,15 @@ export async function generate(session: Session, earlier: string[]): Promise<Age
   evidence.note({ executionMode: mode, executionModeReason: why });
 
   const units = (mode === 'agent-team' ? (['lead'] as const) : WORKERS).map((id) => ({ id }));
-  const deliveries = await runUnits(
-    units,
-    ({ id }, signal) => attempt(session, { worker: id, files: earlier }, signal),
-    {
-      concurrency: mode === 'subagent' ? units.length : 1,
-      signal: project.signal,
-    },
-  );
-  const manifests = deliveries.flatMap((delivery) => delivery.manifests);
-  const listed = manifests.flatMap(({ files }) => files);
-  const touched = deliveries.flatMap(({ files, manifests: own }) => {
-    const declared = own.flatMap((manifest) => manifest.files);
-    return [...declared, ...[...files.keys()].filter((file) => !declared.includes(file))];
+  const works = await runUnits(units, ({ id }, signal) => runWorker(session, { worker: id, files: earlier }, signal), {
+    concurrency: mode === 'subagent' ? units.length : 1,
+    signal: project.signal,
   });
+  const manifests = works.flatMap((work) => work.manifests);
+  const listed = manifests.flatMap(({ files }) => files);
+  const unlisted = works.flatMap((work) => work.unlisted);
   // A file that both wrote and neither lists is refused later, as any unlisted one is.
-  const shared = listed.find((file) => touched.indexOf(file) !== touched.lastIndexOf(file));
+  const shared = listed.find((file, index) => listed.indexOf(file) !== index || unlisted.includes(file));
   if (shared) throw new AgentError(`Both workers wrote ${shared}.`);
-  return { manifests, files: new Map(deliveries.flatMap(({ files }) => [...files])) };
+  return { manifests, unlisted, edits: new Map(works.flatMap(({ edits }) => [...edits])) };
 }

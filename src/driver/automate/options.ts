@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { openProject, type Project } from '../../project/project.js';
 import { readStory } from '../../project/story/story.js';
-import type { AgentOptions } from '../agents/agent.js';
+import type { AgentChoice } from '../agents/choice.js';
 import { insideProject, withoutRootMark } from '../paths.js';
 import { refuse } from '../refuse.js';
 import { loadTeaConfig, type TeaConfig } from '../tea/config.js';
@@ -12,7 +12,7 @@ import { checkpointPath, type Mode, type ModeChoice, type Operation, runIdentity
 import { type Checkpoint, modeOf, readCheckpoint } from './checkpoint.js';
 
 /** The flags of `leafproof automate`. Relative paths are from `projectRoot`. */
-export interface AutomateOptions extends AgentOptions {
+export interface AutomateOptions extends AgentChoice {
   request?: string;
   mode?: Mode;
   /** Default: `resume` if `checkpoint` exists, else `create`. */
@@ -74,7 +74,7 @@ function scopeOf(
   return kept;
 }
 
-export async function resolveOptions(options: Omit<AutomateOptions, keyof AgentOptions>): Promise<ResolvedOptions> {
+export async function resolveOptions(options: Omit<AutomateOptions, keyof AgentChoice>): Promise<ResolvedOptions> {
   const { projectRoot, config, signal, retries = 0, literalOnly = true } = options;
   const project = await openProject({ projectRoot, config, signal });
   const { root } = project;

@@ -1,5 +1,6 @@
+import type { Redactor } from '../../host/redactor.js';
 import type { Rules } from '../../model/rules.js';
-import type { Agent } from '../agents/agent.js';
+import type { CompleteAgent } from '../agents/agent.js';
 import { manifestFile } from '../agents/manifest.js';
 import { buildPrompt, type PromptTask } from '../tea/prompt.js';
 import type { EvidenceFolder } from './evidence-folder.js';
@@ -7,7 +8,8 @@ import type { ResolvedOptions } from './options.js';
 
 /** One use of automate that is under way. */
 export interface Session extends ResolvedOptions {
-  agent: Agent;
+  agent: CompleteAgent;
+  redactor: Redactor;
   rules: Rules;
   /** From the project root. */
   testDirs: string[];

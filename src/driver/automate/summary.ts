@@ -1,6 +1,6 @@
-import { prose } from '../../output/markdown-text.js';
+import { prose } from '../../model/text/markdown.js';
 import type { Checkpoint } from './checkpoint.js';
-import type { ResolvedOptions } from './options.js';
+import type { Session } from './session.js';
 
 const [START, END] = ['<!-- leafproof:start -->', '<!-- leafproof:end -->'];
 
@@ -15,7 +15,7 @@ export function sections(parts: Record<string, string[]>): string {
 /** Rewrites leafproof's part of the summary, and keeps whatever else the body holds. */
 export function summarise(
   checkpoint: Checkpoint,
-  { mode, request, targets, project }: ResolvedOptions,
+  { mode, request, targets, project, redactor }: Session,
   parts: Record<string, string[]> = {},
 ): void {
   const all = {
@@ -25,7 +25,7 @@ export function summarise(
     Targets: targets,
     ...parts,
   };
-  const own = `${START}\n\n${sections(all)}${END}`;
+  const own = `${START}\n\n${sections(redactor.redactData(all))}${END}`;
   const body = checkpoint.body.trim()
     ? checkpoint.body
     : `\n# ${mode === 'red' ? 'ATDD checklist' : 'Automation summary'}\n`;

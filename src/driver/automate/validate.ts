@@ -2,20 +2,22 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'yaml';
 import { writeAtomically } from '../../host/atomic-write.js';
+import { AgentError } from '../agents/agent-error.js';
+import type { AgentWork } from '../agents/step.js';
 import { findingLines } from '../finding-lines.js';
 import { insideProject, withoutRootMark } from '../paths.js';
-import { AgentError, type AgentWork, attempt } from './attempt.js';
 import { type Checkpoint, missingSteps } from './checkpoint.js';
 import { stillOpen } from './claims.js';
 import { CheckpointProgress } from './progress.js';
 import { countsOf, type OperationResult, statusOf } from './result.js';
+import { runWorker } from './run-worker.js';
 import type { Session, WorkUnit } from './session.js';
 import { sections } from './summary.js';
 
 async function review(session: Session, unit: WorkUnit): Promise<AgentWork> {
   for (let left = session.retries; ; left--) {
     try {
-      return await attempt(session, unit);
+      return await runWorker(session, unit);
     } catch (error) {
       if (left === 0 || !(error instanceof AgentError && error.isTransient)) throw error;
       session.log(`${error.message} Trying again.`);
@@ -25,7 +27,7 @@ async function review(session: Session, unit: WorkUnit): Promise<AgentWork> {
 
 /** Gives the report's path from the project root. */
 function writeReport(session: Session, faults: string[], warnings: string[], accounts: string[]): string {
-  const { id, mode, project, agent, checkpointFile } = session;
+  const { id, mode, project, redactor, checkpointFile } = session;
   const status = faults.length > 0 ? 'FAIL' : warnings.length > 0 ? 'WARN' : 'PASS';
   const head = stringify({
     status,
@@ -42,8 +44,8 @@ function writeReport(session: Session, faults: string[], warnings: string[], acc
   };
   const name = `validation-report-${path.basename(checkpointFile, '.md')}-${id.slice(0, 8)}.md`;
   const report = insideProject(project.root, path.join(path.dirname(checkpointFile), name), 'report');
-  const text = `---\n${head}---\n\n# Validation: ${status}\n\n${sections(parts)}`;
-  writeAtomically(path.join(project.root, report), agent.redact(text));
+  const text = `---\n${head}---\n\n# Validation: ${status}\n\n${sections(redactor.redactData(parts))}`;
+  writeAtomically(path.join(project.root, report), text);
   return report;
 }
 
@@ -63,13 +65,13 @@ export async function validate(session: Session, checkpoint: Checkpoint): Promis
     ...stillOpen(fields.leafproof_failures ?? [], proof).map(({ cause, title }) => `${cause}: ${title}`),
   ];
 
-  const { manifests, files: edited } = await review(session, { worker: 'validate', files, findings: faults });
+  const { manifests, edits } = await review(session, { worker: 'validate', files, findings: faults });
   const hasReports = fields.leafproof_reports?.length && fields.leafproof_reports.every(exists);
   const warnings = [
     ...findingLines(verdicts, 'warning'),
     ...(hasReports ? [] : ['its own execution reports are missing; only this run shows that its tests work']),
     ...(fields.unusableCriteria ?? []).map(({ id }) => `${id} was skipped as unusable`),
-    ...[...edited.keys()].map((file) => `the agent changed ${file} in its copy; that was not applied`),
+    ...[...edits.keys()].map((file) => `the agent changed ${file} in its copy; that was not applied`),
     ...manifests.flatMap(({ failures = [] }) =>
       failures.map(({ cause, title, detail = '' }) => `the agent reports ${cause}: ${title} ${detail}`),
     ),

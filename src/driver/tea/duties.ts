@@ -11,6 +11,8 @@ export const RULES = [
 
 export const WRITING_RULES = [
   'Edit only test code: specs, fixtures and helpers that only tests import. Never edit product code, the story or configuration.',
+  'Keep all that an existing file holds, unless this work generated it or your task needs the change: leafproof refuses an edit that deletes or replaces uncommitted content.',
+  'Copy no value from a `.env` file: read it from `process.env`. Leave `node_modules` alone.',
   'Write no checkpoint, checklist, summary or report. leafproof writes those.',
   'Never remove, rename, skip or weaken an existing test. Every test asserts something in its own body. Use no `.only`, `test.fixme` or `test.fail`.',
 ];

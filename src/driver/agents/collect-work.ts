@@ -1,0 +1,59 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Workspace, WorkspaceChanges } from '../../workspace/workspace.js';
+import { AgentError } from './agent-error.js';
+import { type Edits, manifestFile, takeManifest, type WorkerManifest } from './manifest.js';
+
+/** What an agent did in its workspace. None of it has reached the project. */
+export interface AgentWork {
+  manifests: WorkerManifest[];
+  edits: Edits;
+  /** The edited files that no manifest lists. */
+  unlisted: string[];
+}
+
+/** What a manifest may leave out, or add. */
+export interface ListingRules {
+  /** Files from earlier steps of the same work, which it may list again unchanged. */
+  earlier?: string[];
+  /** New files that look like logs, images or data need not be listed, and are then left behind. */
+  dropsIncidental?: boolean;
+}
+
+const MAX_FILE_BYTES = 8 * 2 ** 20;
+
+function bytesAt(root: string, file: string): Buffer | null {
+  const stats = fs.lstatSync(path.join(root, file), { throwIfNoEntry: false });
+  if (!stats) return null;
+  if (!stats.isFile() || stats.size > MAX_FILE_BYTES) throw new Error(`${file} is not a plain file of at most 8 MiB`);
+  return fs.readFileSync(path.join(root, file));
+}
+
+/** Checks each worker's manifest against what changed on the disk. */
+export function collectWork(
+  { top, project: { root } }: Workspace,
+  changes: WorkspaceChanges,
+  workers: readonly string[],
+  { earlier = [], dropsIncidental }: ListingRules,
+): AgentWork {
+  const manifests = workers.map((worker) => takeManifest(root, top, worker));
+  const touched = [...changes.edits.keys(), ...changes.links, ...changes.others];
+  const mayList = new Set([...touched, ...earlier]);
+  for (const { worker, files } of manifests) {
+    const untouched = files.find((file) => !mayList.has(file));
+    if (untouched) throw new Error(`the ${worker} worker lists ${untouched}, which it did not write`);
+  }
+  const listed = new Set(manifests.flatMap(({ files }) => files));
+  const onlyIfListed = new Set([...changes.others, ...(dropsIncidental ? changes.incidental : [])]);
+  const manifestFiles = workers.map(manifestFile);
+  const edited = touched.filter(
+    (file) => !manifestFiles.includes(file) && (listed.has(file) || !onlyIfListed.has(file)),
+  );
+  const edits = new Map(edited.map((file) => [file, bytesAt(root, file)]));
+  return { manifests, edits, unlisted: edited.filter((file) => !listed.has(file)) };
+}
+
+/** Apart from the step, so that a caller can first name a graver fault, such as an edit to product code. */
+export function requireListed({ unlisted: [file] }: AgentWork): void {
+  if (file) throw new AgentError(`The agent changed ${file}, which its manifest does not list.`);
+}
