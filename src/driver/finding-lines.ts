@@ -1,5 +1,5 @@
-import type { Verdict } from '../model/verdict.js';
 import { placeName } from '../model/text/place-name.js';
+import type { Verdict } from '../model/verdict.js';
 
 /** One line for each finding. `detailed` adds the whole error and the remedy, for an agent to act on. */
 export function findingLines(verdicts: Verdict[], severity: 'error' | 'warning', detailed = false): string[] {
