@@ -51,7 +51,7 @@ describe.concurrent('proveEdit', () => {
     const { root: projectRoot } = new Project(FILES, onTestFinished);
     const edit = { 'tests/a.spec.ts': spec(expects('wrong', 3)), 'tests/b.spec.ts': spec("test('idle', () => {});") };
     expect(errorsOf(await proveEdit({ projectRoot, edit }))).toEqual([
-      'failed tests/a.spec.ts',
+      'test-failed tests/a.spec.ts',
       'no-assertion tests/b.spec.ts',
     ]);
 

@@ -35,13 +35,14 @@ export interface ProveEditOptions
 /** The file that writing to `named` would change, since a link among the tests may lead to the product. */
 function targetOf(named: string, root: string): string {
   const absolute = path.resolve(root, named);
-  const existing = ancestors(absolute).find((each) => fs.lstatSync(each, { throwIfNoEntry: false })) ?? absolute;
   const refusal = (reason: string): Error => new LeafproofError('usage', `The edit names ${named}, which ${reason}.`);
+  if (ancestors(path.dirname(absolute)).some((each) => diskTree.kind(each) === 'file'))
+    throw refusal('is below a file');
+  const existing = ancestors(absolute).find((each) => fs.lstatSync(each, { throwIfNoEntry: false })) ?? absolute;
   if (!fs.existsSync(existing)) throw refusal('is a broken link');
   const file = relativePath(root, path.join(diskTree.realPath(existing), path.relative(existing, absolute)));
   if (!isWithin(file, '.') || path.isAbsolute(file)) throw refusal('is outside the project root');
   if (/(^|\/)(\.git|node_modules)(\/|$)/i.test(file)) throw refusal('belongs to git or to an installed package');
-  if (existing !== absolute && diskTree.kind(existing) === 'file') throw refusal('is below a file');
   if (diskTree.kind(absolute) === 'directory') throw refusal('is a folder');
   return file;
 }
