@@ -1,5 +1,6 @@
 import type { Change, TestName } from '../change/change.js';
 import { earlierFindings, isNewlyDynamic } from '../change/earlier-findings.js';
+import { compareLanes } from '../change/lanes.js';
 import { changeSince, type MergeBase, openMergeBase } from '../change/merge-base.js';
 import { configPath } from '../host/playwright.js';
 import type { BaselineEntry } from '../model/baseline.js';
@@ -11,11 +12,10 @@ import { type OpenLane, openLanes } from '../project/lanes.js';
 import type { Project } from '../project/project.js';
 import { looserBaseline, looserSettings } from '../reconcile/rules/loosening.js';
 import { baselineOf } from './baseline.js';
-import { compareLanes } from './lane-changes.js';
 
 export interface Review {
   /** The project under the settings and baseline that the change may use. */
-  ruled: Project;
+  project: Project;
   problems: Problem[];
   compared: number;
   note: string;
@@ -65,9 +65,8 @@ function underSettingsOf(base: MergeBase, project: Project): Project {
 export async function reviewChange(project: Project, since: string, approved: boolean): Promise<Review> {
   const base = await openMergeBase(project, since);
   const views: ChangeInLanes[] = [];
-  const open = openLanes(project);
-  if (open.length === 0) open.push({ name: '', lane: {}, project, setup: '' });
-  for (const lanes of groupBy(open, ({ setup }) => [setup]).values()) views.push(await compareInLanes(lanes, base));
+  for (const lanes of groupBy(openLanes(project), ({ setup }) => [setup]).values())
+    views.push(await compareInLanes(lanes, base));
   const changes = views.map(({ change }) => change);
 
   const losses = views.flatMap((view) => problemsWithin(project.paths, view));
@@ -80,7 +79,7 @@ export async function reviewChange(project: Project, since: string, approved: bo
   const isInPaths = withinAny(project.paths);
   const leaves = changes.flatMap(({ after }) => after.inventory.leaves).filter(({ file }) => isInPaths(file));
   return {
-    ruled: {
+    project: {
       ...(loosened.length > 0 && !approved ? underSettingsOf(base, project) : project),
       waivers: { baseline: approved ? baselineNow : baseline.standing, isChanged },
     },

@@ -25,7 +25,7 @@ async function underReview(given: Project, options: ReviewOptions): Promise<{ pr
   }
   if (updateBaseline) throw new LeafproofError('usage', '--update-baseline and --since exclude each other.');
   const { reviewChange } = await import('./review-change.js');
-  const { ruled: project, problems, compared, note } = await reviewChange(given, since, approved);
+  const { project, problems, compared, note } = await reviewChange(given, since, approved);
   return { project, change: { changeProblems: problems, counts: { compared }, notes: [note] } };
 }
 

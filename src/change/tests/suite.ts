@@ -1,5 +1,7 @@
 import { groupBy } from '../../model/grouping.js';
 import type { Inventory, Leaf } from '../../model/inventory.js';
+import { identityOf } from '../../model/leaf.js';
+import type { Problem } from '../../model/problem.js';
 import type { Assertion, BodyFacts, Outline } from '../../scope/bodies/facts.js';
 
 /** A test, with what its source says that it does. */
@@ -29,6 +31,10 @@ export interface Pair {
 export const assertionsOf = ({ facts }: ReadTest): Assertion[] => facts?.assertions ?? [];
 
 export const titleOf = ({ leaf }: ReadTest): string => leaf.titlePath.at(-1) ?? '';
+
+export function problemAt({ leaf }: ReadTest, rest: Omit<Problem, 'file' | 'line' | 'column'>): Problem {
+  return { ...identityOf(leaf), ...rest };
+}
 
 export function assertionKey({ subject, negated, matcher, expected }: Assertion): string {
   return `${subject}\n${negated}\n${matcher}\n${expected}`;

@@ -1,9 +1,9 @@
-import type { Change, TestName } from '../change/change.js';
 import type { Inventory } from '../model/inventory.js';
+import { selectLane } from '../model/lane-selection.js';
 import { identityOf, titleKey } from '../model/leaf.js';
 import type { Problem } from '../model/problem.js';
 import type { Lane } from '../model/settings.js';
-import { selectLane } from '../reconcile/lanes/membership.js';
+import type { Change, TestName } from './change.js';
 
 export interface LaneChanges {
   /** Tests that a change took out of a lane, as by a new tag or file name. */
