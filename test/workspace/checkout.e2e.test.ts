@@ -4,7 +4,8 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { withTemporaryFolder } from '../../src/host/temporary.js';
-import { withCheckout, withCheckouts } from '../../src/workspace/tree/checkout.js';
+import { openProject } from '../../src/project/project.js';
+import { withWorkspace } from '../../src/workspace/workspace.js';
 
 const AUTHOR = ['-c', 'user.name=test', '-c', 'user.email=test@example.com'];
 const git = (cwd, ...args) =>
@@ -27,19 +28,35 @@ function cloned(flags, work) {
   });
 }
 
-test('a commit gets nothing that the work on an earlier one left', () =>
-  cloned([], (top) =>
-    withCheckouts(top, async (inCheckout) => {
-      const head = git(top, 'rev-parse', 'HEAD');
-      await inCheckout(head, async (folder) => {
-        for (const file of ['app.txt', 'staged.txt', 'untracked.txt']) fs.writeFileSync(path.join(folder, file), 'odd');
-        git(folder, 'add', 'staged.txt');
-      });
-      await inCheckout(head, async (folder) => {
-        expect([fs.readdirSync(folder).sort(), await read(folder)]).toEqual([['.git', 'app.txt'], 'new']);
-      });
-    }),
-  ));
+async function withCheckout(projectRoot, commit, work) {
+  return withWorkspace(await openProject({ projectRoot }), async (workspace) => {
+    await workspace.show({ commit });
+    return work(workspace.top, workspace);
+  });
+}
+
+test('a submodule holds the commit that each version names, even once the work tree has lost it', () =>
+  cloned([], async (top) => {
+    const vendor = path.join(top, 'vendor');
+    git(top, '-c', 'protocol.file.allow=always', 'submodule', 'add', '../origin', 'vendor');
+    const pin = (commit) => {
+      git(top, 'update-index', '--cacheinfo', `160000,${commit},vendor`);
+      git(top, 'commit', '-m', 'pin');
+      return git(top, 'rev-parse', 'HEAD');
+    };
+    const [absent, older, newer] = ['1'.repeat(40), ...git(vendor, 'rev-parse', 'HEAD^', 'HEAD').split('\n')].map(pin);
+    await withCheckout(top, older, async (folder, workspace) => {
+      const inside = path.join(folder, 'vendor');
+      expect(await read(inside)).toBe('old');
+      await workspace.show({ commit: newer });
+      expect([await read(inside), workspace.notes]).toEqual(['new', []]);
+      await workspace.show({ commit: absent });
+      expect([fs.readdirSync(inside), workspace.notes]).toEqual([[], [expect.stringContaining('vendor')]]);
+      git(top, 'rm', '-f', 'vendor');
+      await workspace.show({ commit: older });
+      expect(await read(inside)).toBe('old');
+    });
+  }));
 
 test('a shallow clone gives a commit that is on no branch', () =>
   cloned(['--depth=1'], async (top) => {

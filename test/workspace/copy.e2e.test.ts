@@ -7,15 +7,17 @@ import path from 'node:path';
 import { build } from 'tsup';
 import { describe, expect, test } from 'vitest';
 import { withTemporaryFolder } from '../../src/host/temporary.js';
-import { withCopy } from '../../src/workspace/tree/copy.js';
+import { openProject } from '../../src/project/project.js';
+import { watchSource } from '../../src/workspace/changes.js';
+import { withWorkspace } from '../../src/workspace/workspace.js';
 import { checkout, config, IMPORT, Project } from '../support/project.js';
 
 /** Runs `work` on a copy; `at` gives the place in the copy of a path relative to the project. */
-function copied(project, work, { folder = '.', signal = undefined } = {}) {
-  const projectRoot = project.path(folder);
-  return withCopy({ projectRoot, configDir: projectRoot, signal }, (copy) =>
-    work((file) => path.join(copy.pathOf(projectRoot), path.relative(projectRoot, project.path(file))), copy),
-  );
+async function copied(project, work, { folder = '.', signal = undefined } = {}) {
+  return withWorkspace(await openProject({ projectRoot: project.path(folder), signal }), async (workspace) => {
+    await workspace.show();
+    return work((file) => workspace.pathOf(project.path(file)), workspace);
+  });
 }
 
 function write(file, text = 'new') {
@@ -81,12 +83,15 @@ describe('contents', () => {
     link(project, outside.path('alias/src/a.ts'), 'roundabout');
     link(project, project.path('src/later.ts'), 'dangling');
     link(project, path.relative(project.root, outside.path('data')), 'outside');
+    link(project, outside.path('data'), '.env');
+    link(project, '..', 'around');
     await copied(project, (at, copy) => {
       for (const name of ['relative', 'absolute', 'roundabout']) expect(fs.realpathSync(at(name))).toBe(at('src/a.ts'));
       expect(fs.readlinkSync(at('dangling'))).toBe(at('src/later.ts'));
       expect(fs.realpathSync(at('outside'))).toBe(outside.path('data'));
       expect(copy.pathOf(outside.path('alias/src/a.ts'))).toBe(at('src/a.ts'));
-      expect(() => copy.pathOf(project.path('outside'))).toThrow(/not in the copy/);
+      expect(fs.lstatSync(at('.env')).isFile()).toBe(true);
+      expect(fs.existsSync(at('around'))).toBe(false);
     });
   });
 
@@ -118,6 +123,16 @@ describe('contents', () => {
     fs.truncateSync(project.path('sparse.bin'), 11 * 2 ** 30);
     await expect(copied(project, () => {})).rejects.toThrow(/too large to copy.*10 GiB.*sparse\.bin/);
   });
+
+  test.for(['git', 'no git'])('a large ignored file is left out and named, with %s', async (kind) => {
+    const project = new Project({ '.gitignore': 'data/\n', 'data/big.bin': '', 'data/small.bin': 'x' });
+    if (kind === 'git') await project.commit();
+    fs.truncateSync(project.path('data/big.bin'), 11 * 2 ** 30);
+    await copied(project, (at, { notes }) => {
+      expect(fs.readdirSync(at('data'))).toEqual(['small.bin']);
+      expect(notes).toEqual([expect.stringContaining('data/big.bin')]);
+    });
+  });
 });
 
 describe('node_modules', () => {
@@ -143,11 +158,13 @@ describe('node_modules', () => {
     const project = new Project({ [`${local}/local/index.js`]: '', [dep]: '', 'node_modules/plain/a.js': '' });
     link(project, '../../dep@1/node_modules/dep', `${local}/dep`);
     link(project, `../${local}/local`, 'node_modules/local');
-    await copied(project, (at, copy) => {
+    await copied(project, async (at, copy) => {
       const entry = createRequire(at('a.js')).resolve('local');
       expect(entry).toBe(at(`${local.replace('.pnpm', '.pnpm-linked')}/local/index.js`));
       expect(createRequire(entry).resolve('dep')).toBe(project.path(dep));
-      expect(() => copy.pathOf(project.path('node_modules/plain/a.js'))).toThrow(/not in the copy/);
+      await expect(copy.show({ overlay: new Map([['node_modules/plain/a.js', '']]) })).rejects.toThrow(
+        /not in the copy/,
+      );
     });
   });
 
@@ -197,9 +214,9 @@ describe('watch', () => {
   const changesOf = (project, run, prepare = (_at) => {}) =>
     copied(project, async (at, copy) => {
       prepare(at);
-      const changes = await copy.watch();
+      const changes = await watchSource(copy.tree);
       run(at);
-      return (await changes([at('artifacts')])).map((file) => path.relative(project.root, file));
+      return (await changes([at('artifacts')])).map((file) => path.relative(copy.top, file));
     });
 
   test.for(['git', 'no git'])('lists edited, added and removed source, with %s', async (kind) => {

@@ -43,7 +43,12 @@ export class MirroredTree {
   /** Makes it hold the commit, or else the work tree. */
   async fill(commit?: string): Promise<void> {
     const wasCommit = this.copied === undefined;
-    if (wasCommit !== (commit !== undefined)) await removeFolder(this.mirror.copy);
+    if (wasCommit !== (commit !== undefined)) {
+      // Git may write a file otherwise than the user has it, so neither kind of version keeps the other's files.
+      this.settled.clear();
+      fs.rmSync(path.join(this.mirror.copy, '.git/index'), { force: true });
+    }
+    if (!this.repository) await this.remove('.git');
     fs.mkdirSync(this.mirror.copy, { recursive: true });
     const intact = await this.removeChanged();
     if (commit === undefined) await this.fillFromDisk(intact);

@@ -61,7 +61,13 @@ export async function takeSnapshot(root: string, everything = true): Promise<Tre
   const note = (file: string, stats: fs.Stats): void => {
     const content = stats.isSymbolicLink() ? `link to ${fs.readlinkSync(path.join(root, file))}` : undefined;
     const isFresh = stats.isFile() && stats.ctimeMs >= freshSince;
-    snapshot.set(file, { kind: kindOf(stats), size: stats.size, stamp: stampOf(stats), isFresh, content });
+    snapshot.set(file, {
+      kind: kindOf(stats),
+      size: stats.size,
+      stamp: `${stampOf(stats)} ${stats.mode}`,
+      isFresh,
+      content,
+    });
   };
   await walk(root, note, { everything });
   return snapshot;
@@ -94,6 +100,7 @@ export async function difference(
 ): Promise<TreeDifference> {
   const isSame = (file: string, old: EntryState, now?: EntryState): boolean => {
     if (now?.kind !== old.kind) return false;
+    if (now.kind === 'folder') return true;
     if (now.stamp === old.stamp && !(old.isFresh && old.content)) return true;
     if (now.size !== old.size) return false;
     const content = old.content ?? (original && digestOf(path.join(original, file)));
