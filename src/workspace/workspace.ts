@@ -3,7 +3,7 @@ import path from 'node:path';
 import { configPath, locateConfig } from '../host/playwright.js';
 import { keepFolder, withTemporaryFolder } from '../host/temporary.js';
 import { LeafproofError, messageOf } from '../model/errors.js';
-import { holds, relativePath } from '../model/paths.js';
+import { relativePath } from '../model/paths.js';
 import type { Project } from '../project/project.js';
 import { collectChanges, type Overlay, type WorkspaceChanges } from './changes.js';
 import { envInCopy } from './tree/environment.js';
@@ -60,8 +60,7 @@ export class Workspace {
 
   /** Where an absolute path of the user's tree is in this one. */
   pathOf(file: string): string {
-    const { mirror } = this.tree;
-    return inCopy(mirror, holds(mirror.original, file) ? file : realPath(file));
+    return inCopy(this.tree.mirror, file);
   }
 
   /** The environment for a process that runs inside. */

@@ -85,11 +85,10 @@ describe('contents', () => {
     link(project, path.relative(project.root, outside.path('data')), 'outside');
     link(project, outside.path('data'), '.env');
     link(project, '..', 'around');
-    await copied(project, (at, copy) => {
+    await copied(project, (at) => {
       for (const name of ['relative', 'absolute', 'roundabout']) expect(fs.realpathSync(at(name))).toBe(at('src/a.ts'));
       expect(fs.readlinkSync(at('dangling'))).toBe(at('src/later.ts'));
       expect(fs.realpathSync(at('outside'))).toBe(outside.path('data'));
-      expect(copy.pathOf(outside.path('alias/src/a.ts'))).toBe(at('src/a.ts'));
       expect(fs.lstatSync(at('.env')).isFile()).toBe(true);
       expect(fs.existsSync(at('around'))).toBe(false);
     });

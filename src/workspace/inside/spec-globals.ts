@@ -4,9 +4,9 @@ import path from 'node:path';
 import type { test as playwrightTest } from '@playwright/test';
 import { CONFIGURE_WITHOUT_MODE, ITSELF, LOADED, type RunOrders } from './protocol.js';
 
-type Test = typeof playwrightTest;
+type PlaywrightTest = typeof playwrightTest;
 
-function testOf(configDir: string): Test {
+function testOf(configDir: string): PlaywrightTest {
   const fromProject = createRequire(path.join(configDir, 'config'));
   try {
     return fromProject('@playwright/test').test;
@@ -22,7 +22,7 @@ export function defineSpecGlobals({ configDir, loadLog }: RunOrders): void {
       if (isMarked) testOf(configDir).fail();
       if (fs.existsSync(loadLog)) fs.appendFileSync(loadLog, `${JSON.stringify(spec)}\n`);
     },
-    [CONFIGURE_WITHOUT_MODE](options: Parameters<Test['describe']['configure']>[0]): void {
+    [CONFIGURE_WITHOUT_MODE](options: Parameters<PlaywrightTest['describe']['configure']>[0]): void {
       testOf(configDir).describe.configure(options.mode === 'serial' ? { ...options, mode: undefined } : options);
     },
   });

@@ -6,7 +6,7 @@ import { git, gitRecords, NO_HOOKS } from '../../host/git.js';
 import { holds } from '../../model/paths.js';
 import { copyLink, isEnvFile } from './links.js';
 import { linkTarget, type Mirror } from './paths.js';
-import { mirrorRepository } from './repository.js';
+import { locationFlags, mirrorRepository } from './repository.js';
 import { isNodeModules } from './walk.js';
 
 /** Paths are from the top of the tree. */
@@ -55,14 +55,14 @@ async function submoduleSource({ original, copy }: Mirror, folder: string): Prom
   });
   const name = paths.find((record) => record.endsWith(`\n${folder}`))?.match(/^submodule\.(.*)\.path\n/)?.[1];
   if (!name) return undefined;
-  const kept = path.resolve(original, await git(original, ['rev-parse', '--git-path', `modules/${name}`]));
+  const kept = path.resolve(original, await git(original, [...locationFlags(original), 'rev-parse', '--git-path', `modules/${name}`]));
   return fs.existsSync(kept) ? kept : undefined;
 }
 
 async function fillSubmodule(mirror: Mirror, folder: string, commit: string): Promise<Checkout> {
   const [original, copy] = [await submoduleSource(mirror, folder), path.join(mirror.copy, folder)];
   const query = ['rev-parse', '--verify', '--quiet', `${commit}^{commit}`];
-  if (!original || !(await git(original, query, { answers: [1, 128] }))) {
+  if (!original || !(await git(original, [...locationFlags(original), ...query], { answers: [1, 128] }))) {
     // It may still hold the commit that was shown before.
     for (const name of namesIn(copy)) fs.rmSync(path.join(copy, name), { recursive: true });
     return { modules: [], unfilled: [folder] };

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { namesIn } from '../../host/files.js';
-import { git, gitRecords, headCommit, quotedForGit } from '../../host/git.js';
+import { git, gitRecords, quotedForGit } from '../../host/git.js';
 import type { Mirror } from './paths.js';
 
 /** Other settings may name the user's work tree or hooks. */
@@ -23,17 +23,23 @@ function configEntry(record: string): string {
   return `[${section}${subsection ? ` ${quotedForGit(subsection)}` : ''}]\n${name} = ${quotedForGit(value ?? 'true')}\n`;
 }
 
+/** Git keeps a removed submodule in a folder of its own, whose settings still name the work tree that is gone. */
+export function locationFlags(repository: string): string[] {
+  return fs.existsSync(path.join(repository, '.git')) ? [] : ['--git-dir=.', '--work-tree=.'];
+}
+
 /** What outlasts a reset of the copy's repository. The index tells git which files it need not write again. */
 const LASTING = new Set(['objects', 'index']);
 
 /** Makes or resets it. The objects are read from the original. Its settings and refs are copied, but not its stash. */
 export async function mirrorRepository({ original, copy }: Mirror, index: 'copied' | 'own' = 'copied'): Promise<void> {
+  const here = locationFlags(original);
   const [folders, refs, branch, commit, settings] = await Promise.all([
-    git(original, ['rev-parse', '--git-dir', '--git-common-dir']),
-    git(original, ['for-each-ref', '--format=%(objectname) %(refname)']),
-    git(original, ['symbolic-ref', '--quiet', 'HEAD'], { answers: [1] }),
-    headCommit(original),
-    gitRecords(original, ['config', '--local', '-z', '--get-regexp', KEPT_SETTINGS], { answers: [1] }),
+    git(original, [...here, 'rev-parse', '--git-dir', '--git-common-dir']),
+    git(original, [...here, 'for-each-ref', '--format=%(objectname) %(refname)']),
+    git(original, [...here, 'symbolic-ref', '--quiet', 'HEAD'], { answers: [1] }),
+    git(original, [...here, 'rev-parse', '--verify', '--quiet', 'HEAD'], { answers: [1] }),
+    gitRecords(original, [...here, 'config', '--local', '-z', '--get-regexp', KEPT_SETTINGS], { answers: [1] }),
   ]);
   const [own = '', common = ''] = folders.split('\n').map((folder) => path.resolve(original, folder));
   const at = (name: string): string => path.join(copy, '.git', name);
