@@ -15,8 +15,8 @@ import { numberRepetitions, type UnnumberedRun } from '../reporter/reports/repet
 import { runOfTea } from '../reporter/reports/tea.js';
 import { siteFinder } from '../scope/assertion-sites.js';
 import { diskTree } from '../scope/source-tree.js';
+import { activatedPoints } from '../scope/textual-activation.js';
 import { loadRules } from '../workspace/listing.js';
-import { activatedPoints } from '../workspace/scaffolds/textual-activation.js';
 import { inventoryOf } from './scope.js';
 
 /** The source's leaves, with paths from the config's folder as in evidence. */

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Evidence, Run } from '../model/evidence.js';
+import { projectIdsNamed } from '../model/lane-selection.js';
 import type { Rules } from '../model/rules.js';
 import type { Verdict } from '../model/verdict.js';
 import { openProject, type Project, playwrightIn } from '../project/project.js';
@@ -9,7 +10,7 @@ import { SourceWatch } from '../reporter/source-watch.js';
 import { loadRules } from '../workspace/listing.js';
 import { runTests } from '../workspace/run-tests.js';
 import { withWorkspace } from '../workspace/workspace.js';
-import { type JudgeOptions, policyOf, projectIdsNamed } from './judge.js';
+import { type JudgeOptions, policyOf } from './judge.js';
 import { inventoryOf } from './scope.js';
 import { factsOfResults } from './test-facts.js';
 

@@ -4,12 +4,12 @@ import type { CallExpression, Node, OptionalCallExpression } from '@babel/types'
 import type { Position } from '../model/evidence.js';
 import { memoize } from '../model/memo.js';
 import { isScript, relativePath } from '../model/paths.js';
-import { activated } from '../workspace/scaffolds/textual-activation.js';
 import { boundNames, nameOf, unwrap, walk } from './interpreter/language/syntax.js';
 import { parseWithinLimits } from './interpreter/parse.js';
 import { createResolver } from './modules/resolver.js';
 import { diskTree } from './source-tree.js';
 import { hashSources } from './sources.js';
+import { activated } from './textual-activation.js';
 
 /** `matcher-like` needs the error's text to confirm it: it may be an `expect` imported under another name. */
 type Kind = 'expect' | 'matcher-like' | 'node-assert';

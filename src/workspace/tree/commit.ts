@@ -55,7 +55,10 @@ async function submoduleSource({ original, copy }: Mirror, folder: string): Prom
   });
   const name = paths.find((record) => record.endsWith(`\n${folder}`))?.match(/^submodule\.(.*)\.path\n/)?.[1];
   if (!name) return undefined;
-  const kept = path.resolve(original, await git(original, [...locationFlags(original), 'rev-parse', '--git-path', `modules/${name}`]));
+  const kept = path.resolve(
+    original,
+    await git(original, [...locationFlags(original), 'rev-parse', '--git-path', `modules/${name}`]),
+  );
   return fs.existsSync(kept) ? kept : undefined;
 }
 

@@ -1,5 +1,5 @@
 // Other orchestrators activate a scaffold in their own copy by deleting `.skip`, which moves what follows on its line.
-import type { Position } from '../../model/evidence.js';
+import type { Position } from '../model/evidence.js';
 
 type Point = Omit<Position, 'file'>;
 
