@@ -13,7 +13,7 @@ export default class LeafproofReporter extends Recorder {
   private summary?: { failed: boolean; text: string };
 
   constructor(options: ReporterOptions = {}) {
-    super(options);
+    super(options, async (...args) => (await import('./workspace/listing.js')).listLeaves(...args));
     this.verifies = !this.handoff && (switchFromEnv('LEAFPROOF_VERIFY') ?? options.verify ?? false);
   }
 

@@ -21,10 +21,10 @@ function withoutLinks(file: string): string {
   return path.join(fs.realpathSync.native(existing), path.relative(existing, file));
 }
 
-function obstacleTo(file: string, { projectRoot = '.', story, evidence = [] }: ReportFlags): string | undefined {
-  const root = withoutLinks(path.resolve(projectRoot));
-  if (isOwnFile(relativePath(root, file))) return 'leafproof would read it as evidence or settings';
-  const inputs = [story ?? [], evidence].flat().map((named) => withoutLinks(path.resolve(projectRoot, named)));
+function obstacleTo(named: string, { projectRoot = '.', story, evidence = [] }: ReportFlags): string | undefined {
+  const file = withoutLinks(named);
+  if (isOwnFile(relativePath(projectRoot, named))) return 'leafproof would read it as evidence or settings';
+  const inputs = [story ?? [], evidence].flat().map((input) => withoutLinks(path.resolve(projectRoot, input)));
   if (inputs.includes(file)) return 'this command reads it';
 
   const existing = nearestExisting(file);
@@ -42,10 +42,10 @@ export function reportFiles(flags: ReportFlags): { file: string; format: Format 
     const format = FORMATS[path.extname(named.toLowerCase().replace(/\.sarif\.json$/, '.sarif'))];
     const extensions = Object.keys(FORMATS).join(', ');
     if (!format) throw new LeafproofError('usage', `--report ${named}: the name must end in one of ${extensions}.`);
-    const file = withoutLinks(path.resolve(flags.projectRoot ?? '.', named));
+    const file = path.resolve(flags.projectRoot ?? '.', named);
     const obstacle = obstacleTo(file, flags);
     if (obstacle) throw new LeafproofError('usage', `--report cannot write ${named}: ${obstacle}.`);
     fs.accessSync(nearestExisting(file), fs.constants.W_OK);
-    return { file, format };
+    return { file: withoutLinks(file), format };
   });
 }

@@ -2,12 +2,12 @@ import type { FullConfig, Reporter, Suite, TestError } from '@playwright/test/re
 import { writeAtomically } from '../host/atomic-write.js';
 import type { ListedLeaf } from '../model/evidence.js';
 import { leafKey } from '../model/leaf.js';
+import type { Listing } from '../model/listing.js';
 import { rulesOf, userConfigOf } from './config-rules.js';
 import { errorText } from './error-text.js';
-import type { Listing } from './listing.js';
 import { suiteTests } from './suite-tests.js';
 
-/** Runs inside `playwright test --list`, and writes what listing.ts reads. */
+/** Runs inside `playwright test --list`, and writes what workspace/listing.ts reads. */
 export default class ListingReporter implements Reporter {
   private readonly errors: string[] = [];
   private begun?: { config: FullConfig; suite: Suite };

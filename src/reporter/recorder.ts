@@ -9,7 +9,7 @@ import type {
 } from '@playwright/test/reporter';
 import type { Run } from '../model/evidence.js';
 import { parsePlaywrightArgs } from './playwright-args.js';
-import { Recording } from './recording.js';
+import { type ListLeaves, Recording } from './recording.js';
 import { MergeRecording } from './reports/merge-recording.js';
 
 export interface RecorderOptions {
@@ -42,7 +42,7 @@ export class Recorder implements Reporter {
   protected run?: Run;
   private readonly merge?: MergeRecording;
 
-  constructor(options: RecorderOptions = {}) {
+  constructor(options: RecorderOptions, listLeaves: ListLeaves) {
     const { configDir = process.cwd(), _mode: mode = 'test' } = options as AddedOptions;
     if (mode === 'merge') this.merge = new MergeRecording(configDir, this.handoff);
     const [command, ...words] = process.argv.slice(2);
@@ -53,6 +53,7 @@ export class Recorder implements Reporter {
     Object.assign(globalThis, { [RECORDING]: true });
     const allowDynamic = switchFromEnv('LEAFPROOF_ALLOW_DYNAMIC') ?? options.allowDynamic;
     this.recording = new Recording({
+      listLeaves,
       configDir,
       args,
       outputDir: options.outputDir,

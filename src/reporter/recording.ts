@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { FullConfig, FullResult, Suite, TestError } from '@playwright/test/reporter';
-import { type ConfigLocation, locateConfig, requireSupported } from '../host/playwright.js';
+import { type ConfigLocation, type ListingOptions, locateConfig, requireSupported } from '../host/playwright.js';
 import { messageOf } from '../model/errors.js';
 import type { ListedLeaf, Run, Selection, UnfinishedRun } from '../model/evidence.js';
 import { COPY_CONFIG } from '../model/own-files.js';
@@ -19,7 +19,16 @@ import { filtersOf, type PlaywrightArgs, snapshotOptionOf } from './playwright-a
 import { isSettled, isUnfiltered, machineId, sawOtherSources, supersedes } from './replacement.js';
 import { SourceWatch } from './source-watch.js';
 
+/** Asks Playwright for its unfiltered listing. It is handed in, since this layer launches nothing. */
+export type ListLeaves = (
+  playwright: ListingOptions,
+  rules: Rules,
+  projects: string[],
+  args: string[],
+) => Promise<ListedLeaf[] | undefined>;
+
 export interface RecordingOptions {
+  listLeaves: ListLeaves;
   configDir: string;
   args: PlaywrightArgs;
   outputDir?: string;
@@ -144,14 +153,18 @@ export class Recording {
   }
 
   private async list(rules: Promise<Rules>): Promise<ListedLeaf[] | undefined> {
-    const { listLeaves } = await import('./listing.js');
     const { options } = this.options.args;
     const shaping = ['--browser', '--tsconfig'].flatMap(
       (name) => options.get(name)?.map((value) => `${name}=${value}`) ?? [],
     );
     return rules
       .then((known) =>
-        listLeaves({ config: this.config, cwd: process.cwd() }, known, options.get('--project') ?? [], shaping),
+        this.options.listLeaves(
+          { config: this.config, cwd: process.cwd() },
+          known,
+          options.get('--project') ?? [],
+          shaping,
+        ),
       )
       .catch(() => undefined);
   }

@@ -3,19 +3,19 @@ import path from 'node:path';
 import { crc32 } from 'node:zlib';
 import { unzipSync, zipSync } from 'fflate';
 import { z } from 'zod';
-import { mergeReports } from '../../host/playwright.js';
+import { type ListingOptions, mergeReports } from '../../host/playwright.js';
+import type { ProcessResult } from '../../host/process/run.js';
 import { withTemporaryFolder } from '../../host/temporary.js';
 import { type Run, selectionSchema } from '../../model/evidence.js';
 import { errorTextCleaner, withoutStack } from '../error-text.js';
-import type { ListingOptions } from '../listing.js';
 import type { MergedResults } from './merge-recording.js';
 import {
-  type Checkout,
   importedRun,
   isAbsoluteAnywhere,
+  type LocalCheckout,
   localPath,
   NO_HASHES,
-  type Origin,
+  type ReportOrigin,
   slashed,
 } from './origin.js';
 
@@ -36,7 +36,7 @@ const headerSchema = z.object({
 export interface BlobReport {
   /** One JSON event a line. */
   events: string;
-  origin: Origin;
+  origin: ReportOrigin;
   shard: Run['selection']['shard'];
 }
 
@@ -87,23 +87,25 @@ export function parseBlob(zip: Buffer): BlobReport {
 }
 
 /** merge-reports moves the locations of tests and steps to this checkout, but not those of errors. */
-function withLocalErrors({ events, origin }: BlobReport, checkout: Checkout): string {
+function withLocalErrors({ events, origin }: BlobReport, checkout: LocalCheckout): string {
   return events.replace(/(?<="file":)"(?:[^"\\]|\\.)*"/g, (quoted) => {
     const file: string = JSON.parse(quoted);
     return isAbsoluteAnywhere(file) ? JSON.stringify(localPath(file, origin, checkout)) : quoted;
   });
 }
 
+/** Runs Playwright's merge-reports on a folder, with leafproof's reporter and these variables added. */
+export type MergeReports = (folder: string, env: NodeJS.ProcessEnv) => Promise<ProcessResult>;
+
 /** Replays one blob through merge-reports. Alone, since a merge loses each blob's shard and ending. */
-export function runOfBlob(blob: BlobReport, id: string, checkout: Checkout, playwright: ListingOptions): Promise<Run> {
+export function replayBlob(blob: BlobReport, id: string, checkout: LocalCheckout, merge: MergeReports): Promise<Run> {
   return withTemporaryFolder(async (folder) => {
     const zip = zipSync({ [EVENTS_FILE]: Buffer.from(withLocalErrors(blob, checkout)) }, { level: 0 });
     fs.writeFileSync(path.join(folder, 'report.zip'), zip);
     const handoff = path.join(folder, 'results.json');
-    const env = { ...(playwright.env ?? process.env), LEAFPROOF_HANDOFF: handoff };
-    const { code, stderr } = await mergeReports(folder, { ...playwright, env, reporter: 'reporter' });
+    const { code, stderr } = await merge(folder, { LEAFPROOF_HANDOFF: handoff });
     if (code !== 0 || !fs.existsSync(handoff)) {
-      const [cause] = errorTextCleaner(folder)(withoutStack(stderr)).split('\n');
+      const [cause] = errorTextCleaner(folder, [], checkout.configDir)(withoutStack(stderr)).split('\n');
       throw new Error(`Playwright's merge-reports refused it: ${cause}`);
     }
     const limits = [
@@ -114,4 +116,15 @@ export function runOfBlob(blob: BlobReport, id: string, checkout: Checkout, play
     const results: MergedResults = JSON.parse(fs.readFileSync(handoff, 'utf8'));
     return importedRun({ id, importedFrom: 'playwright-blob', limits, selection, ...results }, blob.origin, checkout);
   });
+}
+
+export function runOfBlob(
+  blob: BlobReport,
+  id: string,
+  checkout: LocalCheckout,
+  playwright: ListingOptions,
+): Promise<Run> {
+  return replayBlob(blob, id, checkout, (folder, env) =>
+    mergeReports(folder, { ...playwright, env: { ...(playwright.env ?? process.env), ...env }, reporter: 'reporter' }),
+  );
 }

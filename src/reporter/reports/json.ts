@@ -10,7 +10,7 @@ import { identifier } from '../suite-tests.js';
 import { entriesOf, type JsonEntry } from './json-entries.js';
 import { bareText, causeByPlace, errorOfStep, framesOf } from './json-errors.js';
 import type { JsonError, JsonReport, JsonTest } from './json-schema.js';
-import { type Checkout, importedRun, localPath, NO_HASHES, type Origin, slashed } from './origin.js';
+import { importedRun, type LocalCheckout, localPath, NO_HASHES, type ReportOrigin, slashed } from './origin.js';
 import { shardSetOf, subjectOf, type UnnumberedRun } from './repetitions.js';
 
 /** merge-reports appends to the id of a test that it meets again. */
@@ -57,7 +57,7 @@ function marksOf(report: JsonReport, executions: Map<Execution, JsonEntry>): Map
 }
 
 /** Converts Playwright's JSON report. Throws the reason if it can prove nothing. */
-export function runOfJson(report: JsonReport, id: string, checkout: Checkout, sites: SiteFinder): UnnumberedRun {
+export function runOfJson(report: JsonReport, id: string, checkout: LocalCheckout, sites: SiteFinder): UnnumberedRun {
   const { config } = report;
   const entries = entriesOf(report);
   const { argv = [], updateSnapshots = '' } = config;
@@ -66,7 +66,7 @@ export function runOfJson(report: JsonReport, id: string, checkout: Checkout, si
   if (args.options.has('--list') || (nothingRan && report.errors.length === 0))
     throw new Error('it only lists tests, as --list does; none of them ran');
 
-  const origin: Origin = {
+  const origin: ReportOrigin = {
     rootDir: config.rootDir,
     configFile: isMerged(report) ? undefined : config.configFile ? slashed(config.configFile) : null,
     version: config.version,

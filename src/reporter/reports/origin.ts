@@ -4,14 +4,14 @@ import type { Run } from '../../model/evidence.js';
 import type { Rules } from '../../model/rules.js';
 
 /** The checkout that a report is read into. */
-export interface Checkout {
+export interface LocalCheckout {
   root: string;
   configDir: string;
   rules: Rules;
 }
 
 /** What a report says of the machine that made it. Paths are absolute there, with `/`. */
-export interface Origin {
+export interface ReportOrigin {
   rootDir: string;
   /** Null if the run had no config, and undefined if the report does not say. */
   configFile?: string | null;
@@ -34,12 +34,12 @@ export function relativeThere(base: string, file: string): string {
 }
 
 /** Where a file that the report names lies in this checkout. */
-export function localPath(file: string, origin: Origin, { configDir, rules }: Checkout): string {
+export function localPath(file: string, origin: ReportOrigin, { configDir, rules }: LocalCheckout): string {
   return path.resolve(configDir, rules.rootDir, relativeThere(origin.rootDir, file));
 }
 
 /** The config's name as evidence gives it. A namesake of this config gets its whole path, so that it is foreign. */
-function configNameOf({ configFile, rootDir }: Origin, { root, configDir, rules }: Checkout): string | null {
+function configNameOf({ configFile, rootDir }: ReportOrigin, { root, configDir, rules }: LocalCheckout): string | null {
   if (configFile === undefined) return rules.configFile;
   if (configFile === null) return null;
   const { dir, base } = path.posix.parse(configFile);
@@ -54,7 +54,7 @@ export type ReportedRun = Pick<Run, 'id' | 'startedAt' | 'status' | 'selection' 
   Required<Pick<Run, 'importedFrom' | 'limits'>>;
 
 /** Completes what a report gives with this checkout's rules. Columns depend on the version that made the report. */
-export function importedRun(reported: ReportedRun, origin: Origin, checkout: Checkout): Run {
+export function importedRun(reported: ReportedRun, origin: ReportOrigin, checkout: LocalCheckout): Run {
   const { rules } = checkout;
   return {
     format: 'leafproof-evidence',

@@ -9,7 +9,7 @@ import { supportProjects } from '../../model/projects.js';
 import type { Rules } from '../../model/rules.js';
 import { errorText, errorTextCleaner } from '../error-text.js';
 import { causeByMessage } from '../failure-cause.js';
-import { type Checkout, importedRun, NO_HASHES, relativeThere } from './origin.js';
+import { importedRun, type LocalCheckout, NO_HASHES, relativeThere } from './origin.js';
 
 const resultSchema = z.object({ title: z.string(), status: statusSchema, message: z.string().nullish() });
 
@@ -35,7 +35,7 @@ function* slotsOf(leaf: Leaf, { projects }: Rules): Generator<Pick<Execution, 'p
 }
 
 /** Converts the report of `tea-atdd-red-check`. `leaves` have paths from the config's folder. */
-export function runOfTea(report: TeaReport, id: string, checkout: Checkout, leaves: Leaf[]): Run {
+export function runOfTea(report: TeaReport, id: string, checkout: LocalCheckout, leaves: Leaf[]): Run {
   const { root, configDir, rules } = checkout;
   const clean = errorTextCleaner(report.projectRoot || root, [], configDir);
   const attemptOf = ({ status, message }: z.infer<typeof resultSchema>): Attempt => {

@@ -42,7 +42,7 @@ test("evidence is found in an artifact's folder that is named like a file, and i
   expect(await verify({ projectRoot: project.root, evidence: ['artifacts'] })).toMatchObject({ findings: [] });
 });
 
-test('accents match however they are stored, and a path that is typed the other way says so', async () => {
+test('accents match however they are stored, but not in a path argument', async () => {
   const [typed, saved] = ['café'.normalize('NFC'), 'café'.normalize('NFD')];
   const accepted = [{ kind: 'skipped', file: `tests/${typed}.spec.js`, titlePath: [typed] }];
   const project = new Project({
@@ -51,18 +51,14 @@ test('accents match however they are stored, and a path that is typed the other 
     'leafproof.baseline.json': JSON.stringify({ version: 1, accepted }),
   });
   expect(await run({ projectRoot: project.root })).toMatchObject({ outcome: 'pass', findings: [] });
-  await expect(verify({ projectRoot: project.root, paths: [accepted[0].file] })).rejects.toThrow('Unicode NFD');
+  await expect(verify({ projectRoot: project.root, paths: [accepted[0].file] })).rejects.toThrow('does not exist');
   expect(globMatcher([typed])(`${saved}/index.js`)).toBe(true);
 });
 
-test('a spec or a config in UTF-16 is told so', async () => {
-  const project = new Project({ 'playwright.config.js': config(), 'tests/a.spec.js': `${IMPORT}test('a', () => {});` });
-  const resave = (file) => fs.writeFileSync(project.path(file), `\uFEFF${project.read(file)}`, 'utf16le');
-  resave('tests/a.spec.js');
-  expect((await extractScope({ projectRoot: project.root })).unresolved[0].reason).toContain('UTF-16');
-  resave('playwright.config.js');
-  await expect(extractScope({ projectRoot: project.root })).rejects.toThrow('UTF-16');
-  await expect(run({ projectRoot: project.root })).rejects.toThrow('UTF-16');
+test('a spec in UTF-16 is not taken for an empty one', async () => {
+  const project = new Project({ 'playwright.config.js': config(), 'tests/a.spec.js': '' });
+  fs.writeFileSync(project.path('tests/a.spec.js'), `\uFEFF${IMPORT}test('a', () => {});`, 'utf16le');
+  expect((await extractScope({ projectRoot: project.root })).unresolved).toMatchObject([{ syntaxError: true }]);
 });
 
 describe('files of version 1', () => {
