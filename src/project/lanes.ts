@@ -23,10 +23,6 @@ function invalid(name: string, reason: string): LeafproofError {
   return new LeafproofError('config', `${SETTINGS_FILE}: lane "${name}": ${reason}`);
 }
 
-export function hasLanes({ settings }: Project): boolean {
-  return Object.keys(settings.lanes ?? {}).length > 0;
-}
-
 export function openLane(given: Project, name: string, lane: Lane): OpenLane {
   try {
     for (const pattern of [lane.grep, lane.grepInvert]) if (pattern) grepMatcher(pattern);

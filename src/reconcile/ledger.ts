@@ -48,6 +48,23 @@ function owedSlot(
   return repetition < repeatsIn(project) ? slots[start + repetition] : undefined;
 }
 
+/** Whether the inventory can speak for a result. Outside the named paths, it holds only setup and teardown projects. */
+function scopeCheck({ paths, leaves, unresolved }: Inventory): (execution: Execution) => boolean {
+  const isInPaths = withinAny(paths);
+  const outside = [...leaves, ...unresolved].filter(({ file }) => !isInPaths(file));
+  const owedOutside = new Set(outside.flatMap(({ projects }) => projects));
+  return ({ file, project }) => isInPaths(file) || owedOutside.has(project);
+}
+
+/** Counts the executions that a test owes in some projects, and refuses a suite that owes too many. */
+function limitCheck(owed: Set<string>, repeatsIn: (id: string) => number): (projects: string[]) => void {
+  let total = 0;
+  return (projects) => {
+    for (const project of projects) if (owed.has(project)) total += repeatsIn(project);
+    if (total > MAX_OWED) throw new LeafproofError('config', TOO_MANY);
+  };
+}
+
 /** Lays each recorded execution beside the leaf that owes it. */
 export function buildLedger(
   inventory: Inventory,
@@ -57,11 +74,7 @@ export function buildLedger(
 ): Ledger {
   const repeats = new Map(inventory.rules.projects.map(({ id, repeatEach }) => [id, Math.max(1, repeatEach)]));
   const repeatsIn = (project: string): number => repeats.get(project) ?? 1;
-  let owedCount = 0;
-  const reserve = (projects: string[]): void => {
-    for (const project of projects) if (owed.has(project)) owedCount += repeatsIn(project);
-    if (owedCount > MAX_OWED) throw new LeafproofError('config', TOO_MANY);
-  };
+  const reserve = limitCheck(owed, repeatsIn);
   for (const { projects } of inventory.leaves) reserve(projects);
   const slotsIn = (projects: string[]): Slot[] => {
     const slots: Slot[] = [];
@@ -74,15 +87,10 @@ export function buildLedger(
     inventory.leaves.map((leaf) => [leafKey(leaf), { leaf, slots: slotsIn(leaf.projects), elsewhere: [] }]),
   );
   const dynamicFiles = new Set(inventory.unresolved.map(({ file }) => file));
-  const isInPaths = withinAny(inventory.paths);
-  // Outside the named paths, the inventory holds only what setup and teardown projects owe.
-  const owedOutside = new Set(
-    [...inventory.leaves, ...inventory.unresolved]
-      .filter(({ file }) => !isInPaths(file))
-      .flatMap(({ projects }) => projects),
-  );
-  const isInScope = ({ file, project }: Execution): boolean => isInPaths(file) || owedOutside.has(project);
+  const isInScope = scopeCheck(inventory);
+  // Tests that only their results show, since their file is unresolved.
   const adopted = new Set<Account>();
+  // Repetitions past the config's count, as from --repeat-each.
   const beyondOwed = new Map<string, { account: Account; slot: Slot }>();
   const unexplained: Execution[] = [];
   const notOwed: Execution[] = [];

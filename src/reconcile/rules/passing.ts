@@ -16,7 +16,7 @@ export interface Judgement {
   proven: boolean;
   /** It passed somewhere, or as a scaffold is red, whatever else is wrong with it. */
   passed: boolean;
-  /** The gravest first. A leaf gets one finding, but a waived problem must not hide the next. */
+  /** The worst first. A leaf gets one finding, but a waived problem must not hide the next. */
   problems: Problem[];
   /** For a red scaffold, the assertion that failed. */
   redOn?: string;
@@ -47,74 +47,87 @@ const FAILURES = [
   ['interrupted', 'interrupted'],
 ] as const;
 
-/** The `pass` rule for one leaf. */
-export function judgePassing({ leaf, slots, elsewhere }: Account, context: LeafContext): Judgement {
-  if (slots.length === 0) return { leaf, proven: false, passed: false, problems: [unassigned(leaf)] };
-  const states = slots.map(({ executions }) => stateOf(executions));
-  const inState = (...wanted: SlotState[]): Slot[] =>
-    slots.filter((_, index) => wanted.includes(states[index] ?? 'absent'));
-  const passing = inState('passed', 'flaky');
-  // Another slot of the same project and repetition is another lane's.
-  const passedOutside = ({ project, repetition }: Slot): boolean =>
-    passing.some((slot) => slot.project !== project || slot.repetition === repetition) ||
-    elsewhere.some(
-      (other) => (other.project !== project || other.repetition === repetition) && stateOf([other]) === 'passed',
-    );
-  const problems: Problem[] = [];
+type SlotsInState = (...wanted: SlotState[]) => Slot[];
 
+function failures(leaf: Leaf, inState: SlotsInState): Problem[] {
+  const problems: Problem[] = [];
   for (const [state, kind] of FAILURES) {
     const failed = inState(state);
     if (failed.length > 0) problems.push(withError(aboutSlots(kind, leaf, failed), failed));
   }
+  return problems;
+}
 
-  const missing = inState('absent', 'never-started');
-  if (leaf.parked)
-    problems.push({ ...aboutSlots('skipped', leaf, slots), cause: `it is declared with ${leaf.parked}` });
-  else if (missing[0])
-    problems.push({ ...aboutSlots('not-run', leaf, missing), ...context.explainAbsence(leaf, missing[0]) });
+function absence({ leaf, slots }: Account, missing: Slot[], context: LeafContext): Problem | undefined {
+  if (leaf.parked) return { ...aboutSlots('skipped', leaf, slots), cause: `it is declared with ${leaf.parked}` };
+  return missing[0] && { ...aboutSlots('not-run', leaf, missing), ...context.explainAbsence(leaf, missing[0]) };
+}
 
-  const unexpectedPass = inState('unexpected-pass');
-  if (unexpectedPass.length > 0)
-    problems.push({
-      ...aboutSlots('expected-failure', leaf, unexpectedPass),
-      alwaysError: true,
-      cause: 'it passed, so Playwright failed it',
-      ...(unexpectedPass.some(({ executions }) => executions.some(ranAgainstExpectation)) && {
-        cause: 'it passed though Playwright expected a skip or a timeout, so Playwright failed it',
-        remedy: 'Do not catch what test.skip throws, and do not set expectedStatus.',
-      }),
-    });
-  const expectedToFail = inState('expected-failure');
-  if (expectedToFail.length > 0)
-    problems.push({
-      ...aboutSlots('expected-failure', leaf, expectedToFail),
-      ...(passing.length === 0 && { alwaysError: true }),
-    });
+function unexpectedPass(leaf: Leaf, slots: Slot[]): Problem | undefined {
+  if (slots.length === 0) return undefined;
+  const problem: Problem = { ...aboutSlots('expected-failure', leaf, slots), alwaysError: true };
+  if (!slots.some(({ executions }) => executions.some(ranAgainstExpectation)))
+    return { ...problem, cause: 'it passed, so Playwright failed it' };
+  return {
+    ...problem,
+    cause: 'it passed though Playwright expected a skip or a timeout, so Playwright failed it',
+    remedy: 'Do not catch what test.skip throws, and do not set expectedStatus.',
+  };
+}
 
-  const skipped = inState('skipped').filter((slot) => !passedOutside(slot));
-  if (skipped.length > 0 && !leaf.parked) {
-    const cause = 'it skipped itself at run time, and passed in no other project';
-    problems.push({
-      ...aboutSlots('skipped', leaf, skipped),
-      cause,
-      remedy: 'Give the run what its skip condition asks for.',
-    });
-  }
+/** It can be lowered only if the test passes somewhere else. */
+function expectedFailure(leaf: Leaf, slots: Slot[], passing: Slot[]): Problem | undefined {
+  if (slots.length === 0) return undefined;
+  return { ...aboutSlots('expected-failure', leaf, slots), ...(passing.length === 0 && { alwaysError: true }) };
+}
 
-  const flaky = inState('flaky');
-  if (flaky.length > 0) {
-    const retried = flaky.some(({ executions }) => executions.some(({ attempts }) => attempts.length > 1));
-    problems.push({
-      ...withError(aboutSlots('flaky', leaf, flaky), flaky),
-      cause: `it passed on ${retried ? 'a retry' : 'a re-run'}`,
-    });
-  }
-  const proven = problems.length === 0 && passing.length > 0;
+/** A skip is excused by a pass in another project, or by another lane's pass in the same project and repetition. */
+function unexcusedSkip({ leaf, elsewhere }: Account, skipped: Slot[], passing: Slot[]): Problem | undefined {
+  if (leaf.parked || skipped.length === 0) return undefined;
+  const passes = [...passing, ...elsewhere.filter((execution) => stateOf([execution]) === 'passed')];
+  const isExcused = ({ project, repetition }: Slot): boolean =>
+    passes.some((pass) => pass.project !== project || pass.repetition === repetition);
+  const slots = skipped.filter((slot) => !isExcused(slot));
+  if (slots.length === 0) return undefined;
+  return {
+    ...aboutSlots('skipped', leaf, slots),
+    cause: 'it skipped itself at run time, and passed in no other project',
+    remedy: 'Give the run what its skip condition asks for.',
+  };
+}
 
-  const judged = passing.filter(({ project }) => !context.supportProjects.has(project));
-  const asserted = judged.some(({ executions }) =>
+function flakiness(leaf: Leaf, slots: Slot[]): Problem | undefined {
+  if (slots.length === 0) return undefined;
+  const retried = slots.some(({ executions }) => executions.some(({ attempts }) => attempts.length > 1));
+  const cause = `it passed on ${retried ? 'a retry' : 'a re-run'}`;
+  return { ...withError(aboutSlots('flaky', leaf, slots), slots), cause };
+}
+
+function lackOfAssertion(leaf: Leaf, passing: Slot[], { supportProjects }: LeafContext): Problem | undefined {
+  const slots = passing.filter(({ project }) => !supportProjects.has(project));
+  const asserted = slots.some(({ executions }) =>
     attemptsOf(executions).some((attempt) => isPass(attempt) && attempt.assertions !== 0),
   );
-  if (judged.length > 0 && !asserted && !leaf.usesNodeAssert) problems.push(aboutSlots('no-assertion', leaf, judged));
-  return { leaf, proven, passed: passing.length > 0, problems };
+  return slots.length === 0 || asserted || leaf.usesNodeAssert ? undefined : aboutSlots('no-assertion', leaf, slots);
+}
+
+/** The `pass` rule for one leaf. */
+export function judgePassing(account: Account, context: LeafContext): Judgement {
+  const { leaf, slots } = account;
+  if (slots.length === 0) return { leaf, proven: false, passed: false, problems: [unassigned(leaf)] };
+  const states = slots.map(({ executions }) => stateOf(executions));
+  const inState: SlotsInState = (...wanted) => slots.filter((_, index) => wanted.includes(states[index] ?? 'absent'));
+  const passing = inState('passed', 'flaky');
+  const problems = [
+    ...failures(leaf, inState),
+    absence(account, inState('absent', 'never-started'), context),
+    unexpectedPass(leaf, inState('unexpected-pass')),
+    expectedFailure(leaf, inState('expected-failure'), passing),
+    unexcusedSkip(account, inState('skipped'), passing),
+    flakiness(leaf, inState('flaky')),
+  ].filter((problem) => problem !== undefined);
+  const passed = passing.length > 0;
+  const proven = passed && problems.length === 0;
+  const unasserted = lackOfAssertion(leaf, passing, context);
+  return { leaf, proven, passed, problems: unasserted ? [...problems, unasserted] : problems };
 }
