@@ -1,5 +1,4 @@
 import { judge } from '../checks/judge.js';
-import { judgeLanes } from '../checks/lanes/judge-lanes.js';
 import { configPath } from '../host/playwright.js';
 import { lazyRedact } from '../host/redactor.js';
 import type { Run } from '../model/evidence.js';
@@ -25,7 +24,7 @@ export async function judgeInReporter(
     config: configPath(config),
     ...(run?.listing && { allowDynamic: true }),
   });
-  const judged = await (lane === undefined ? judge : judgeLanes)(project, run ? [run] : [], { lane });
+  const judged = await judge(project, run ? [run] : [], { lane });
   const redact = lazyRedact({ folder: project.root });
   const verdict = redactVerdict(judged, redact);
   const annotations =

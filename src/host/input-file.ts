@@ -18,12 +18,6 @@ const MAX_MIB = {
 
 export type InputKind = keyof typeof MAX_MIB;
 
-/** For a path that does not exist and looks exactly like one that does. */
-export function accentHint(file: string): string {
-  const form = ['NFC', 'NFD'].find((each) => fs.existsSync(file.normalize(each)));
-  return form ? ` (the name on disk stores its accents differently, as Unicode ${form})` : '';
-}
-
 /** Throws the reason if the file is not to be read. A pipe is refused unopened, since opening it would wait for ever. */
 export function inputBytes(kind: InputKind, file: string): Buffer {
   const stats = fs.statSync(file, { throwIfNoEntry: false });

@@ -1,19 +1,12 @@
 import type { core, ZodSafeParseResult, ZodType } from 'zod';
 import { messageOf } from './errors.js';
 
-const NOT_UTF8 = "it is not UTF-8 text. Save it as UTF-8: Windows PowerShell's > writes UTF-16";
-
-/** For a script that does not parse. UTF-16's byte order mark reads as two replacement characters. */
-export function encodingProblem(text: string | undefined): string | undefined {
-  return text?.startsWith('\uFFFD\uFFFD') ? NOT_UTF8 : undefined;
-}
-
 /** Drops a byte order mark. Any other encoding is refused, since it would be misread. */
 export function decodeText(bytes: Uint8Array): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
-    throw new Error(NOT_UTF8);
+    throw new Error("it is not UTF-8 text. Save it as UTF-8: Windows PowerShell's > writes UTF-16");
   }
 }
 

@@ -3,8 +3,6 @@ import { placeName, type TitledPlace } from '../model/text/place-name.js';
 import type { Finding, Verdict } from '../model/verdict.js';
 import { type FindingGroup, groupFindings } from './groups.js';
 
-export { placeName };
-
 const FAILURES: Record<NonNullable<Verdict['failure']>, string> = {
   'tests-failed': 'Tests failed',
   'not-proven': 'Not every test is proven',

@@ -85,5 +85,3 @@ export function snapshotOptionOf({ options }: PlaywrightArgs): string | undefine
   const mode = options.get('--update-snapshots');
   return mode && mode[0] !== 'none' && mode[0] !== 'default' ? '--update-snapshots' : undefined;
 }
-
-export { pathFilters, readableFilter } from '../model/path-filters.js';

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
+import { verify as verifyProject } from '../../src/checks/verify.js';
 import { config, IMPORT, Project, rows } from '../support/project.js';
 
 const SUITE = {
@@ -22,8 +23,8 @@ const report = (project, name, args: string[] = [], env = {}) =>
     PWTEST_BLOB_DO_NOT_REMOVE: '1',
     ...env,
   });
-const verify = (project, ...evidence) => project.json(['verify', '--evidence', ...evidence]);
-const verifyRed = (project, ...evidence) => project.json(['verify', '--mode', 'red', '--evidence', ...evidence]);
+const verify = (project, ...evidence) => verifyProject({ projectRoot: project.root, evidence });
+const verifyRed = (project, ...evidence) => verifyProject({ projectRoot: project.root, evidence, mode: 'red' });
 const kinds = (verdict) => [...new Set(verdict.findings.map(({ kind }) => kind))].sort();
 const titles = (items) => items.map(({ titlePath }) => titlePath.at(-1)).sort();
 
@@ -105,7 +106,7 @@ describe.concurrent("other reporters' evidence", { timeout: 180_000 }, () => {
     project.write({ a: '<?xml version="1.0"?>\n<testsuites/>', b: '\n<!DOCTYPE html>', c: 'null', d: 'PK\x03\x04' });
     fs.writeFileSync(project.path('e'), zipSync({ 'trace.network': new Uint8Array() }));
     const verdict = await verify(project, ...'abcde');
-    expect(verdict).toMatchObject({ code: 1, failure: 'could-not-measure' });
+    expect(verdict).toMatchObject({ outcome: 'failed', failure: 'could-not-measure' });
     expect(verdict.findings.slice(0, 5).map(({ cause }) => cause)).toEqual(
       [/JUnit XML/, /HTML/, /unknown format/, /truncated zip/, /no blob report/].map((name) =>
         expect.stringMatching(name),
