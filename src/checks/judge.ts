@@ -36,15 +36,6 @@ export async function gatherFacts(
   return factsOf(inventory, confirmed, policyOf(project, { ...options, active: options.active ?? false }));
 }
 
-export async function judgeInventory(
-  project: Project,
-  inventory: Inventory,
-  evidence: Evidence[],
-  options: JudgeOptions & ModeOptions,
-): Promise<Verdict> {
-  return verdictOf(await gatherFacts(project, inventory, evidence, options), policyOf(project, options));
-}
-
 /** Reads the source, and gives the facts of the lane that `options` names, or else of every lane. */
 export async function gatherLaneFacts(
   project: Project,

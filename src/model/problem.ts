@@ -8,7 +8,6 @@ export type Problem = Omit<Finding, 'severity' | 'message' | 'remedy'> & {
   remedy?: string;
   /** No setting or baseline can lower this one, whatever its kind. */
   alwaysError?: true;
-  firm?: true;
 };
 
 export type Place = Pick<Finding, 'file' | 'line' | 'column'>;

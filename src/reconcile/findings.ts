@@ -15,7 +15,7 @@ function messageOf({ kind, titlePath, projects, cause, detail }: Problem): strin
 
 /** Gives a problem its words. */
 export function findingOf(problem: Problem, severity: Finding['severity']): Finding {
-  const { kind, firm: _firm, alwaysError: _alwaysError, remedy = KINDS[kind].remedy, ...rest } = problem;
+  const { kind, alwaysError: _alwaysError, remedy = KINDS[kind].remedy, ...rest } = problem;
   const finding = { kind, severity, ...rest, message: messageOf(problem), remedy };
   if (problem.commit === undefined) return finding;
   const commit = problem.commit.slice(0, 7);

@@ -4,7 +4,6 @@ import type { Facts } from './facts.js';
 import { compareFindings, findingOf } from './findings.js';
 import { KINDS } from './kinds.js';
 import type { Policy } from './policy.js';
-import { waiversFor } from './waivers.js';
 import { weigh } from './weigh.js';
 
 const FAILURE_ORDER = ['tests-failed', 'could-not-measure', 'not-proven'] as const;
@@ -38,40 +37,6 @@ export function verdictOf(facts: Facts, policy: Policy = {}): Verdict {
     excluded,
     notes: [...pathNotes(facts), ...notes],
   };
-}
-
-/** Sorts the findings, and sets the outcome by them. `success` is the outcome if none is an error. */
-export function settle(verdict: Omit<Verdict, 'outcome'>, success: Verdict['outcome']): Verdict {
-  const { version, outcome: _outcome, failure: _failure, ...rest } = verdict as Verdict;
-  const failures = new Set(
-    rest.findings.filter(({ severity }) => severity === 'error').map(({ kind }) => KINDS[kind].failure),
-  );
-  const failure = FAILURE_ORDER.find((candidate) => failures.has(candidate));
-  return {
-    version,
-    outcome: failure ? 'failed' : success,
-    ...(failure && { failure }),
-    ...rest,
-    findings: rest.findings.toSorted(compareFindings),
-  };
-}
-
-/** The verdict with more problems, judged by `policy`. `approved` lowers their errors to counted warnings. */
-export function withProblems(verdict: Verdict, problems: Problem[], policy: Policy, approved = false): Verdict {
-  const { severityOf } = waiversFor([], policy);
-  let { waived } = verdict.counts;
-  const added = problems.flatMap((problem) => {
-    const severity = severityOf(problem);
-    if (severity !== 'error') return severity === 'warning' ? [findingOf(problem, severity)] : [];
-    if (approved) waived++;
-    return [
-      approved ? findingOf({ ...problem, remedy: 'None: it was approved.' }, 'warning') : findingOf(problem, severity),
-    ];
-  });
-  return settle(
-    { ...verdict, counts: { ...verdict.counts, waived }, findings: [...verdict.findings, ...added] },
-    verdict.outcome,
-  );
 }
 
 /** A verdict on the source alone. */

@@ -14,9 +14,7 @@ export function entryKey({ kind, file, titlePath }: Pick<Problem, 'kind' | 'file
 /** The entries that would accept all of `problems` that may be accepted. */
 function entriesFor(problems: Problem[]): Map<string, BaselineEntry> {
   const entries = new Map<string, BaselineEntry>();
-  for (const problem of problems.filter(
-    ({ kind, firm, alwaysError }) => !firm && !alwaysError && ACCEPTABLE.has(kind),
-  )) {
+  for (const problem of problems.filter(({ kind, alwaysError }) => !alwaysError && ACCEPTABLE.has(kind))) {
     const { kind, file, titlePath } = problem;
     const earlier = entries.get(entryKey(problem));
     const count = earlier && { count: (earlier.count ?? 1) + 1 };
@@ -48,9 +46,8 @@ export function waiversFor(problems: Problem[], { severity, baseline = [], isCha
   return {
     accepted: [...matched.values()],
     severityOf(problem) {
-      const { kind, firm, file, titlePath } = problem;
-      if (firm || problem.alwaysError || (kind === 'flaky' && titlePath && isChanged?.({ file, titlePath })))
-        return 'error';
+      const { kind, alwaysError, file, titlePath } = problem;
+      if (alwaysError || (kind === 'flaky' && titlePath && isChanged?.({ file, titlePath }))) return 'error';
       if (matched.size > 0 && matched.has(entryKey(problem))) return 'accepted';
       const wanted = (KINDS[kind].adjustable && severity?.[kind]) || KINDS[kind].severity;
       // A flaky test is always shown.
