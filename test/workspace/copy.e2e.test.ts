@@ -123,13 +123,17 @@ describe('contents', () => {
     await expect(copied(project, () => {})).rejects.toThrow(/too large to copy.*10 GiB.*sparse\.bin/);
   });
 
-  test.for(['git', 'no git'])('a large ignored file is left out and named, with %s', async (kind) => {
-    const project = new Project({ '.gitignore': 'data/\n', 'data/big.bin': '', 'data/small.bin': 'x' });
+  test.for(['git', 'no git'])('large ignored files and folders are left out and named, with %s', async (kind) => {
+    const project = new Project({ '.gitignore': 'data/\ntarget/\n', 'data/big.bin': '', 'data/small.bin': 'x' });
     if (kind === 'git') await project.commit();
     fs.truncateSync(project.path('data/big.bin'), 11 * 2 ** 30);
+    for (let index = 0; index < 60; index++) {
+      project.write({ [`target/${index}`]: '' });
+      fs.truncateSync(project.path(`target/${index}`), 200 * 2 ** 20);
+    }
     await copied(project, (at, { notes }) => {
       expect(fs.readdirSync(at('data'))).toEqual(['small.bin']);
-      expect(notes).toEqual([expect.stringContaining('data/big.bin')]);
+      expect(notes).toEqual([expect.stringContaining('data/big.bin, target.')]);
     });
   });
 });

@@ -19,7 +19,7 @@ import {
 } from './snapshot.js';
 import { isNodeModules } from './walk.js';
 import { copyWorkTree } from './work-tree.js';
-import { LARGE_FILE_MIB, listWorkTree } from './work-tree-listing.js';
+import { listWorkTree } from './work-tree-listing.js';
 
 /** A folder that holds one version of the user's tree after another. Paths are from its top. */
 export class MirroredTree {
@@ -137,7 +137,7 @@ export class MirroredTree {
     await copyWorkTree(listing, mirror, (file) => intact.has(file), signal);
     if (repository) await mirrorRepository({ original: repository, copy: inCopy(mirror, repository) });
     this.modules = [...stamps.keys()].filter(isNodeModules);
-    const leftOut = `Left out of the copy, as ignored and over ${LARGE_FILE_MIB} MiB: ${listing.leftOut.join(', ')}.`;
+    const leftOut = `Left out of the copy, as ignored and large: ${listing.leftOut.join(', ')}.`;
     this.notes = listing.leftOut.length > 0 ? [leftOut] : [];
   }
 

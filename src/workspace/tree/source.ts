@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isFolder } from '../../host/files.js';
 import { ignoredAmong, repositoryRoot } from '../../host/git.js';
 import { ignoreFileFinder } from '../../host/ignore-files.js';
 import { groupBy } from '../../model/grouping.js';
@@ -42,7 +43,7 @@ async function ignoredByGit(root: string, files: string[]): Promise<string[]> {
 
 function ignoredByRuleFiles(root: string, files: string[]): string[] {
   const find = ignoreFileFinder((file) => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined));
-  return files.filter((file) => find(file, false, root));
+  return files.filter((file) => find(file, isFolder(file), root));
 }
 
 /** Drops from `files`, absolute paths in the original, those that its ignore rules cover. */

@@ -31,11 +31,13 @@ function isOutput(name: string, siblings: string[]): boolean {
 interface WalkOptions {
   /** Also visits Playwright's output and what node_modules holds. */
   everything?: boolean;
+  /** Names entries to pass over. */
+  skips?: (file: string) => boolean;
   signal?: AbortSignal;
 }
 
 /** Visits files, links and folders, parents first. Enters no link, and passes over git's own files. */
-export function walk(root: string, visit: Visit, { everything, signal }: WalkOptions = {}): Promise<void> {
+export function walk(root: string, visit: Visit, { everything, skips, signal }: WalkOptions = {}): Promise<void> {
   const enter = async (prefix: string): Promise<void> => {
     const names = fs.readdirSync(`${root}${path.sep}${prefix}`);
     // Playwright's mark on an output folder of any name.
@@ -43,6 +45,7 @@ export function walk(root: string, visit: Visit, { everything, signal }: WalkOpt
     const step = (name: string): Promise<void> | undefined => {
       if (name === '.git' || (!everything && isOutput(name, names))) return;
       const file = prefix + name;
+      if (skips?.(file)) return;
       const stats = fs.lstatSync(`${root}${path.sep}${file}`, { throwIfNoEntry: false });
       if (!stats || !(stats.isFile() || stats.isDirectory() || stats.isSymbolicLink())) return;
       visit(file, stats);

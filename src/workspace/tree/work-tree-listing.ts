@@ -4,50 +4,89 @@ import { LeafproofError } from '../../model/errors.js';
 import { withoutIgnored } from './source.js';
 import { type Visit, walk } from './walk.js';
 
+type Entries = Map<string, fs.Stats>;
+
 /** Paths are from the top of the tree. */
 export interface TreeListing {
-  entries: Map<string, fs.Stats>;
-  /** Large files that are ignored. */
+  entries: Entries;
+  /** Files and folders that are ignored and large. */
   leftOut: string[];
 }
 
 const MAX_FILES = 250_000;
 const MAX_GIB = 10;
-export const LARGE_FILE_MIB = 256;
+const LARGE_FILE_BYTES = 256 * 2 ** 20;
+
+/** How much of the limits an entry takes. */
+function shareOf(stats: fs.Stats): number {
+  return 1 / MAX_FILES + stats.size / (MAX_GIB * 2 ** 30);
+}
+
+/** The largest entry at the top, the largest entry in that, and so on. */
+function largestChain(entries: Entries): string[] {
+  const shares = new Map<string, number>();
+  const largestIn = new Map<string, string>();
+  // Children come first, so a folder's share is complete when it is reached.
+  for (const [file, stats] of [...entries].reverse()) {
+    const [folder, share] = [path.dirname(file), (shares.get(file) ?? 0) + shareOf(stats)];
+    shares.set(file, share).set(folder, (shares.get(folder) ?? 0) + share);
+    if (share > (shares.get(largestIn.get(folder) ?? '') ?? 0)) largestIn.set(folder, file);
+  }
+  const chain: string[] = [];
+  for (let file = largestIn.get('.'); file; file = largestIn.get(file)) chain.push(file);
+  return chain;
+}
+
+/** Stops at the entry that passes a limit. */
+async function listUpToLimit(
+  root: string,
+  leftOut: string[],
+  signal?: AbortSignal,
+): Promise<{ entries: Entries; passedAt?: string }> {
+  const entries: Entries = new Map();
+  let bytes = 0;
+  let passedAt: string | undefined;
+  const visit: Visit = (file, stats) => {
+    entries.set(file, stats);
+    bytes += stats.size;
+    if (entries.size > MAX_FILES || bytes > MAX_GIB * 2 ** 30) passedAt = file;
+  };
+  const omitted = new Set(leftOut);
+  await walk(root, visit, { signal, skips: (file) => passedAt !== undefined || omitted.has(file) });
+  return { entries, passedAt };
+}
 
 /** Lists what is to be copied, and refuses too much before anything is written. */
 export async function listWorkTree(root: string, underGit: boolean, signal?: AbortSignal): Promise<TreeListing> {
-  const entries = new Map<string, fs.Stats>();
-  const large: string[] = [];
-  let bytes = 0;
-  const count = (file: string): void => {
-    bytes += entries.get(file)?.size ?? 0;
-    if (entries.size <= MAX_FILES && bytes <= MAX_GIB * 2 ** 30) return;
-    throw new LeafproofError(
-      'io',
-      `${root} is too large to copy: the limit is ${MAX_FILES.toLocaleString('en')} files and ${MAX_GIB} GiB, ` +
-        `without node_modules and .git. It was passed at ${file}. Move large data out, and leave a link to it.`,
+  const ignoredAmong = async (files: string[]): Promise<string[]> => {
+    const needed = new Set(
+      await withoutIgnored(
+        root,
+        files.map((file) => path.join(root, file)),
+        underGit,
+      ),
     );
+    return files.filter((file) => !needed.has(path.join(root, file)));
   };
-  const visit: Visit = (file, stats) => {
-    entries.set(file, stats);
-    if (stats.size > LARGE_FILE_MIB * 2 ** 20) large.push(file);
-    else count(file);
-  };
-  await walk(root, visit, { signal });
-
-  const needed = new Set(
-    await withoutIgnored(
-      root,
-      large.map((file) => path.join(root, file)),
-      underGit,
-    ),
-  );
-  const leftOut: string[] = [];
-  for (const file of large) {
-    if (needed.has(path.join(root, file))) count(file);
-    else leftOut.push(file);
+  for (const leftOut: string[] = []; ; ) {
+    const { entries, passedAt } = await listUpToLimit(root, leftOut, signal);
+    if (passedAt === undefined) {
+      const large = await ignoredAmong(
+        [...entries].flatMap(([file, { size }]) => (size > LARGE_FILE_BYTES ? [file] : [])),
+      );
+      for (const file of large) entries.delete(file);
+      return { entries, leftOut: [...leftOut, ...large] };
+    }
+    // A folder may hold small files that tests need, so it goes only if no single file is to blame.
+    const chain = largestChain(entries);
+    const isOneFile = (entries.get(chain.at(-1) ?? '')?.size ?? 0) > LARGE_FILE_BYTES;
+    const [culprit] = await ignoredAmong(isOneFile ? chain.slice(-1) : chain);
+    if (culprit === undefined)
+      throw new LeafproofError(
+        'io',
+        `${root} is too large to copy: the limit is ${MAX_FILES.toLocaleString('en')} files and ${MAX_GIB} GiB, ` +
+          `without node_modules and .git. It was passed at ${passedAt}. Move large data out, and leave a link to it.`,
+      );
+    leftOut.push(culprit);
   }
-  for (const file of leftOut) entries.delete(file);
-  return { entries, leftOut };
 }
