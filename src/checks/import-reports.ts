@@ -9,13 +9,14 @@ import { rebaser } from '../model/rebase.js';
 import type { Rules } from '../model/rules.js';
 import { type Project, playwrightIn } from '../project/project.js';
 import type { ReportFile } from '../reporter/read-evidence.js';
-import { runOfBlob } from '../reporter/reports/blob.js';
+import { replayBlob } from '../reporter/reports/blob.js';
 import { runOfJson } from '../reporter/reports/json.js';
 import { numberRepetitions, type UnnumberedRun } from '../reporter/reports/repetitions.js';
 import { runOfTea } from '../reporter/reports/tea.js';
 import { siteFinder } from '../scope/assertion-sites.js';
 import { diskTree } from '../scope/source-tree.js';
 import { activatedPoints } from '../scope/textual-activation.js';
+import { mergeReports } from '../workspace/launch.js';
 import { loadRules } from '../workspace/listing.js';
 import { inventoryOf } from './scope.js';
 
@@ -45,8 +46,12 @@ export async function importReports(project: Project, files: ReportFile[], isRed
   const sites = siteFinder(checkout.configDir);
   const leaves = isRed ? await leavesOf(project, rules) : [];
   const unnumbered: UnnumberedRun[] = [];
+  const replay = (folder: string, variables: NodeJS.ProcessEnv): ReturnType<typeof mergeReports> => {
+    const env = { ...(project.env ?? process.env), ...variables };
+    return mergeReports(folder, { ...playwrightIn(project), env, reporter: 'reporter' });
+  };
   const convert = async ({ report, digest }: ReportFile): Promise<Run> => {
-    if (report.format === 'playwright-blob') return runOfBlob(report.content, digest, checkout, playwrightIn(project));
+    if (report.format === 'playwright-blob') return replayBlob(report.content, digest, checkout, replay);
     if (report.format === 'tea-atdd-red-check') {
       if (!isRed) throw new Error('it is a tea-atdd-red-check report, which counts only with --mode red');
       return runOfTea(report.content, digest, checkout, leaves);

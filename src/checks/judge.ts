@@ -10,8 +10,6 @@ import { verdictOf } from '../reconcile/verdict.js';
 import { withConfirmedAssertions } from './confirmed-assertions.js';
 import { readLanes } from './lanes/read-lanes.js';
 
-export { projectIdsNamed } from '../model/lane-selection.js';
-
 export interface JudgeOptions extends ProjectOptions, Pick<Policy, 'only' | 'projects'> {
   /** The only lane that is owed. */
   lane?: string;

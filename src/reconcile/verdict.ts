@@ -1,4 +1,3 @@
-import type { Problem } from '../model/problem.js';
 import type { Verdict } from '../model/verdict.js';
 import type { Facts } from './facts.js';
 import { compareFindings, findingOf } from './findings.js';
@@ -37,9 +36,4 @@ export function verdictOf(facts: Facts, policy: Policy = {}): Verdict {
     excluded,
     notes: [...pathNotes(facts), ...notes],
   };
-}
-
-/** A verdict on the source alone. */
-export function staticVerdict(problems: Problem[]): Verdict {
-  return verdictOf({ static: true, problems });
 }

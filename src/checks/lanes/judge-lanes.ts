@@ -1,1 +1,0 @@
-export { judge as judgeLanes } from '../judge.js';

@@ -1,1 +1,0 @@
-export { selectLane } from '../../model/lane-selection.js';
