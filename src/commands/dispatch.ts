@@ -1,16 +1,16 @@
 import { type DispatchOptions, type DispatchResult, dispatch, planLayers } from '../driver/dispatch/dispatch.js';
 import { LeafproofError } from '../model/errors.js';
-import { inertLine, inertLines } from '../output/inert.js';
+import { inertLine, inertLines } from '../model/text/inert.js';
 import type { Invocation } from './invocation.js';
 import { printJson, printLog } from './print.js';
 
-interface Flags extends Partial<DispatchOptions> {
+interface DispatchFlags extends Partial<DispatchOptions> {
   agentArg?: string[];
   dryRun?: boolean;
   format: 'terminal' | 'json';
 }
 
-async function printLayers(options: Flags & { workId: string }): Promise<number> {
+async function printLayers(options: DispatchFlags & { workId: string }): Promise<number> {
   const { layers, blocked } = await planLayers(options);
   const named = [
     ...layers.map((issues, index) => ({ name: `Layer ${index + 1}`, issues })),
@@ -31,7 +31,11 @@ function printResult({ workId, status, branch, head, failures }: DispatchResult)
   console.log(inertLine(`${status} ${workId}: ${branch} is at ${head.slice(0, 10)}`));
 }
 
-export async function dispatchCommand({ flags, operands: [workId = ''], signal }: Invocation<Flags>): Promise<number> {
+export async function dispatchCommand({
+  flags,
+  operands: [workId = ''],
+  signal,
+}: Invocation<DispatchFlags>): Promise<number> {
   const options = { ...flags, workId, signal };
   const { agent, agentArg: agentArgs, dryRun, format } = options;
   if (dryRun) return printLayers(options);

@@ -9,6 +9,16 @@ export interface CommitEntry {
   body: string;
 }
 
+/** For a passing index, which must start no hook or watcher and leave no file in the repository. */
+const PLAIN_INDEX = [
+  ...NO_HOOKS,
+  '--literal-pathspecs',
+  ...['core.fsmonitor', 'core.splitIndex', 'core.sparseCheckout', 'advice.addIgnoredFile'].flatMap((name) => [
+    '-c',
+    `${name}=false`,
+  ]),
+];
+
 export async function refValue(top: string, ref: string): Promise<string | undefined> {
   return (
     (await git(top, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`], { answers: [1] })) ||
@@ -30,19 +40,18 @@ export async function commitsIn(top: string, range: string): Promise<CommitEntry
   });
 }
 
-/** The tree of `parent` with `files` as they now are in `folder`, which is a copy of the repository's work tree. */
+/**
+ * The tree of `parent` with `files` as they now are in `folder`, a copy of the repository's work tree.
+ * @throws LeafproofError for a file that git ignores, or that is in a submodule.
+ */
 export function treeWithFiles(gitDir: string, parent: string, folder: string, files: string[]): Promise<string> {
   return withTemporaryFolder(async (scratch) => {
     const env = { GIT_DIR: gitDir, GIT_WORK_TREE: folder, GIT_INDEX_FILE: path.join(scratch, 'index') };
-    // Either setting would leave something of this index behind.
-    const settings = [...NO_HOOKS, '-c', 'core.fsmonitor=false', '-c', 'core.splitIndex=false'];
     const run = (args: string[], input?: string): Promise<string> =>
-      git(folder, [...settings, ...args], { env, input });
+      git(folder, [...PLAIN_INDEX, ...args], { env, input });
     await run(['read-tree', parent]);
-    await run(
-      ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'],
-      files.map((file) => `${file}\0`).join(''),
-    );
+    // Given no path, git would add everything.
+    if (files.length > 0) await run(['add', '--pathspec-from-file=-', '--pathspec-file-nul'], files.join('\0'));
     return run(['write-tree']);
   });
 }

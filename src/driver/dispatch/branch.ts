@@ -3,7 +3,7 @@ import { git, gitRecords } from '../../host/git.js';
 import { resolveCommit } from '../../host/revision.js';
 import { refuse } from '../refuse.js';
 import type { Tracker } from '../trackers/tracker.js';
-import { type Context, isTrackerFile } from './context.js';
+import { type DispatchContext, isTrackerFile } from './context.js';
 import { Journal } from './journal.js';
 
 /** Agents start from a commit, so they would not see uncommitted work. */
@@ -21,7 +21,7 @@ export async function requireReady(top: string, ref: string, tracker: Tracker): 
 
 /** Makes the branch, unless an earlier dispatch has, and opens its journal in `folder`. */
 export async function openBranch(
-  { top, ref, workId, tracker }: Omit<Context, 'journal'>,
+  { top, ref, workId, tracker }: Omit<DispatchContext, 'journal'>,
   folder: string,
 ): Promise<Journal> {
   const [head, existing] = [await resolveCommit(top, 'HEAD'), await refValue(top, ref)];

@@ -3,6 +3,7 @@ import { isPartFile } from '../../host/atomic-write.js';
 import { type CommitEntry, commitsIn } from '../../host/branches.js';
 import { git } from '../../host/git.js';
 import type { Queue } from '../../host/queue.js';
+import type { Redactor } from '../../host/redactor.js';
 import { relativePath } from '../../model/paths.js';
 import type { Verdict } from '../../model/verdict.js';
 import type { Project } from '../../project/project.js';
@@ -10,26 +11,26 @@ import type { Agent } from '../agents/agent.js';
 import { findingLines } from '../finding-lines.js';
 import type { Tracker } from '../trackers/tracker.js';
 import type { Journal } from './journal.js';
-import type { Worktrees } from './worktrees.js';
 
 /** A dispatch that is under way. */
-export interface Context {
+export interface DispatchContext {
   workId: string;
   project: Project;
   top: string;
+  gitDir: string;
   /** Such as `refs/heads/bc/cart`. */
   ref: string;
   agent: Agent;
+  redactor: Redactor;
   tracker: Tracker;
   journal: Journal;
   log: (line: string) => void;
   /** Test runs take turns, since any two may need the same port. */
   testRuns: Queue;
-  worktrees: Worktrees;
 }
 
 /** Why work stopped. It is part of the result, not an exception. */
-export interface Failure {
+export interface DispatchFailure {
   issue?: string;
   cause: 'gate' | 'conflict' | 'agent' | 'blocked' | 'scenarios' | 'integration' | 'review';
   message: string;
@@ -37,13 +38,14 @@ export interface Failure {
   keptAt?: string;
 }
 
-export const tipOf = ({ top, ref }: Context): Promise<string> => git(top, ['rev-parse', '--verify', ref]);
+export const tipOf = ({ top, ref }: DispatchContext): Promise<string> => git(top, ['rev-parse', '--verify', ref]);
 
-export const historyOf = ({ top, ref, journal }: Context): Promise<CommitEntry[]> =>
+export const historyOf = ({ top, ref, journal }: DispatchContext): Promise<CommitEntry[]> =>
   commitsIn(top, `${journal.state.base}..${ref}`);
 
+/** With their details, which hold what a failed build or test printed. */
 export function faultsOf(verdict: Verdict): string | undefined {
-  return verdict.outcome === 'failed' ? findingLines([verdict], 'error').join('\n') : undefined;
+  return verdict.outcome === 'failed' ? findingLines([verdict], 'error', true).join('\n') : undefined;
 }
 
 /** The tracker's own files change as work goes on. `file` is from the top of the repository. */

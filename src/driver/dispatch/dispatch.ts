@@ -6,17 +6,18 @@ import { createQueue } from '../../host/queue.js';
 import { requireRepository } from '../../host/revision.js';
 import { sweepTemporary } from '../../host/temporary.js';
 import { openProject } from '../../project/project.js';
-import { type AgentOptions, createAgent } from '../agents/agent.js';
+import { type AgentChoice, agentFrom } from '../agents/agent.js';
+import { redactorFor } from '../agents/secrets.js';
 import { refuse } from '../refuse.js';
 import { sortIntoLayers } from '../scheduler.js';
 import { openTracker } from '../trackers/tracker.js';
 import type { SubIssue } from '../trackers/work-item.js';
 import { openBranch, requireReady } from './branch.js';
-import { type Context, type Failure, tipOf } from './context.js';
+import { type DispatchContext, type DispatchFailure, tipOf } from './context.js';
 import { drain } from './drain.js';
 import { integrate, review } from './integrate.js';
-import { checkWhole, redsWithoutGreen, relevantSubIssue, scenarioTags } from './scenarios.js';
-import { Worktrees } from './worktrees.js';
+import { relevantSubIssue } from './reopening.js';
+import { checkWhole, redsWithoutGreen, scenarioTags } from './scenarios.js';
 
 export interface WorkOptions {
   workId: string;
@@ -31,7 +32,7 @@ export interface WorkOptions {
 }
 
 /** The flags of `leafproof dispatch`. */
-export interface DispatchOptions extends WorkOptions, AgentOptions {
+export interface DispatchOptions extends WorkOptions, AgentChoice {
   concurrency?: number;
   /** A shell command that must succeed on the finished branch. */
   scenarioCmd?: string;
@@ -50,7 +51,7 @@ export interface DispatchResult {
   /** The ids that each layer of this run took. */
   layers: string[][];
   reopened: string[];
-  failures: Failure[];
+  failures: DispatchFailure[];
 }
 
 /** The layers that `dispatch` would run, and the sub-issues that none can take. It changes nothing. */
@@ -62,7 +63,11 @@ export async function planLayers(options: WorkOptions): Promise<{ layers: SubIss
 }
 
 /** Drains the graph, and runs the scenarios until they pass or the rounds are spent. */
-async function build(context: Context, layers: string[][], options: DispatchOptions): Promise<Failure[]> {
+async function build(
+  context: DispatchContext,
+  layers: string[][],
+  options: DispatchOptions,
+): Promise<DispatchFailure[]> {
   const { tracker, journal, log } = context;
   const { concurrency, scenarioCmd, maxRounds = 2 } = options;
   for (;;) {
@@ -79,39 +84,44 @@ async function build(context: Context, layers: string[][], options: DispatchOpti
     // An interrupt can fail a scenario, and must not spend a round.
     context.project.signal?.throwIfAborted();
     log(`Reopening ${issue.id}: ${failure.message.split('\n', 1)[0]}`);
-    journal.noteReopening(issue.id, context.agent.redact(failure.message));
+    journal.noteReopening(issue.id, context.redactor.redact(failure.message));
     await tracker.reopen(issue.id);
   }
 }
 
-async function deliver(context: Context, { scenarioCmd }: DispatchOptions): Promise<Failure | undefined> {
+async function deliver(
+  context: DispatchContext,
+  { scenarioCmd }: DispatchOptions,
+): Promise<DispatchFailure | undefined> {
   const work = await context.tracker.load();
   const hasScenarios = scenarioTags(work).length > 0 || scenarioCmd !== undefined;
   const needsReview = work.type === 'assign_scenarios' || (work.type === 'request_bugfix' && hasScenarios);
   return (await integrate(context, work, scenarioCmd)) ?? (needsReview ? review(context, work) : undefined);
 }
 
-async function perform(context: Context, options: DispatchOptions): Promise<DispatchResult> {
-  const { workId, journal, worktrees } = context;
-  let kept: string[] = [];
-  try {
-    await worktrees.sweep();
-    await sweepTemporary();
-    const layers: string[][] = [];
-    const failures = await build(context, layers, options);
-    const undelivered = failures.length === 0 && options.integrate ? await deliver(context, options) : undefined;
-    if (undelivered) failures.push(undelivered);
-    const success = options.integrate ? 'work_done' : 'drained';
-    const status =
-      failures.length === 0 ? success : failures.every(({ cause }) => cause === 'blocked') ? 'blocked' : 'failed';
-    const reopened = journal.state.reopenings.map(({ id }) => id);
-    const head = await tipOf(context);
-    options.signal?.throwIfAborted();
-    kept = failures.flatMap(({ keptAt }) => keptAt ?? []);
-    return { workId, status, branch: `bc/${workId}`, head, layers, reopened, failures };
-  } finally {
-    await worktrees.close(kept);
-  }
+function statusOf(failures: DispatchFailure[], { integrate }: DispatchOptions): DispatchResult['status'] {
+  if (failures.length === 0) return integrate ? 'work_done' : 'drained';
+  return failures.every(({ cause }) => cause === 'blocked') ? 'blocked' : 'failed';
+}
+
+async function perform(context: DispatchContext, options: DispatchOptions): Promise<DispatchResult> {
+  const { workId, journal, redactor } = context;
+  await sweepTemporary();
+  const layers: string[][] = [];
+  const failures = await build(context, layers, options);
+  const undelivered = failures.length === 0 && options.integrate ? await deliver(context, options) : undefined;
+  if (undelivered) failures.push(undelivered);
+  const head = await tipOf(context);
+  options.signal?.throwIfAborted();
+  return {
+    workId,
+    status: statusOf(failures, options),
+    branch: `bc/${workId}`,
+    head,
+    layers,
+    reopened: journal.state.reopenings.map(({ id }) => id),
+    failures: failures.map((failure) => ({ ...failure, message: redactor.redact(failure.message) })),
+  };
 }
 
 /**
@@ -119,20 +129,20 @@ async function perform(context: Context, options: DispatchOptions): Promise<Disp
  * @throws LeafproofError, before any agent starts, for bad options, an unclean tree, or a graph that cannot be read.
  */
 export async function dispatch(options: DispatchOptions): Promise<DispatchResult> {
-  const { workId, projectRoot, config, signal, concurrency, maxRounds, log = (): void => {} } = options;
+  const { workId, projectRoot, config, signal, concurrency, maxRounds } = options;
   const isBad = (count: number | undefined, least: number): boolean =>
     count !== undefined && !(Number.isInteger(count) && count >= least);
   if (isBad(concurrency, 1) || isBad(maxRounds, 0))
     refuse('--concurrency must be a whole number from 1, and --max-rounds from 0.');
-  const agent = createAgent(options);
+  const agent = agentFrom(options);
   const project = await openProject({ projectRoot, config, signal, env: agent.testEnv });
   const top = requireRepository(project.root);
-  const folder = path.resolve(top, await git(top, ['rev-parse', '--git-common-dir']), 'leafproof');
+  const gitDir = path.resolve(top, await git(top, ['rev-parse', '--git-common-dir']));
+  const folder = path.join(gitDir, 'leafproof');
   fs.mkdirSync(folder, { recursive: true });
   // Dispatches of other work may run beside this one, and share the plan, the ports and the repository.
   const tracker = openTracker({ ...options, root: project.root, inTurn: createQueue({ folder, key: 'tracker' }) });
   const testRuns = createQueue({ folder, key: 'tests', whileHeld: () => signal?.throwIfAborted() });
-  const worktrees = new Worktrees(top, createQueue({ folder, key: 'worktrees' }));
   if ((await tracker.load()).subIssues.length === 0) refuse(`${workId} has no sub-issues.`);
   const ref = `refs/heads/bc/${workId}`;
   await requireReady(top, ref, tracker);
@@ -140,8 +150,10 @@ export async function dispatch(options: DispatchOptions): Promise<DispatchResult
   const whileHeld = (pid: number): never =>
     refuse(`Process ${pid} is already dispatching ${workId}. Wait for it, or end it.`);
   return withLock({ folder, key: ref, whileHeld }, async () => {
-    const opened = { workId, project, top, ref, agent, tracker, log, testRuns, worktrees };
+    const redactor = redactorFor(agent, project);
+    const log = (line: string): void => options.log?.(redactor.redact(line));
+    const opened = { workId, project, top, gitDir, ref, agent, redactor, tracker, log, testRuns };
     const journal = await openBranch(opened, path.join(folder, encodeURIComponent(workId)));
-    return JSON.parse(agent.redact(JSON.stringify(await perform({ ...opened, journal }, options))));
+    return perform({ ...opened, journal }, options);
   });
 }

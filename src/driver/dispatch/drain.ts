@@ -1,12 +1,12 @@
 import { runUnits } from '../scheduler.js';
 import { ACTOR, type SubIssue } from '../trackers/work-item.js';
-import { type Context, type Failure, historyOf, tipOf } from './context.js';
+import { type DispatchContext, type DispatchFailure, historyOf, tipOf } from './context.js';
 import { close, land, landedCommit, type Prepared, prepare } from './sub-issue.js';
 
 /** An agent that discovers a behaviour in every answer would otherwise never let the graph drain. */
 const MAX_DISCOVERED_SUB_ISSUES = 100;
 
-function whyWaiting({ id, status, claimedBy, needs }: SubIssue): Failure {
+function whyWaiting({ id, status, claimedBy, needs }: SubIssue): DispatchFailure {
   const message =
     status === 'in_progress' || claimedBy
       ? `it is claimed by ${claimedBy ?? 'someone else'}`
@@ -15,7 +15,7 @@ function whyWaiting({ id, status, claimedBy, needs }: SubIssue): Failure {
 }
 
 /** Settles the claims of a dispatch that was killed: what has landed is closed, and the rest is open again. */
-async function recover(context: Context): Promise<void> {
+async function recover(context: DispatchContext): Promise<void> {
   const { tracker } = context;
   for (const { id, status, claimedBy } of (await tracker.load()).subIssues) {
     if (status === 'in_progress' && claimedBy === ACTOR)
@@ -26,14 +26,18 @@ async function recover(context: Context): Promise<void> {
   }
 }
 
-async function runLayer(context: Context, claimed: SubIssue[], concurrency: number | undefined): Promise<Failure[]> {
+async function runLayer(
+  context: DispatchContext,
+  claimed: SubIssue[],
+  concurrency: number | undefined,
+): Promise<DispatchFailure[]> {
   const { tracker, project, log } = context;
   const parent = await tipOf(context);
   const prepared = await runUnits(claimed, (issue) => prepare(context, issue, parent), {
     concurrency,
     signal: project.signal,
   });
-  const failures: Failure[] = [];
+  const failures: DispatchFailure[] = [];
   // A RED was proven on the layer's parent, so it lands before anything that could make it pass.
   const rank = ({ issue }: Prepared): number => Number(issue.kind !== 'red');
   for (const each of prepared.toSorted((a, b) => rank(a) - rank(b))) {
@@ -49,12 +53,18 @@ async function runLayer(context: Context, claimed: SubIssue[], concurrency: numb
   );
   return [
     ...failures,
-    ...unclosed.map(({ id }): Failure => ({ issue: id, cause: 'blocked', message: 'the tracker did not close it' })),
+    ...unclosed.map(
+      ({ id }): DispatchFailure => ({ issue: id, cause: 'blocked', message: 'the tracker did not close it' }),
+    ),
   ];
 }
 
 /** Works through the graph, layer by layer, until it is drained or a layer fails. Adds each layer's ids to `layers`. */
-export async function drain(context: Context, layers: string[][], concurrency?: number): Promise<Failure[]> {
+export async function drain(
+  context: DispatchContext,
+  layers: string[][],
+  concurrency?: number,
+): Promise<DispatchFailure[]> {
   const { tracker, journal, log } = context;
   await recover(context);
   const limit = (await tracker.load()).subIssues.length + MAX_DISCOVERED_SUB_ISSUES;

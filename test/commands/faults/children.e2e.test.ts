@@ -13,7 +13,7 @@ const FAULTS: Fault[] = [
 describe.runIf(hasProc).concurrent('an interrupt', () => {
   describe.for(FAULTS)('by $signal, to the group: $group,', endsAllChildren);
 
-  test('sweeps the worktrees of a killed dispatch, but not one that was kept', async ({ onTestFinished }) => {
+  test('sweeps the workspaces of a killed dispatch, but not one that was kept', async ({ onTestFinished }) => {
     const work = { kept: [{ id: 'k', title: 'Blocked' }], w: [{ id: 'a', title: 'Chore' }] };
     const script = { k: { failures: [{ title: 'No', cause: 'blocker' }] } };
     const { stage, argsFor } = await dispatching(onTestFinished, work, script);
@@ -21,7 +21,7 @@ describe.runIf(hasProc).concurrent('an interrupt', () => {
     await stage.run(argsFor('w'), { signal: 'SIGKILL', at: 'start dispatch-agent.mjs' });
     await stage.run(argsFor('w'), { signal: 'SIGKILL', at: `rename leafproof.plan.yaml` });
     expect(await stage.run(argsFor('w'))).toMatchObject({ status: 0 });
-    expect((await stage.project.git('worktree', 'list')).match(/^\S+/gm)).toEqual([stage.project.root, keptAt]);
+    expect((await stage.project.git('worktree', 'list')).match(/^\S+/gm)).toEqual([stage.project.root]);
     expect(stage.temporaries()).toHaveLength(1);
     expect(await stage.project.git('-C', keptAt, 'status', '--short')).toContain('notes/k.md');
     expect(await stage.project.git('status', '--short')).toBe('M leafproof.plan.yaml');

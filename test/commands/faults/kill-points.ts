@@ -1,9 +1,7 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
+import { ROUNDS, SEED } from '../../support/seeds.js';
 import type { Fault, Stage } from './stage.js';
-
-export const SEED = Number(process.env.LEAFPROOF_TEST_SEED ?? 1);
-export const ROUNDS = 6 * Number(process.env.LEAFPROOF_TEST_ROUNDS ?? 1);
 
 type Command = 'dispatch' | 'automate' | 'run' | 'red';
 

@@ -1,5 +1,6 @@
 import { describe } from 'vitest';
-import { ROUNDS, sweptPoints } from './kill-points.js';
+import { ROUNDS } from '../../support/seeds.js';
+import { sweptPoints } from './kill-points.js';
 import { survivesSignals } from './kills.js';
 import { hasProc } from './stage.js';
 

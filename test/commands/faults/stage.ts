@@ -76,7 +76,7 @@ export class Stage {
       .map((pid) => ({ pid, command: readProc(pid, 'cmdline').replaceAll('\0', ' ').slice(0, 200) }));
   }
 
-  /** Copies, worktrees and locks. */
+  /** Workspaces and locks. */
   temporaries() {
     return fs.readdirSync(this.env.TMPDIR).filter((name) => name.startsWith('leafproof'));
   }
@@ -95,7 +95,7 @@ export class Stage {
 
   /** The hash of each file that is the user's, with git's index, HEAD and refs. */
   userState(outputs = /^$/) {
-    const others = /^(node_modules|test-results|leafproof-report|\.git\/(objects|logs|worktrees|leafproof))\/|\.part$/;
+    const others = /^(node_modules|test-results|leafproof-report|\.git\/(objects|logs|leafproof))\/|\.part$/;
     const files = this.files().filter((file) => !others.test(file) && !outputs.test(file));
     return Object.fromEntries(files.map((file) => [file, hash('sha1', fs.readFileSync(this.project.path(file)))]));
   }

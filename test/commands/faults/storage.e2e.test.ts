@@ -7,7 +7,7 @@ import { loadRules } from '../../../src/reporter/listing.js';
 import { buildInventory } from '../../../src/scope/inventory.js';
 import { diskTree } from '../../../src/scope/source-tree.js';
 import { leafproofCli, Project, rows } from '../../support/project.js';
-import { SEED } from './kill-points.js';
+import { ROUNDS, SEED } from '../../support/seeds.js';
 import { SUITE } from './projects.js';
 import { hasProc, Stage } from './stage.js';
 
@@ -103,7 +103,7 @@ test('a damaged cache gives the result of no cache', async () => {
     edited((leaves) => leaves.pop()),
     edited((leaves) => leaves[0].at.line++),
     edited((leaves) => leaves[0].titlePath.push('c')),
-    ...fc.sample(random, { seed: SEED, numRuns: 40 }),
+    ...fc.sample(random, { seed: SEED, numRuns: 40 * ROUNDS }),
   ];
   for (const damaged of damages) {
     fs.writeFileSync(file, damaged);

@@ -1,43 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { parse, stringify } from 'yaml';
-import { checkout, config, IMPORT, leafproofCli, Project } from '../../support/project.js';
-
-const PLAN = 'leafproof.plan.yaml';
-
-/** A committed project with a bare origin. `script` says what the agent does for each work unit. */
-async function setUp(finished, issues, script = {}, fields = {}) {
-  const plan = stringify({ version: 1, work: [{ id: 'w', title: 'Work', ...fields, issues }] });
-  const project = new Project({ 'playwright.config.ts': config(), [PLAN]: plan }, finished);
-  const outside = new Project({ calls: '' }, finished);
-  await project.commit();
-  await project.git('clone', '-q', '--bare', '.', outside.path('origin.git'));
-  await project.git('remote', 'add', 'origin', outside.path('origin.git'));
-  const agent = [
-    path.join(checkout, 'test/support/dispatch-agent.mjs'),
-    JSON.stringify({ calls: outside.path('calls'), ...script }),
-  ];
-  const args = [
-    'dispatch',
-    'w',
-    '--agent=custom',
-    `--agent-cmd=${process.execPath}`,
-    ...agent.map((each) => `--agent-arg=${each}`),
-  ];
-  const env = { TMPDIR: outside.root };
-  return {
-    project,
-    start: () => project.start(process.execPath, [leafproofCli, ...args], env),
-    dispatch: (...more) => project.json([...args, ...more], env),
-    calls: () => outside.read('calls').split('\n').filter(Boolean).sort(),
-    statuses: () => parse(project.read(PLAN)).work[0].issues.map(({ status = 'open' }) => status),
-    subjects: async () =>
-      (await project.git('log', '--reverse', '--format=%s', 'main..bc/w')).split('\n').filter(Boolean),
-  };
-}
-
-const chore = (id, needs = []) => ({ id, title: `Chore ${id}`, needs });
+import { checkout, IMPORT, Project } from '../../support/project.js';
+import { chore, setUp } from './set-up.js';
 
 describe.concurrent('dispatch', () => {
   it('takes the documented example through to work_done', async ({ onTestFinished }) => {
@@ -68,7 +33,9 @@ describe.concurrent('dispatch', () => {
   it('stops at a conflict, and redoes that sub-issue from the new tip', async ({ onTestFinished }) => {
     const script = { a: { write: { 'same.md': 'a' } }, b: { write: { 'same.md': 'b' } } };
     const { dispatch, statuses } = await setUp(onTestFinished, [chore('a'), chore('b')], script);
-    expect(await dispatch()).toMatchObject({ code: 1, failures: [{ issue: 'b', cause: 'conflict' }] });
+    const result = await dispatch();
+    expect(result).toMatchObject({ code: 1, failures: [{ issue: 'b', cause: 'conflict' }] });
+    expect(fs.readFileSync(path.join(result.failures[0].keptAt, 'same.md'), 'utf8')).toBe('b');
     expect(statuses()).toEqual(['closed', 'open']);
     expect(await dispatch()).toMatchObject({ code: 0, status: 'drained', layers: [['b']] });
   });
@@ -88,6 +55,24 @@ describe.concurrent('dispatch', () => {
       failures: [{ cause: 'scenarios' }],
     });
     expect(calls()).toEqual(['a', 'a']);
+  });
+
+  it('judges each tag alone, in a built tree, and fails one that no test carries', async ({ onTestFinished }) => {
+    const files = {
+      '.gitignore': 'built.txt\n',
+      'leafproof.config.json': JSON.stringify({ build: 'echo 2 > built.txt' }),
+      'tests/s.spec.ts': `${IMPORT}import fs from 'node:fs';
+        const built = () => Number(fs.readFileSync('built.txt', 'utf8'));
+        test('pays @pay', () => { expect(built()).toBe(2); });
+        test('ships @ship', () => { expect(built()).toBe(3); });
+        test('is no scenario @payment', () => { expect(built()).toBe(4); });`,
+    };
+    for (const tag of ['@ship', '@nobody']) {
+      const { dispatch } = await setUp(onTestFinished, [chore('a')], {}, { scenarios: ['@pay', tag] }, files);
+      expect((await dispatch('--max-rounds=0', '--scenario-cmd=test -f built.txt')).failures).toMatchObject([
+        { cause: 'scenarios', message: expect.stringMatching(`^scenario ${tag}: `) },
+      ]);
+    }
   });
 
   it.for([
@@ -128,11 +113,11 @@ describe.concurrent('dispatch', () => {
 
   it('takes 120 ready sub-issues in one layer', async ({ onTestFinished }) => {
     const issues = Array.from({ length: 120 }, (_, index) => chore(`c${index}`));
-    const { project, dispatch, statuses, subjects } = await setUp(onTestFinished, issues);
+    const { outside, dispatch, statuses, subjects } = await setUp(onTestFinished, issues);
     expect(await dispatch()).toMatchObject({ status: 'drained', layers: [issues.map(({ id }) => id)] });
     expect(new Set(statuses())).toEqual(new Set(['closed']));
     expect(await subjects()).toHaveLength(120);
-    expect((await project.git('worktree', 'list')).split('\n')).toHaveLength(1);
+    expect(fs.readdirSync(outside.root).filter((name) => name.startsWith('leafproof'))).toEqual([]);
   });
 
   it('resumes after SIGKILL with nothing done twice or lost', async ({ onTestFinished }) => {
