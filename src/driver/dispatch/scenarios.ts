@@ -1,6 +1,7 @@
 import { proveGreen } from '../../checks/gate/phases.js';
-import { gatherFacts, policyOf } from '../../checks/judge.js';
+import { policyOf } from '../../checks/judge.js';
 import { inventoryOf } from '../../checks/scope.js';
+import { factsOfResults } from '../../checks/test-facts.js';
 import { git } from '../../host/git.js';
 import { runSupervised } from '../../host/process/supervised.js';
 import type { Leaf } from '../../model/inventory.js';
@@ -57,11 +58,10 @@ async function checkTags(workspace: Workspace, tags: string[]): Promise<Scenario
   const { project } = workspace;
   const inventory = await inventoryOf(project, loadRules(playwrightIn(project)));
   const leaves = inventory.leaves.filter((leaf) => tags.some((tag) => leaf.tags.includes(tag)));
-  const { evidence, problems } = await runTests(workspace, { inventory, leaves });
-  if (problems.length > 0) return failureOf(verdictOf({ problems }));
+  const results = await runTests(workspace, { inventory, leaves });
   for (const tag of tags) {
     const only = (leaf: Leaf): boolean => leaf.tags.includes(tag);
-    const facts = await gatherFacts(project, inventory, evidence, { only });
+    const facts = await factsOfResults(project, inventory, results, { only });
     const failure = failureOf(verdictOf(facts, policyOf(project, { only })));
     if (failure) return { ...failure, tags: [tag], message: `scenario ${tag}: ${failure.message}` };
   }
