@@ -80,10 +80,10 @@ export async function textAddedIn(top: string, range: string): Promise<string> {
   return lines.map((line) => line.replace(/^[+ ]/, '')).join('\n');
 }
 
-/** Whether a file of the commit holds the text. Of several lines, only the longest is looked for. */
+/** Whether a file of the commit, other than a `.env`, holds the text. Of several lines, only the longest is looked for. */
 export async function holdsText(top: string, commit: string, text: string): Promise<boolean> {
   const [longestLine] = text.split('\n').sort((a, b) => b.length - a.length);
-  return (await git(top, ['grep', '-lF', '-f', '-', commit, '--'], { input: longestLine, answers: [1] })) !== '';
+  return (await git(top, ['grep', '-lF', '-f', '-', commit, '--', ':(glob,exclude)**/.env'], { input: longestLine, answers: [1] })) !== '';
 }
 
 export async function isAncestor(top: string, ancestor: string, commit: string): Promise<boolean> {

@@ -6,7 +6,7 @@ import { createQueue } from '../../host/queue.js';
 import { requireRepository } from '../../host/revision.js';
 import { sweepTemporary } from '../../host/temporary.js';
 import { openProject } from '../../project/project.js';
-import { type AgentChoice, agentFrom } from '../agents/agent.js';
+import { type AgentChoice, agentFrom } from '../agents/choice.js';
 import { redactorFor } from '../agents/secrets.js';
 import { refuse } from '../refuse.js';
 import { sortIntoLayers } from '../scheduler.js';
