@@ -7,7 +7,7 @@ import type { Redactor } from '../../host/redactor.js';
 import { relativePath } from '../../model/paths.js';
 import type { Verdict } from '../../model/verdict.js';
 import type { Project } from '../../project/project.js';
-import type { Agent } from '../agents/agent.js';
+import type { CompleteAgent } from '../agents/agent.js';
 import { findingLines } from '../finding-lines.js';
 import type { Tracker } from '../trackers/tracker.js';
 import type { Journal } from './journal.js';
@@ -20,7 +20,7 @@ export interface DispatchContext {
   gitDir: string;
   /** Such as `refs/heads/bc/cart`. */
   ref: string;
-  agent: Agent;
+  agent: CompleteAgent;
   redactor: Redactor;
   tracker: Tracker;
   journal: Journal;
