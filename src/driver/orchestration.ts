@@ -1,1 +1,0 @@
-export { runUnits } from './scheduler.js';
