@@ -83,7 +83,8 @@ export async function textAddedIn(top: string, range: string): Promise<string> {
 /** Whether a file of the commit, other than a `.env`, holds the text. Of several lines, only the longest is looked for. */
 export async function holdsText(top: string, commit: string, text: string): Promise<boolean> {
   const [longestLine] = text.split('\n').sort((a, b) => b.length - a.length);
-  return (await git(top, ['grep', '-lF', '-f', '-', commit, '--', ':(glob,exclude)**/.env'], { input: longestLine, answers: [1] })) !== '';
+  const search = ['grep', '-lF', '-f', '-', commit, '--', ':(glob,exclude)**/.env'];
+  return (await git(top, search, { input: longestLine, answers: [1] })) !== '';
 }
 
 export async function isAncestor(top: string, ancestor: string, commit: string): Promise<boolean> {
