@@ -1,1 +1,0 @@
-export { inertLine, inertLines } from '../model/text/inert.js';

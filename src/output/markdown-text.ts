@@ -1,1 +1,0 @@
-export { fenced, prose } from '../model/text/markdown.js';
