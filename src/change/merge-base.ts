@@ -12,6 +12,7 @@ import { type Project, playwrightIn } from '../project/project.js';
 import { readSide } from '../scope/inventory.js';
 import { revisionTree } from '../scope/revision-tree.js';
 import { diskTree, type SourceTree } from '../scope/source-tree.js';
+import { createSuiteMemory } from '../scope/suite-memory.js';
 import { loadRules } from '../workspace/listing.js';
 import { withWorkspace } from '../workspace/workspace.js';
 import { type Change, compareSides } from './change.js';
@@ -100,14 +101,20 @@ async function olderRules(
 /** Compares the work tree with the base, under the project's config and constants. */
 export async function changeSince(base: MergeBase, project: Project): Promise<Change> {
   // Neither side is narrowed: a test that moved out of the named paths was not removed.
-  const reading = { projectRoot: project.root, paths: [], env: project.constants, cache: project.cache };
+  const reading = {
+    projectRoot: project.root,
+    paths: [],
+    env: project.constants,
+    cache: project.cache,
+    memory: createSuiteMemory(),
+  };
   const configFile = base.isEmpty ? undefined : configAtBase(project, base);
   const [after, older] = await Promise.all([
     readSide({ ...reading, tree: diskTree, configDir: project.config.dir, rules: loadRules(playwrightIn(project)) }),
     olderRules(project, base, configFile),
   ]);
   const rules = older.rules ?? after.inventory.rules;
-  // Read second, so that it finds the readings of unchanged specs in the cache.
+  // Read second, so that only the specs that differ are read again.
   const before = await readSide({
     ...reading,
     tree: base.tree,

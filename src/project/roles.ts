@@ -23,7 +23,7 @@ export interface RoleContext {
 }
 
 const APP_FOLDER = /(^|\/)(src|app|lib|packages|components)(\/|$)/;
-export const TEST_FOLDER = /(^|\/)_*(tests?|e2e|specs?|playwright)_*(\/|$)/;
+const TEST_FOLDER = /(^|\/)_*(tests?|e2e|specs?|playwright)_*(\/|$)/;
 const TEST_WORD = /(^|[/._-])(tests?|testing|e2e|specs?|fixtures?|mocks?)([/._-]|$)/;
 const LOCK_OR_IGNORE_FILE = /(^|\/)(\.gitignore|package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
 const CONFIGURATION = /(^|\/)(package\.json|[jt]sconfig[^/]*\.json|[^/]*\.config\.[cm]?[jt]s|\.env[^/]*)$/;

@@ -102,7 +102,3 @@ export async function proveOverlay(
   const steps = await proofSteps(project, change, versions.after, options);
   return { verdicts: steps.map(({ facts, policy }) => verdictOf(facts, policy)), owed: owedBy(change, options.mode) };
 }
-
-export function proveEdit(project: Project, rules: Rules, old: Record<string, string | null>, options: ProofOptions) {
-  return proveOverlay(project, rules, { before: new Map(Object.entries(old)) }, options);
-}

@@ -46,11 +46,3 @@ export async function screenOverlay(
   const change = await changeOfEdit(project, rules, { after: edit });
   return verdictOf({ static: true, problems: objectionsTo(change, own) });
 }
-
-export function productChanges(files: string[], cause: string): Problem[] {
-  return files.map((file) => ({ kind: 'product-changed', ...wholeFile(file), cause }));
-}
-
-export function screenEdit(project: Project, rules: Rules, edit: Record<string, string | null>, own: Set<string>) {
-  return screenOverlay(project, rules, new Map(Object.entries(edit)), own);
-}

@@ -1,1 +1,0 @@
-export type Texts = Record<string, string | null>;
