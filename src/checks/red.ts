@@ -1,9 +1,8 @@
 import path from 'node:path';
 import type { Evidence, Run } from '../model/evidence.js';
 import { projectIdsNamed } from '../model/lane-selection.js';
-import type { Rules } from '../model/rules.js';
 import type { Verdict } from '../model/verdict.js';
-import { openProject, type Project, playwrightIn } from '../project/project.js';
+import { openProject, playwrightIn } from '../project/project.js';
 import { scaffoldsOf } from '../reconcile/scaffolds.js';
 import { verdictOf } from '../reconcile/verdict.js';
 import { SourceWatch } from '../reporter/source-watch.js';
@@ -36,13 +35,9 @@ function withUserEdits(item: Evidence, watched: Pick<Run, 'sources' | 'changedDu
  * @throws LeafproofError for bad options or settings, or a config that does not load.
  */
 export async function red(options: RedOptions = {}): Promise<Verdict> {
-  return redIn(await openProject(options), options);
-}
-
-/** `known` spares loading the config. */
-export async function redIn(project: Project, options: RedOptions, known?: Rules): Promise<Verdict> {
+  const project = await openProject(options);
   const watch = new SourceWatch(project.config.dir);
-  const reading = inventoryOf(project, known ?? loadRules(playwrightIn(project)));
+  const reading = inventoryOf(project, loadRules(playwrightIn(project)));
   // It is awaited once the copy exists; until then a failure must not count as unhandled.
   const settled = reading.catch(() => {});
 

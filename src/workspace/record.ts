@@ -8,9 +8,6 @@ import { withoutStack } from '../reporter/error-text.js';
 import { readEvidenceAt } from '../reporter/read-evidence.js';
 import { playwrightTest } from './launch.js';
 
-/** For a run that leafproof chose the tests of: each gets one attempt, none stops the rest, and no snapshot is written. */
-export const PROOF_FLAGS = ['--retries=0', '--max-failures=0', '--update-snapshots=none', '--pass-with-no-tests'];
-
 /** Runs Playwright with the reporter added, and gives that run's evidence and no other. */
 export function record(project: Project, args: string[], output?: NodeJS.WritableStream): Promise<Evidence[]> {
   return withTemporaryFolder(async (folder) => {

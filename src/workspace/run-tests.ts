@@ -8,9 +8,9 @@ import { isSpec, pureTestDirs } from '../project/roles.js';
 import { diskTree } from '../scope/source-tree.js';
 import { hashText } from '../scope/sources.js';
 import { build } from './build.js';
-import { evidenceOf } from './run/as-inventory.js';
+import { evidenceOf } from './run/evidence.js';
 import { execute } from './run/execute.js';
-import { type CopyPlan, planRun } from './run/plan.js';
+import { planRun, type RunPlan } from './run/plan.js';
 import type { ActivationPlan } from './scaffolds/activation.js';
 import type { Workspace } from './workspace.js';
 
@@ -40,7 +40,7 @@ function unedited(leaves: Leaf[]): ActivationPlan {
   return { activated, texts: new Map(), marked: new Set(), refused: [], dissolvesSerial: false };
 }
 
-async function planOf({ project }: Workspace, { inventory, leaves, asRed, projects }: TestRequest): Promise<CopyPlan> {
+async function planOf({ project }: Workspace, { inventory, leaves, asRed, projects }: TestRequest): Promise<RunPlan> {
   if (!asRed) return planRun(inventory, leaves, unedited, projects);
   const { planActivation } = await import('./scaffolds/activation.js');
   const place = { tree: diskTree, projectRoot: project.root, configDir: project.config.dir, rules: inventory.rules };

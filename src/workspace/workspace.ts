@@ -16,7 +16,7 @@ import { owningRepository, rootToCopy } from './tree/root.js';
 export type { Overlay, WorkspaceChanges };
 
 export interface TreeVersion {
-  /** Default: the user's work tree. */
+  /** A commit's id. Default: the user's work tree. */
   commit?: string;
   overlay?: Overlay;
 }

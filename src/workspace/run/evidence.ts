@@ -1,34 +1,47 @@
 import path from 'node:path';
-import type { Evidence, Execution, Run } from '../../model/evidence.js';
+import type { Evidence, Execution, GitState } from '../../model/evidence.js';
+import type { Hashes } from '../../model/identity.js';
 import { titleKey } from '../../model/leaf.js';
 import { relativePath } from '../../model/paths.js';
 import { rebaser } from '../../model/rebase.js';
-import type { Project } from '../../project/project.js';
-import type { CopyPlan } from './plan.js';
-import type { CopyResult } from './run.js';
+import type { Workspace } from '../workspace.js';
+import type { RawResult } from './execute.js';
+import type { RunPlan } from './plan.js';
 
-/** Playwright advises the very setting that a red run overrides. */
+/** Playwright advises the very setting that a run in a workspace overrides. */
 function withOwnAdvice(message: string): string {
   return message.replace(
     /(?<=is already used), make sure that nothing is running .*reuseExistingServer.*/,
-    '. Stop that server: red starts its own from the copy, whatever reuseExistingServer says.',
+    '. Stop that server: leafproof starts its own from the copy, whatever reuseExistingServer says.',
   );
 }
 
-/** The copy's evidence as if the original had given it. `original` is the state of the user's own files. */
-export function translate(
-  { root, config }: Project,
-  { inventory, activation }: CopyPlan,
-  { evidence, errors, changed }: CopyResult,
-  original: Pick<Run, 'sources' | 'changedDuringRun' | 'git'>,
+/** The evidence of a run with the paths, positions and hashes of the plan's inventory. */
+export function evidenceOf(
+  { project, top, version }: Workspace,
+  { inventory, activation, support }: RunPlan,
+  { evidence, errors, changed }: RawResult,
 ): Evidence[] {
+  const { root, config } = project;
   if (!evidence) return [];
   if (evidence.status === 'unreadable') return [evidence];
   if (evidence.status === 'unfinished') return [{ ...evidence, configFile: config.file }];
 
   const fromConfig = (file: string): string => relativePath(config.dir, path.resolve(root, file));
+  const hashesFromConfig = (hashes: Hashes): Hashes =>
+    root === config.dir
+      ? hashes
+      : Object.fromEntries(Object.entries(hashes).map(([file, hash]) => [fromConfig(file), hash]));
+  const git: GitState | undefined = inventory.tracked && {
+    commit: version.commit ?? null,
+    folder: relativePath(top, config.dir),
+    tracked: hashesFromConfig(inventory.tracked),
+    untracked: {},
+    ignoredSources: [],
+  };
   const fromRoot = rebaser(inventory.configDir).leaf;
-  const leaves = new Map(inventory.leaves.map((leaf) => [titleKey(leaf), leaf]));
+  const ran = [...activation.activated.map(({ leaf }) => leaf), ...support];
+  const leaves = new Map(ran.map((leaf) => [titleKey(leaf), leaf]));
   let markedPassed = false;
   const executions = evidence.executions.map((execution): Execution => {
     const leaf = leaves.get(titleKey(fromRoot(execution)));
@@ -47,9 +60,9 @@ export function translate(
       configFile: config.file,
       rules: inventory.rules,
       selection: { filters: evidence.selection.filters.filter((filter) => filter.startsWith('--project=')) },
-      sources: original.sources,
-      git: original.git,
-      changedDuringRun: [...new Set([...original.changedDuringRun, ...changed.map(fromConfig)])],
+      sources: hashesFromConfig(inventory.sources),
+      git,
+      changedDuringRun: [...new Set(changed.map(fromConfig))],
       errors: errors.map(({ message, at }) => ({
         message: withOwnAdvice(message),
         at: at && { ...at, file: fromConfig(at.file) },

@@ -9,7 +9,7 @@ import type { ActivationPlan } from '../scaffolds/activation.js';
 import { shownOutput } from '../shown-output.js';
 import type { Workspace } from '../workspace.js';
 import { inLoadOrder, placeLoadErrors } from './load-errors.js';
-import type { CopyPlan } from './plan.js';
+import type { RunPlan } from './plan.js';
 import { selectionOf } from './selection.js';
 import { type Staging, stage } from './staging.js';
 
@@ -31,7 +31,7 @@ const FLAGS = ['--retries=0', '--max-failures=0', '--update-snapshots=none', '--
 async function runOnce(
   { project, scratch }: Workspace,
   staging: Staging,
-  { inventory, projects }: CopyPlan,
+  { inventory, projects }: RunPlan,
   activated: Activated,
   output?: NodeJS.WritableStream,
 ): Promise<Evidence | undefined> {
@@ -59,11 +59,7 @@ function withStartOutput([first, ...rest]: Run['errors'], printed: string): Run[
 }
 
 /** Runs the plan. One file that fails to load stops them all, so the rest then run again. */
-export async function execute(
-  workspace: Workspace,
-  plan: CopyPlan,
-  output?: NodeJS.WritableStream,
-): Promise<RawResult> {
+export async function execute(workspace: Workspace, plan: RunPlan, output?: NodeJS.WritableStream): Promise<RawResult> {
   const { inventory, activation, projects, support } = plan;
   const order = [...projects, ...inventory.rules.projects.map(({ id }) => id)];
   const leavesOf = (activated: Activated): Leaf[] => [...activated.map(({ leaf }) => leaf), ...support];

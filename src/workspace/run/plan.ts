@@ -3,7 +3,7 @@ import { owedProjects, supportOf, supportProjects } from '../../model/projects.j
 import type { ActivationPlan } from '../scaffolds/activation.js';
 
 /** What a run in a copy runs. */
-export interface CopyPlan {
+export interface RunPlan {
   inventory: Inventory;
   activation: ActivationPlan;
   /** Ids of the projects that run the chosen tests. */
@@ -18,7 +18,7 @@ export function planRun(
   chosen: Leaf[],
   activate: (leaves: Leaf[], support: Leaf[]) => ActivationPlan,
   named?: string[],
-): CopyPlan {
+): RunPlan {
   const { rules, leaves } = inventory;
   const [owed, setups] = [owedProjects(rules, [], named), supportProjects(rules)];
   const wanted = new Set(chosen.flatMap(({ projects }) => projects));

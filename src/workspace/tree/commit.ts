@@ -6,7 +6,7 @@ import { git, gitRecords, NO_HOOKS } from '../../host/git.js';
 import { holds } from '../../model/paths.js';
 import { copyLink, isEnvFile } from './links.js';
 import { linkTarget, type Mirror } from './paths.js';
-import { locationFlags, mirrorRepository } from './repository.js';
+import { locationFlags, type RepositoryState, readRepository, writeRepository } from './repository.js';
 import { isNodeModules } from './walk.js';
 
 /** Paths are from the top of the tree. */
@@ -18,9 +18,8 @@ export interface Checkout {
 }
 
 /** A partial clone downloads a file only when it reads it, which the copy cannot make it do. */
-async function downloadMissing({ original, copy }: Mirror, commit: string): Promise<void> {
-  const objects = fs.readFileSync(path.join(copy, '.git/objects/info/alternates'), 'utf8').trimEnd();
-  if (!namesIn(path.join(objects, 'pack')).some((name) => name.endsWith('.promisor'))) return;
+async function downloadMissing(original: string, { common }: RepositoryState, commit: string): Promise<void> {
+  if (!namesIn(path.join(common, 'objects/pack')).some((name) => name.endsWith('.promisor'))) return;
   // Counting the changed lines fetches them all in one request. 128 is for a commit that only the copy has.
   await git(original, ['diff-tree', '-r', '--shortstat', 'HEAD', commit, '--'], { answers: [128] });
 }
@@ -70,15 +69,15 @@ async function fillSubmodule(mirror: Mirror, folder: string, commit: string): Pr
     for (const name of namesIn(copy)) fs.rmSync(path.join(copy, name), { recursive: true });
     return { modules: [], unfilled: [folder] };
   }
-  const { modules, unfilled } = await checkOut({ original, copy }, commit);
+  const { modules, unfilled } = await checkOut({ original, copy }, await readRepository(original), commit);
   const fromTop = (file: string): string => path.join(folder, file);
   return { modules: modules.map(fromTop), unfilled: unfilled.map(fromTop) };
 }
 
 /** Writes only the files that differ from those of the commit before. */
-export async function checkOut(mirror: Mirror, commit: string): Promise<Checkout> {
-  await mirrorRepository(mirror, 'own');
-  await downloadMissing(mirror, commit);
+export async function checkOut(mirror: Mirror, repository: RepositoryState, commit: string): Promise<Checkout> {
+  writeRepository(mirror.copy, repository, 'own');
+  await downloadMissing(mirror.original, repository, commit);
   const whole = [...NO_HOOKS, '-c', 'core.sparseCheckout=false'];
   await git(mirror.copy, [
     ...whole,

@@ -7,7 +7,7 @@ import { holds } from '../../model/paths.js';
 import { checkOut } from './commit.js';
 import { linkNodeModules } from './node-modules.js';
 import { inCopy, type Mirror, realPath } from './paths.js';
-import { mirrorRepository } from './repository.js';
+import { type RepositoryState, readRepository, writeRepository } from './repository.js';
 import {
   difference,
   digestOf,
@@ -31,6 +31,8 @@ export class MirroredTree {
   settled: TreeSnapshot = new Map();
   /** The stamp in the original of each entry that was copied from there. Undefined while it holds a commit. */
   private copied?: Map<string, string>;
+  /** Read once for all commits, which do not depend on where the refs are. */
+  private repositoryState?: RepositoryState;
   private readonly written = new Set<string>();
 
   /** `repository` is the top of the one that holds the project. */
@@ -135,7 +137,7 @@ export class MirroredTree {
     });
     this.copied = stamps;
     await copyWorkTree(listing, mirror, (file) => intact.has(file), signal);
-    if (repository) await mirrorRepository({ original: repository, copy: inCopy(mirror, repository) });
+    if (repository) writeRepository(inCopy(mirror, repository), await readRepository(repository), 'copied');
     this.modules = [...stamps.keys()].filter(isNodeModules);
     const leftOut = `Left out of the copy, as ignored and large: ${listing.leftOut.join(', ')}.`;
     this.notes = listing.leftOut.length > 0 ? [leftOut] : [];
@@ -149,7 +151,8 @@ export class MirroredTree {
         `${mirror.original} is not a git repository that holds the project and its config.`,
       );
     this.copied = undefined;
-    const { modules, unfilled } = await checkOut(mirror, commit);
+    this.repositoryState ??= await readRepository(mirror.original);
+    const { modules, unfilled } = await checkOut(mirror, this.repositoryState, commit);
     this.modules = modules;
     this.notes = unfilled.map((folder) => `The submodule ${folder} was left empty: its commit is not on this machine.`);
   }

@@ -3,7 +3,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { namesIn } from '../../host/files.js';
 import { git, gitRecords, quotedForGit } from '../../host/git.js';
-import type { Mirror } from './paths.js';
 
 /** Other settings may name the user's work tree or hooks. */
 const KEPT_SETTINGS =
@@ -28,11 +27,17 @@ export function locationFlags(repository: string): string[] {
   return fs.existsSync(path.join(repository, '.git')) ? [] : ['--git-dir=.', '--work-tree=.'];
 }
 
-/** What outlasts a reset of the copy's repository. The index tells git which files it need not write again. */
-const LASTING = new Set(['objects', 'index']);
+/** What a copy takes from a repository. */
+export interface RepositoryState {
+  /** The folder of git's that belongs to the work tree, and the one that all work trees share. */
+  own: string;
+  common: string;
+  refs: string;
+  head: string;
+  settings: string[];
+}
 
-/** Makes or resets it. The objects are read from the original. Its settings and refs are copied, but not its stash. */
-export async function mirrorRepository({ original, copy }: Mirror, index: 'copied' | 'own' = 'copied'): Promise<void> {
+export async function readRepository(original: string): Promise<RepositoryState> {
   const here = locationFlags(original);
   const [folders, refs, branch, commit, settings] = await Promise.all([
     git(original, [...here, 'rev-parse', '--git-dir', '--git-common-dir']),
@@ -42,12 +47,21 @@ export async function mirrorRepository({ original, copy }: Mirror, index: 'copie
     gitRecords(original, [...here, 'config', '--local', '-z', '--get-regexp', KEPT_SETTINGS], { answers: [1] }),
   ]);
   const [own = '', common = ''] = folders.split('\n').map((folder) => path.resolve(original, folder));
+  return { own, common, refs, head: branch ? `ref: ${branch}` : commit, settings };
+}
+
+/** What outlasts a reset of the copy's repository. The index tells git which files it need not write again. */
+const LASTING = new Set(['objects', 'index']);
+
+/** Makes or resets it. The objects are read from the original. Its settings and refs are copied, but not its stash. */
+export function writeRepository(copy: string, state: RepositoryState, index: 'copied' | 'own'): void {
+  const { own, common, refs, head, settings } = state;
   const at = (name: string): string => path.join(copy, '.git', name);
   for (const name of namesIn(at(''))) if (!LASTING.has(name)) fs.rmSync(at(name), { recursive: true });
   for (const folder of ['objects/info', 'refs', 'info']) fs.mkdirSync(at(folder), { recursive: true });
   fs.writeFileSync(at('objects/info/alternates'), `${path.join(common, 'objects')}\n`);
   fs.writeFileSync(at('packed-refs'), refs && `${refs}\n`.replace(/^\w+ refs\/stash\n/m, ''));
-  fs.writeFileSync(at('HEAD'), `${branch ? `ref: ${branch}` : commit}\n`);
+  fs.writeFileSync(at('HEAD'), `${head}\n`);
   fs.writeFileSync(at('config'), settings.map(configEntry).join('') + OWN_SETTINGS);
   const take = (folder: string, names: string[]): void => {
     for (const name of names.filter((each) => fs.existsSync(path.join(folder, each))))

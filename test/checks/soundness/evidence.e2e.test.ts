@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { LeafproofError, verify } from '../../../src/index.js';
-import * as listing from '../../../src/reporter/listing.js';
+import * as listing from '../../../src/workspace/listing.js';
 import { config, IMPORT, Project } from '../../support/project.js';
 import { ROUNDS } from '../../support/seeds.js';
 import { applied, blob, damaged, effectOf, json, partChange, partsOf, sample } from './changes.js';
