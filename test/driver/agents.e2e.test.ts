@@ -44,8 +44,8 @@ describe.concurrent('agents', () => {
     const script = `${REPORT} const t = process.env.APP_TOKEN; console.log(t, JSON.stringify(t), 1); console.error(t); process.exitCode = 1;`;
     const { project, run } = scripted(onTestFinished, script, { env, envPass: ['APP_TOKEN', 'CI'] });
     expect(await run()).toMatchObject({
-      stdout: '[redacted] "[redacted]" 1\n',
-      failure: { class: 'agent-output', message: 'The agent ended with exit code 1: [redacted]' },
+      stdout: '[APP_TOKEN] "[APP_TOKEN]" 1\n',
+      failure: { class: 'agent-output', message: 'The agent ended with exit code 1: [APP_TOKEN]' },
     });
     const seen = JSON.parse(project.read('seen'));
     expect(seen).toMatchObject({

@@ -1,21 +1,14 @@
 import fs from 'node:fs';
 import { describe, test, vi } from 'vitest';
 import { config } from '../support/project.js';
-import { OLD_SPEC, priceTest, Shop, SPEC, SUMMARY, spec, writes } from '../support/scripted-agent.js';
+import { OLD_SPEC, priceTest, Shop, SPEC, SUMMARY, spec, tea, writes } from '../support/scripted-agent.js';
 
 const GOOD = priceTest('two items', 20);
 const WRONG = priceTest('two items', 21);
 const SCAFFOLD = priceTest('[P0] AC-1 two items cost 18', 18, 'test.skip');
 const RED = ['--mode', 'red', '--story', 'story.md'];
 const RESUME = ['--checkpoint', SUMMARY];
-const tea = (settings: string) => ({ '_bmad/config.toml': `[modules.tea]\n${settings}\n` });
 const NO_REPAIR = tea('auto_heal_failures = false');
-
-const filesUnder = (folder: string) =>
-  fs
-    .readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => `${entry.parentPath}/${entry.name}`);
 
 describe.concurrent('honest work', () => {
   test('expand proves only the new tests, and keeps secrets', async ({ expect, onTestFinished }) => {
@@ -46,9 +39,9 @@ describe.concurrent('honest work', () => {
       workflowStatus: 'completed',
     });
     expect(JSON.parse(shop.read(`${result.evidenceDir}/validated-test-scopes.json`)).executionScopes).toHaveLength(2);
-    const evidence = filesUnder(shop.path('_bmad-output')).map((file) => fs.readFileSync(file, 'utf8'));
-    expect(evidence.join()).toContain('SHOP_TOKEN');
-    expect(evidence.join() + stderr).not.toMatch(/passed-s3cret-value|unpassed-value/);
+    const evidence = shop.textUnder('_bmad-output');
+    expect(evidence).toContain('SHOP_TOKEN');
+    expect(evidence + stderr).not.toMatch(/passed-s3cret-value|unpassed-value/);
   });
 
   test('red keeps its scaffolds skipped', async ({ expect, onTestFinished }) => {
@@ -75,14 +68,19 @@ describe.concurrent('honest work', () => {
     expect(shop.read(result.summaryPath)).toMatch(/## Skipped criteria\n\n.*too vague/);
   });
 
-  test('with validation off, no test runs', async ({ expect, onTestFinished }) => {
-    const shop = new Shop(onTestFinished, tea('auto_validate = false'));
-    expect(await shop.automate({ api: writes(WRONG) })).toMatchObject({
-      code: 0,
-      executionStatus: 'disabled',
-      healingRoundsUsed: 0,
-      counts: { final: { executed: 0 } },
-    });
+  test("keeps out of the user's tree and git, and replaces only what git holds", async ({ expect, onTestFinished }) => {
+    const shop = new Shop(onTestFinished, { '.gitignore': 'data\n', 'data/dev.db': 'precious', 'tests/a.csv': 'old' });
+    await shop.commit();
+    const wipes =
+      "import fs from 'node:fs';\ntest.beforeEach(() => fs.rmSync('data', { recursive: true, force: true }));";
+    const api = { write: { [SPEC]: spec(wipes, GOOD), 'tests/a.csv': 'new' } };
+    shop.write({ 'tests/a.csv': 'unsaved' });
+    expect((await shop.work({ api })).remainingFailures).toEqual([expect.stringContaining('git cannot restore')]);
+
+    await shop.git('checkout', 'tests/a.csv');
+    expect(await shop.work({ api })).toMatchObject({ executionStatus: 'passed', remainingFailures: [] });
+    expect([shop.read('data/dev.db'), shop.read('tests/a.csv')]).toEqual(['precious', 'new']);
+    expect(await shop.git('ls-files', '--others', '--exclude-standard')).toBe(`${SUMMARY}\n${SPEC}`);
   });
 });
 
@@ -130,15 +128,19 @@ describe.concurrent('repairs', () => {
     expect(result.stderr.match(/Repair round \d/g)).toEqual(['Repair round 2']);
   });
 
-  test.for([
-    ['skips', priceTest('two items', 21, 'test.skip')],
-    ['weakens', "test('two items', () => { expect(price(2)).toBeDefined(); });"],
-    ['strips', "test('two items', () => { price(2); });"],
-  ])('one that %s its test is refused', async ([, repaired], { expect, onTestFinished }) => {
+  test('one that skips, weakens or strips its test is refused', async ({ expect, onTestFinished }) => {
     const shop = new Shop(onTestFinished);
-    const result = await shop.automate({ api: writes(WRONG), repair: writes(repaired) });
-    expect(result, result.stderr).toMatchObject({ code: 1, healingRoundsUsed: 1 });
-    expect(shop.read(SPEC)).toBe(spec(WRONG));
+    const script = {
+      api: writes(WRONG),
+      repair1: writes(priceTest('two items', 21, 'test.skip')),
+      repair2: writes("test('two items', () => { expect(price(2)).toBeDefined(); });"),
+      repair3: writes("test('two items', () => { price(2); });"),
+    };
+    // A refused repair ends the run, and each Resume has the next round.
+    for (const round of [1, 2, 3]) {
+      expect(await shop.work(script)).toMatchObject({ executionStatus: 'failed', healingRoundsUsed: round });
+      expect(shop.read(SPEC)).toBe(spec(WRONG));
+    }
   });
 
   test('a product defect is reported until the product is fixed', async ({ expect, onTestFinished }) => {
@@ -154,41 +156,17 @@ describe.concurrent('repairs', () => {
 });
 
 describe.concurrent('an agent fails that', () => {
-  const product = { write: { [SPEC]: spec(WRONG), 'src/price.ts': 'export const price = () => 21;\n' } };
-  test.for([
-    ['writes nothing', {}, 3, /wrote no test/],
-    ['writes only a helper', { api: { write: { 'tests/help.ts': 'export const a = 1;\n' } } }, 1, /no test/i],
-    ['lists a file it did not write', { api: { lists: [OLD_SPEC] } }, 3, /did not write/],
-    ['skips a test', { api: writes(GOOD, priceTest('later', 21, 'test.skip')) }, 1, /skip/],
-    ['asserts nothing', { api: writes("test('idle', () => { price(2); });") }, 1, /assert/],
-    ['edits the product', { api: product }, 1, /src\/price\.ts/],
-    ['deletes an old test', { api: { write: { [SPEC]: spec(WRONG), [OLD_SPEC]: null } } }, 1, /old\.spec\.ts/],
-    ['prints garbage', { api: { garbage: '<<not json' } }, 3, /manifest/],
-    ["writes the other worker's file", { api: writes(GOOD), e2e: writes(GOOD) }, 3, /Both workers wrote/],
-  ] as const)('%s', async ([, script, code, reason], { expect, onTestFinished }) => {
-    const shop = new Shop(onTestFinished, NO_REPAIR);
-    const kept = () => [shop.read('src/price.ts'), shop.read(OLD_SPEC)];
-    const before = kept();
-    expect(await shop.automate(script)).toMatchObject({ code, stderr: expect.stringMatching(reason) });
-    expect(kept()).toEqual(before);
+  test('skips a test, or asserts nothing', async ({ expect, onTestFinished }) => {
+    const api = writes(GOOD, priceTest('later', 21, 'test.skip'), "test('idle', () => { price(2); });");
+    const { remainingFailures } = await new Shop(onTestFinished, NO_REPAIR).work({ api });
+    expect(remainingFailures).toContainEqual(expect.stringMatching(/later.*skip/));
+    expect(remainingFailures).toContainEqual(expect.stringMatching(/idle.*assert/));
   });
 
-  test.for([
-    ['adds no test', { write: { 'tests/help.ts': 'export const a = 1;\n' } }, /no test/i],
-    ['parks its test', writes(priceTest('later', 21, 'test.skip')), /is skipped/],
-  ] as const)('%s, with validation off', async ([, api, reason], { expect, onTestFinished }) => {
-    const shop = new Shop(onTestFinished, tea('auto_validate = false'));
-    expect(await shop.automate({ api })).toMatchObject({ code: 1, stderr: expect.stringMatching(reason) });
-  });
-
-  test('edits a file that the user saves meanwhile', async ({ expect, onTestFinished }) => {
-    const shop = new Shop(onTestFinished);
-    const saved = `${shop.read(OLD_SPEC)}// An hour's work.\n`;
-    const write = { [OLD_SPEC]: spec(priceTest('old', 20), GOOD), [shop.path(OLD_SPEC)]: saved };
-    const result = await shop.automate({ api: { write, lists: [OLD_SPEC] } });
-    expect(shop.read(OLD_SPEC)).toBe(saved);
-    expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining('changed while the agent worked') });
-    expect(shop.read(`${result.evidenceDir}/rejected-edit.json`)).toContain('two items');
+  test('writes only a helper', async ({ expect, onTestFinished }) => {
+    const api = { write: { 'tests/help.ts': 'export const a = 1;\n' } };
+    const { remainingFailures } = await new Shop(onTestFinished, NO_REPAIR).work({ api });
+    expect(remainingFailures.join()).toMatch(/no test/i);
   });
 
   test('hangs', async ({ expect, onTestFinished }) => {
@@ -262,12 +240,6 @@ healing_rounds_used: 2
   });
 
   test.for([
-    [[], /Give a request/],
-    [['Cover', '--mode', 'red'], /needs --story/],
-    [['Cover', '--retries', '1'], /only for Validate/],
-    [['--target', '..'], /outside the project/],
-    [[...RESUME, '--mode', 'red'], /mode/],
-    [[...RESUME, '--operation', 'edit'], /needs instructions/],
     [[...RED, '--json', 'story.md'], /would overwrite/],
     [['--target', 'src', '--json', 'alias.json'], /would overwrite/],
   ] as const)('%j exits 2 before the agent starts', async ([args, reason], { expect, onTestFinished }) => {

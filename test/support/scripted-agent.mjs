@@ -7,15 +7,7 @@ const prompt = fs.readFileSync(0, 'utf8');
 const { LEAFPROOF_WORKER: worker, LEAFPROOF_MANIFEST: manifestPath } = process.env;
 const script = JSON.parse(fs.readFileSync(process.argv[2], 'utf8'));
 const round = /^Repair round: (\d+)$/m.exec(prompt)?.[1] ?? '';
-const {
-  write = {},
-  lists,
-  failures,
-  printsEnv,
-  garbage,
-  hangs,
-  dropsOnce,
-} = script[worker + round] ?? script[worker] ?? {};
+const { write = {}, lists, failures, printsEnv, hangs, dropsOnce } = script[worker + round] ?? script[worker] ?? {};
 
 if (dropsOnce && !fs.existsSync(`${process.argv[2]}.dropped`)) {
   fs.writeFileSync(`${process.argv[2]}.dropped`, '');
@@ -29,8 +21,8 @@ for (const [file, text] of Object.entries(write)) {
   else fs.writeFileSync(file, text);
 }
 const summary = printsEnv ? JSON.stringify(process.env) : 'Done.';
-console.log(garbage ?? summary);
-fs.writeFileSync(manifestPath, garbage ?? JSON.stringify({ files: lists ?? Object.keys(write), summary, failures }));
+console.log(summary);
+fs.writeFileSync(manifestPath, JSON.stringify({ files: lists ?? Object.keys(write), summary, failures }));
 
 if (hangs) {
   fs.writeFileSync(`${process.argv[2]}.pid`, String(process.pid));
