@@ -25,8 +25,7 @@ export interface AgentOutput {
 export interface Agent {
   name: string;
   /** Edits files in `cwd`, then writes the manifest. */
-  run(task: AgentTask): Promise<AgentOutput>;
-  redact(text: string): string;
+  run(task: AgentTask): Promise<AgentOutput | undefined>;
   /** Only recorded. */
   model?: string | null;
   /** Only recorded: `run` keeps its own time. */
@@ -42,6 +41,3 @@ export interface Agent {
 export interface CompleteAgent extends Required<Agent> {
   run(task: AgentTask): Promise<AgentOutput>;
 }
-
-export { createAgent } from './create-agent.js';
-export type { AgentOptions } from './options.js';

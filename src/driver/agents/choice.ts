@@ -36,7 +36,6 @@ export function agentFrom(options: AgentChoice): CompleteAgent {
     testEnv: { ...(agent.testEnv ?? pick(env, ALLOWED)), ...passed },
     secrets: () => ({ ...agent.secrets?.(), ...passed }),
     supports: async (mode) => agent.supports?.(mode) ?? mode !== 'agent-team',
-    redact: agent.redact,
     run: (task) => runCatching(agent, task),
   };
 }

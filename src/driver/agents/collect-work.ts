@@ -18,15 +18,20 @@ export interface ListingRules {
   earlier?: string[];
   /** New files that look like logs, images or data need not be listed, and are then left behind. */
   dropsIncidental?: boolean;
+  /** Refuses links and large files. Otherwise a link's bytes are its target, as in git. */
+  plainFilesOnly?: boolean;
 }
 
 const MAX_FILE_BYTES = 8 * 2 ** 20;
 
-function bytesAt(root: string, file: string): Buffer | null {
-  const stats = fs.lstatSync(path.join(root, file), { throwIfNoEntry: false });
+function bytesAt(root: string, file: string, plainOnly: boolean): Buffer | null {
+  const absolute = path.join(root, file);
+  const stats = fs.lstatSync(absolute, { throwIfNoEntry: false });
   if (!stats) return null;
-  if (!stats.isFile() || stats.size > MAX_FILE_BYTES) throw new Error(`${file} is not a plain file of at most 8 MiB`);
-  return fs.readFileSync(path.join(root, file));
+  if (!plainOnly && stats.isSymbolicLink()) return fs.readlinkSync(absolute, 'buffer');
+  if (!stats.isFile()) throw new Error(`${file} is not a plain file`);
+  if (plainOnly && stats.size > MAX_FILE_BYTES) throw new Error(`${file} is larger than 8 MiB`);
+  return fs.readFileSync(absolute);
 }
 
 /** Checks each worker's manifest against what changed on the disk. */
@@ -34,7 +39,7 @@ export function collectWork(
   { top, project: { root } }: Workspace,
   changes: WorkspaceChanges,
   workers: readonly string[],
-  { earlier = [], dropsIncidental }: ListingRules,
+  { earlier = [], dropsIncidental, plainFilesOnly = false }: ListingRules,
 ): AgentWork {
   const manifests = workers.map((worker) => takeManifest(root, top, worker));
   const touched = [...changes.edits.keys(), ...changes.links, ...changes.others];
@@ -49,7 +54,7 @@ export function collectWork(
   const edited = touched.filter(
     (file) => !manifestFiles.includes(file) && (listed.has(file) || !onlyIfListed.has(file)),
   );
-  const edits = new Map(edited.map((file) => [file, bytesAt(root, file)]));
+  const edits = new Map(edited.map((file) => [file, bytesAt(root, file, plainFilesOnly)]));
   return { manifests, edits, unlisted: edited.filter((file) => !listed.has(file)) };
 }
 

@@ -92,7 +92,6 @@ export function createAgent(options: AgentOptions): CompleteAgent {
     timeoutMs,
     testEnv,
     secrets,
-    redact: (text) => redactorFor({ secrets }, { root: process.cwd() }).redact(text),
     supports: async (mode) =>
       mode !== 'agent-team' || ((await adapter.offersTeam?.(ask, agentEnv, model, userArgs)) ?? false),
     run: (task) =>

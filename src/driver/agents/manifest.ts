@@ -28,8 +28,3 @@ export function takeManifest(root: string, top: string, worker: string): WorkerM
   });
   return { ...manifest, worker, files: [...new Set(files)].sort() };
 }
-
-export function readManifest(file: string, author: string): Manifest {
-  if (!fs.existsSync(file)) throw new Error(`${author} wrote no manifest`);
-  return readJson('manifest', file, manifestSchema, `${author}'s manifest`);
-}

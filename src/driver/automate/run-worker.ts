@@ -20,6 +20,7 @@ export function runWorker(session: Session, unit: WorkUnit, signal = session.pro
       team: worker === 'lead' ? WORKERS : undefined,
       earlier,
       dropsIncidental: true,
+      plainFilesOnly: true,
       readOriginal: (file) => readBytes(project.root, file),
     }).finally(() => evidence.note({}));
   });
