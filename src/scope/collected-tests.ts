@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { eachPaced } from '../host/pace.js';
 import type { Leaf, Unresolved } from '../model/inventory.js';
 import type { Constants } from '../model/lanes.js';
 import { memoize } from '../model/memo.js';
@@ -53,7 +54,7 @@ export async function readCollectedTests(
   const resolver = createResolver(tree, { tsconfig: rules.tsconfig && inConfigDir(rules.tsconfig) });
   const { specs, collectorsOf, projectsOf } = collect(tree, rules, configDir);
   const scripts = [rules.configFile ?? [], rules.globalScripts].flat().map(inConfigDir);
-  const { hashes: sources, imports } = readSourceGraph(tree, resolver, [...scripts, ...specs], memory?.scans);
+  const { hashes: sources, imports } = await readSourceGraph(tree, resolver, [...scripts, ...specs], memory?.scans);
   const reader = createSpecReader({ tree, resolver, playwrightVersion: rules.playwrightVersion, env }, stored, sources);
 
   const rulesHash = hashText(JSON.stringify(rules));
@@ -62,7 +63,7 @@ export async function readCollectedTests(
   // Narrowing to some tests does not excuse the setup and teardown that they run with.
   const support = supportOf(specs.filter(isInPaths).flatMap(collectorsOf), rules);
   const owed = specs.filter((spec) => isInPaths(spec) || collectorsOf(spec).some((id) => support.has(id)));
-  for (const [index, spec] of owed.entries()) {
+  await eachPaced(owed.entries(), async ([index, spec]) => {
     const file = relative(spec);
     const isNamed = isInPaths(spec);
     const place = ({
@@ -90,7 +91,7 @@ export async function readCollectedTests(
     for (const { at, ...cause } of reading.unresolved)
       unresolved.push({ file, ...place(at), projects: collectorsOf(spec).filter(isOwedIn), ...cause });
     onProgress?.(index + 1, owed.length);
-  }
+  });
   const hashes = Object.fromEntries([...sources].map(([file, hash]) => [relative(file), hash]));
   return { tree, resolver, rules, specs, sources, hashes, imports, isInPaths, reader, leaves, unresolved };
 }

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { eachPaced } from '../host/pace.js';
 import { isScript } from '../model/paths.js';
 import { type ScannedImport, scanImports } from './modules/import-scan.js';
 import type { ProjectResolver } from './modules/resolver-types.js';
@@ -40,14 +41,13 @@ export function localImports(tree: SourceTree, resolver: ProjectResolver, file: 
   return resolveLocally(resolver, importer, scanImports(text, resolver.isEsm(importer)));
 }
 
-/** The roots that exist, and their local imports, however indirect. It reuses `scans`, and adds to them. */
-export function readSourceGraph(
+/** The roots that exist and their local imports, however indirect, each with its hash and its own imports. */
+function* reachedFrom(
   tree: SourceTree,
   resolver: ProjectResolver,
   roots: string[],
   scans?: Map<string, FileScan>,
-): SourceGraph {
-  const graph: SourceGraph = { hashes: new Map(), imports: new Map() };
+): Generator<{ file: string; hash: string; imports: string[] }> {
   const files = new Set(roots);
   for (const file of files) {
     const text = tree.readText(file);
@@ -60,14 +60,27 @@ export function readSourceGraph(
       scans?.set(file, scan);
     }
     const imports = resolveLocally(resolver, importer, scan.imports);
-    graph.hashes.set(file, scan.hash);
-    graph.imports.set(file, imports);
     for (const imported of imports) files.add(imported);
+    yield { file, hash: scan.hash, imports };
   }
-  return graph;
 }
 
 /** Content hashes, by absolute path, of the roots that exist and of their local imports, however indirect. */
 export function hashSources(tree: SourceTree, resolver: ProjectResolver, roots: string[]): Map<string, string> {
-  return readSourceGraph(tree, resolver, roots).hashes;
+  return new Map(Array.from(reachedFrom(tree, resolver, roots), ({ file, hash }) => [file, hash]));
+}
+
+/** As `hashSources`, for a whole suite: other work, such as a checkout, goes on meanwhile. It reuses and adds to `scans`. */
+export async function readSourceGraph(
+  tree: SourceTree,
+  resolver: ProjectResolver,
+  roots: string[],
+  scans?: Map<string, FileScan>,
+): Promise<SourceGraph> {
+  const graph: SourceGraph = { hashes: new Map(), imports: new Map() };
+  await eachPaced(reachedFrom(tree, resolver, roots, scans), ({ file, hash, imports }) => {
+    graph.hashes.set(file, hash);
+    graph.imports.set(file, imports);
+  });
+  return graph;
 }

@@ -30,9 +30,14 @@ export async function gate(options: GateOptions): Promise<Verdict> {
   const start = await mergeBase(top, options.base, tip);
   const behaviours = await behavioursIn(top, await resolveCommit(top, options.base), tip);
   return withCommits(project, start, async (commits) => {
-    const [base, head] = [await commits.at(start), await commits.at(tip)];
-    if (behaviours.length === 0) return verdictOf(await againstBase(commits, base, head), GATE_POLICY);
-    const facts = await redThenGreen(commits, { base, head, behaviours, allowOpen: options.allowOpen === true });
+    if (behaviours.length === 0)
+      return verdictOf(await againstBase(commits, await commits.at(start), await commits.at(tip)), GATE_POLICY);
+    const facts = await redThenGreen(commits, {
+      base: start,
+      head: tip,
+      behaviours,
+      allowOpen: options.allowOpen === true,
+    });
     const isAllOpen = behaviours.every(({ closings }) => closings.size === 0);
     return verdictOf(facts, { ...GATE_POLICY, ...(isAllOpen && { mode: 'red' }) });
   });

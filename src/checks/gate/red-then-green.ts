@@ -12,8 +12,8 @@ import { alterationsAt, greenPhase, lossesBetween, type RedCommit, readRed, redP
 import { newTests, notesOnLosses } from './test-rules.js';
 
 export interface MarkedRange {
-  base: SuiteAtCommit;
-  head: SuiteAtCommit;
+  base: string;
+  head: string;
   behaviours: BehaviourCommits[];
   allowOpen: boolean;
 }
@@ -24,7 +24,7 @@ interface GateStep {
   about: BehaviourCommits[];
 }
 
-function unpairedCommits({ name, open, unfounded }: BehaviourCommits, { head, allowOpen }: MarkedRange): Facts {
+function unpairedCommits({ name, open, unfounded }: BehaviourCommits, head: SuiteAtCommit, allowOpen: boolean): Facts {
   const about = { ...atConfig(head.inventory), detail: name };
   return {
     problems: [
@@ -53,7 +53,7 @@ function noteOn({ name, check, red, green, proven }: GatedBehaviour): string {
 }
 
 async function notesOnOtherCommits(commits: Commits, { base, head }: MarkedRange, facts: Facts): Promise<string[]> {
-  const whole = await commits.changeBetween(base, head);
+  const whole = await commits.changeBetween(await commits.at(base), await commits.at(head));
   const checked = new Set(facts.tests?.map(titleKey));
   const unchecked = newTests(whole).filter((leaf) => !checked.has(titleKey(leaf))).length;
   return [
@@ -63,16 +63,17 @@ async function notesOnOtherCommits(commits: Commits, { base, head }: MarkedRange
 }
 
 export async function redThenGreen(commits: Commits, range: MarkedRange): Promise<Facts> {
-  const { base, head, behaviours } = range;
+  const { base, behaviours, allowOpen } = range;
   const redCommits = new Map<string, RedCommit>();
   for (const red of behaviours.flatMap(({ reds }) => reds)) redCommits.set(red, await readRed(commits, red));
   const redsNamed = (ids: string[]): RedCommit[] => ids.flatMap((id) => redCommits.get(id) ?? []);
   const everyRed = [...redCommits.values()].map(({ suite }) => suite);
+  const head = await commits.at(range.head);
   const steps: GateStep[] = [];
 
   for (const behaviour of behaviours) {
     const add = (facts: Facts): number => steps.push({ facts, about: [behaviour] });
-    add(unpairedCommits(behaviour, range));
+    add(unpairedCommits(behaviour, head, allowOpen));
     for (const red of redsNamed(behaviour.reds)) add(await redPhase(commits, red));
     for (const green of behaviour.greens)
       add(await lossesBetween(commits, await commits.parentOf(green), await commits.at(green)));
@@ -90,8 +91,5 @@ export async function redThenGreen(commits: Commits, range: MarkedRange): Promis
   );
   const summaries = behaviours.map((behaviour) => summaryOf(behaviour, steps, redsNamed(behaviour.reds)));
   const notes = [...summaries.map(noteOn), ...(await notesOnOtherCommits(commits, range, facts))];
-  return addFacts(
-    { gate: { check: 'commits', base: base.commit, head: head.commit, behaviours: summaries }, notes },
-    facts,
-  );
+  return addFacts({ gate: { check: 'commits', base, head: head.commit, behaviours: summaries }, notes }, facts);
 }

@@ -16,7 +16,8 @@ export interface RedCommit {
 }
 
 export async function readRed(commits: Commits, ref: string): Promise<RedCommit> {
-  const [parent, suite] = [await commits.parentOf(ref), await commits.at(ref)];
+  // Its config is loaded first, which leaves the workspace at the commit that is to run.
+  const [suite, parent] = [await commits.at(ref), await commits.parentOf(ref)];
   return { parent, suite, leaves: newTests(await commits.changeBetween(parent, suite)) };
 }
 
@@ -28,7 +29,7 @@ export async function runAt(
 ): Promise<Facts> {
   if (leaves.length === 0) return {};
   project.onProgress?.(`Running the new tests at ${short(commit)}`);
-  await workspace.show({ commit });
+  if (workspace.version.commit !== commit) await workspace.show({ commit });
   return atCommit(commit, await runWanted(workspace, inventory, leaves, expected));
 }
 
