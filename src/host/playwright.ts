@@ -39,5 +39,3 @@ export function requireSupported(version: string): void {
 export interface ListingOptions extends Pick<ProcessOptions, 'cwd' | 'env' | 'signal'> {
   config: ConfigLocation;
 }
-
-export { mergeReports } from '../workspace/launch.js';

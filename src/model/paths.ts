@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 export function toPosix(file: string): string {
-  return file.split(path.sep).join('/');
+  return path.sep === '/' ? file : file.replaceAll(path.sep, '/');
 }
 
 /** The form of every stored or printed path: relative, with `/`, and `.` for the base itself. */

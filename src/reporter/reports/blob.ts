@@ -3,7 +3,6 @@ import path from 'node:path';
 import { crc32 } from 'node:zlib';
 import { unzipSync, zipSync } from 'fflate';
 import { z } from 'zod';
-import { type ListingOptions, mergeReports } from '../../host/playwright.js';
 import type { ProcessResult } from '../../host/process/run.js';
 import { withTemporaryFolder } from '../../host/temporary.js';
 import { type Run, selectionSchema } from '../../model/evidence.js';
@@ -116,15 +115,4 @@ export function replayBlob(blob: BlobReport, id: string, checkout: LocalCheckout
     const results: MergedResults = JSON.parse(fs.readFileSync(handoff, 'utf8'));
     return importedRun({ id, importedFrom: 'playwright-blob', limits, selection, ...results }, blob.origin, checkout);
   });
-}
-
-export function runOfBlob(
-  blob: BlobReport,
-  id: string,
-  checkout: LocalCheckout,
-  playwright: ListingOptions,
-): Promise<Run> {
-  return replayBlob(blob, id, checkout, (folder, env) =>
-    mergeReports(folder, { ...playwright, env: { ...(playwright.env ?? process.env), ...env }, reporter: 'reporter' }),
-  );
 }
