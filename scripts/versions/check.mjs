@@ -36,7 +36,8 @@ function runTests(playwright, node, files, folder) {
   const [report, log] = ['report.json', 'versions.log'].map((name) => path.join(folder, name));
   fs.writeFileSync(log, '');
   const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${report}`];
-  const { status } = spawnSync(node.program, ['node_modules/vitest/vitest.mjs', 'run', ...reporters, ...files], {
+  const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--project=unit', '--project=e2e'];
+  const { status } = spawnSync(node.program, [...vitest, ...reporters, ...files], {
     cwd: checkout,
     stdio: 'inherit',
     env: {
