@@ -159,8 +159,8 @@ describe.concurrent('an agent fails that', () => {
   test('skips a test, or asserts nothing', async ({ expect, onTestFinished }) => {
     const api = writes(GOOD, priceTest('later', 21, 'test.skip'), "test('idle', () => { price(2); });");
     const { remainingFailures } = await new Shop(onTestFinished, NO_REPAIR).work({ api });
-    expect(remainingFailures).toContainEqual(expect.stringMatching(/later.*skip/));
-    expect(remainingFailures).toContainEqual(expect.stringMatching(/idle.*assert/));
+    expect(remainingFailures).toContainEqual(expect.stringMatching(/is skipped: "later"/));
+    expect(remainingFailures).toContainEqual(expect.stringMatching(/without an assertion: "idle"/));
   });
 
   test('writes only a helper', async ({ expect, onTestFinished }) => {
