@@ -71,7 +71,7 @@ export async function proofSteps(
     ({ kind }) => KINDS[kind].severity === 'error' && !(executes && kind === 'new-without-assertion'),
   );
   const problems = [...losses, ...formProblems(change, options)];
-  if (!executes) {
+  if (!executes || owed.length === 0) {
     if (owed.length === 0) problems.push({ kind: 'no-tests', ...atConfig(change.after.inventory) });
     return [{ facts: { static: true, problems }, policy: {} }];
   }
