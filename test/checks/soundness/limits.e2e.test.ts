@@ -14,9 +14,9 @@ function runWith(change) {
   return JSON.stringify(data);
 }
 
-/** A blob of about 2 MiB of text, whose directory gives it `size`. */
+/** A blob whose directory gives it `size`. It holds 3 MiB, since fflate refuses a size that its bytes cannot reach. */
 function blobClaiming(size: number) {
-  const zip = Buffer.from(zipSync({ 'report.jsonl': Buffer.from(lines(300_000, String)) }, { level: 1 }));
+  const zip = Buffer.from(zipSync({ 'report.jsonl': Buffer.from(lines(500_000, String)) }, { level: 1 }));
   zip.writeUInt32LE(size, zip.lastIndexOf('PK\x01\x02') + 24);
   return zip;
 }
