@@ -1,7 +1,6 @@
 // Makes commits and moves refs with plumbing, so that no work tree or index of the user's is touched.
 import path from 'node:path';
 import { git, gitRecords, NO_HOOKS } from './git.js';
-import { withTemporaryFolder } from './temporary.js';
 
 export interface CommitEntry {
   id: string;
@@ -41,19 +40,39 @@ export async function commitsIn(top: string, range: string): Promise<CommitEntry
 }
 
 /**
- * The tree of `parent` with `files` as they now are in `folder`, a copy of the repository's work tree.
+ * The tree of `parent` with `files` as they now are in `top`, a copy of the work tree. Its index goes in `scratch`.
  * @throws LeafproofError for a file that git ignores, or that is in a submodule.
  */
-export function treeWithFiles(gitDir: string, parent: string, folder: string, files: string[]): Promise<string> {
-  return withTemporaryFolder(async (scratch) => {
-    const env = { GIT_DIR: gitDir, GIT_WORK_TREE: folder, GIT_INDEX_FILE: path.join(scratch, 'index') };
-    const run = (args: string[], input?: string): Promise<string> =>
-      git(folder, [...PLAIN_INDEX, ...args], { env, input });
-    await run(['read-tree', parent]);
-    // Given no path, git would add everything.
-    if (files.length > 0) await run(['add', '--pathspec-from-file=-', '--pathspec-file-nul'], files.join('\0'));
-    return run(['write-tree']);
-  });
+export async function treeWithFiles(
+  gitDir: string,
+  parent: string,
+  { top, scratch }: { top: string; scratch: string },
+  files: string[],
+): Promise<string> {
+  const env = { GIT_DIR: gitDir, GIT_WORK_TREE: top, GIT_INDEX_FILE: path.join(scratch, 'index') };
+  const run = (args: string[], input?: string): Promise<string> => git(top, [...PLAIN_INDEX, ...args], { env, input });
+  await run(['read-tree', parent]);
+  // Given no path, git would add everything.
+  if (files.length > 0) await run(['add', '--pathspec-from-file=-', '--pathspec-file-nul'], files.join('\0'));
+  return run(['write-tree']);
+}
+
+/** The commit and whole message of each ref below `prefix`, by the ref's name. */
+export async function commitsAtRefs(
+  top: string,
+  prefix: string,
+): Promise<Map<string, { commit: string; message: string }>> {
+  const records = await gitRecords(top, [
+    'for-each-ref',
+    '--format=%00%(refname)%0a%(objectname)%0a%(contents)',
+    prefix,
+  ]);
+  return new Map(
+    records.map((record) => {
+      const [ref = '', commit = '', ...lines] = record.trimEnd().split('\n');
+      return [ref, { commit, message: `${lines.join('\n')}\n` }];
+    }),
+  );
 }
 
 export function commitTree(top: string, tree: string, parents: string[], message: string): Promise<string> {

@@ -1,7 +1,8 @@
 import { runUnits } from '../scheduler.js';
 import { ACTOR, type SubIssue } from '../trackers/work-item.js';
 import { type DispatchContext, type DispatchFailure, historyOf, tipOf } from './context.js';
-import { close, land, landedCommit, type Prepared, prepare } from './sub-issue.js';
+import { close, land, landedCommit, pendingWork } from './landing.js';
+import { type Prepared, prepare } from './sub-issue.js';
 
 /** An agent that discovers a behaviour in every answer would otherwise never let the graph drain. */
 const MAX_DISCOVERED_SUB_ISSUES = 100;
@@ -18,11 +19,13 @@ function whyWaiting({ id, status, claimedBy, needs }: SubIssue): DispatchFailure
 async function recover(context: DispatchContext): Promise<void> {
   const { tracker } = context;
   for (const { id, status, claimedBy } of (await tracker.load()).subIssues) {
-    if (status === 'in_progress' && claimedBy === ACTOR)
-      await ((await landedCommit(context, id)) ? close(context, id) : tracker.release(id));
-    // It was killed between noting a reopening and making it.
-    else if (status === 'closed' && context.journal.reasonsFor(id).length > 0 && !(await landedCommit(context, id)))
+    if (status === 'in_progress' && claimedBy === ACTOR) {
+      const landed = await landedCommit(context, id);
+      await (landed ? close(context, id, landed.body) : tracker.release(id));
+    } else if (status === 'closed' && context.journal.reasonsFor(id).length > 0 && !(await landedCommit(context, id))) {
+      // It was killed between noting a reopening and making it.
       await tracker.reopen(id);
+    }
   }
 }
 
@@ -33,19 +36,27 @@ async function runLayer(
 ): Promise<DispatchFailure[]> {
   const { tracker, project, log } = context;
   const parent = await tipOf(context);
-  const prepared = await runUnits(claimed, (issue) => prepare(context, issue, parent), {
+  const verifiedEarlier = await pendingWork(context);
+  const prepared = await runUnits(claimed, async (issue) => verifiedEarlier(issue) ?? prepare(context, issue, parent), {
     concurrency,
     signal: project.signal,
   });
   const failures: DispatchFailure[] = [];
   // A RED was proven on the layer's parent, so it lands before anything that could make it pass.
   const rank = ({ issue }: Prepared): number => Number(issue.kind !== 'red');
+  let tip = await tipOf(context);
   for (const each of prepared.toSorted((a, b) => rank(a) - rank(b))) {
     const { id } = each.issue;
-    const failure = 'failure' in each ? each.failure : await land(context, each);
-    await (failure ? tracker.release(id) : close(context, id));
-    log(`  ${id}: ${failure ? `failed (${failure.cause})` : 'closed'}`);
-    if (failure) failures.push(failure);
+    const outcome = 'failure' in each ? each.failure : await land(context, each, tip);
+    if (typeof outcome !== 'string') {
+      failures.push(outcome);
+      await tracker.release(id);
+      log(`  ${id}: failed (${outcome.cause})`);
+    } else if ('message' in each) {
+      tip = outcome;
+      await close(context, id, each.message);
+      log(`  ${id}: closed`);
+    }
   }
   const unclosed = (await tracker.load()).subIssues.filter(
     ({ id, status }) =>
