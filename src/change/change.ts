@@ -1,6 +1,6 @@
+import { memoize } from '../model/collections.js';
 import type { Leaf } from '../model/inventory.js';
 import { titleKey } from '../model/leaf.js';
-import { memoize } from '../model/memo.js';
 import type { Problem } from '../model/problem.js';
 import type { Role } from '../project/roles.js';
 import type { BodyFacts } from '../scope/bodies/facts.js';

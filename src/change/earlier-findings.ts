@@ -1,6 +1,6 @@
 // What the source of the older version shows about findings that a new baseline entry would accept.
 import type { BaselineEntry } from '../model/baseline.js';
-import { byFile, groupBy } from '../model/grouping.js';
+import { byFile, groupBy } from '../model/collections.js';
 import { textIn } from '../scope/inventory.js';
 import type { Change, TestName } from './change.js';
 import { mayBeSkipped } from './tests/skips.js';

@@ -1,7 +1,6 @@
 // The files of a change: which differ, what role each has, and which specs they can affect.
 import path from 'node:path';
-import { groupBy } from '../model/grouping.js';
-import { memoize } from '../model/memo.js';
+import { groupBy, memoize } from '../model/collections.js';
 import { isScript, relativePath } from '../model/paths.js';
 import { isSpec, type ProjectFiles, type Role, type RoleContext, roleOf } from '../project/roles.js';
 import { type Side, textIn } from '../scope/inventory.js';

@@ -4,8 +4,7 @@ import path from 'node:path';
 import type { BaselineEntry } from '../model/baseline.js';
 import { BASELINE_FILE, SETTINGS_FILE } from '../model/own-files.js';
 import type { Settings } from '../model/settings.js';
-import { parseBaseline } from '../project/baseline.js';
-import { parseSettings } from '../project/settings.js';
+import { parseBaseline, parseSettings } from '../project/own-files.js';
 import type { SourceTree } from '../scope/source-tree.js';
 
 async function parsedOr<T>(none: T, text: string | undefined, parse: (bytes: Uint8Array) => Promise<T>): Promise<T> {

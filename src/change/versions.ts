@@ -1,9 +1,8 @@
 // Reads as little of each version of a suite as a comparison needs.
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { byFile, groupBy } from '../model/grouping.js';
+import { byFile, groupBy, memoize } from '../model/collections.js';
 import type { Inventory, Leaf } from '../model/inventory.js';
-import { memoize } from '../model/memo.js';
 import { createBodyReader } from '../scope/bodies/index.js';
 import { outlineOf } from '../scope/bodies/outline.js';
 import { type Side, textIn } from '../scope/inventory.js';

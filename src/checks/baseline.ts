@@ -1,8 +1,8 @@
 import type { BaselineEntry } from '../model/baseline.js';
-import { groupBy } from '../model/grouping.js';
+import { groupBy } from '../model/collections.js';
 import type { Inventory } from '../model/inventory.js';
 import { BASELINE_FILE } from '../model/own-files.js';
-import { writeBaseline } from '../project/baseline.js';
+import { writeBaseline } from '../project/own-files.js';
 import type { Project } from '../project/project.js';
 import type { Facts } from '../reconcile/facts.js';
 import type { Policy } from '../reconcile/policy.js';

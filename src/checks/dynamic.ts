@@ -1,9 +1,9 @@
 import type { ListedLeaf, Run } from '../model/evidence.js';
+import { projectsNamedBy, sawEveryTest } from '../model/filters.js';
 import type { Inventory, Leaf, Unresolved } from '../model/inventory.js';
 import { identityOf, leafKey } from '../model/leaf.js';
 import { rebaser } from '../model/rebase.js';
 import type { Rules } from '../model/rules.js';
-import { projectsNamedBy, sawEveryTest } from '../model/selection.js';
 import { type Project, playwrightIn } from '../project/project.js';
 import { listLeaves } from '../workspace/listing.js';
 

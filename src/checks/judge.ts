@@ -1,14 +1,19 @@
 import type { Evidence } from '../model/evidence.js';
 import type { Inventory } from '../model/inventory.js';
+import { leafKey } from '../model/leaf.js';
+import type { Problem } from '../model/problem.js';
 import type { Verdict } from '../model/verdict.js';
 import { narrowingOf, withoutLanes } from '../project/lanes.js';
-import type { Project, ProjectOptions } from '../project/project.js';
-import { addFacts, type Facts } from '../reconcile/facts.js';
+import { openProject, type Project, type ProjectOptions } from '../project/project.js';
+import { addFacts, type Facts, mapProblems } from '../reconcile/facts.js';
 import type { Policy } from '../reconcile/policy.js';
 import { factsOf, factsOfSuite } from '../reconcile/reconcile.js';
+import { factsOfScope } from '../reconcile/scope-facts.js';
 import { verdictOf } from '../reconcile/verdict.js';
+import type { TestResults } from '../workspace/run-tests.js';
 import { withConfirmedAssertions } from './confirmed-assertions.js';
-import { readLanes } from './lanes/read-lanes.js';
+import { readLanes } from './read-lanes.js';
+import type { ScopeOptions } from './scope.js';
 
 export interface JudgeOptions extends ProjectOptions, Pick<Policy, 'only' | 'projects'> {
   /** The only lane that is owed. */
@@ -49,4 +54,38 @@ export async function gatherLaneFacts(
 export async function judge(project: Project, evidence: Evidence[], options: JudgeOptions): Promise<Verdict> {
   const facts = await gatherLaneFacts(options.lane === undefined ? withoutLanes(project) : project, evidence, options);
   return verdictOf(facts, policyOf(project, options));
+}
+
+function testKey({ titlePath, ...place }: Problem): string | undefined {
+  return titlePath && leafKey({ ...place, titlePath });
+}
+
+/** The facts of a `runTests`. Where it knows why a test did not run, that is the test's cause. */
+export async function factsOfResults(
+  project: Project,
+  inventory: Inventory,
+  { evidence, problems, notes }: TestResults,
+  options: JudgeOptions & ModeOptions,
+): Promise<Facts> {
+  const byTest = new Map(problems.filter(testKey).map((problem) => [testKey(problem), problem]));
+  const ofRun = problems.filter((problem) => !testKey(problem));
+  const facts = mapProblems(await gatherFacts(project, inventory, evidence, options), (problem) => {
+    const { cause, remedy } = byTest.get(testKey(problem)) ?? {};
+    if (cause) return { ...problem, cause, remedy };
+    // The failed build already says why no run was recorded.
+    return ofRun.length > 0 && problem.kind === 'no-evidence' ? undefined : problem;
+  });
+  return addFacts({ problems: ofRun, notes }, facts);
+}
+
+/**
+ * Fails for a test in no lane or no project, and for a spec that is not collected or does not parse. It runs no test.
+ * @throws LeafproofError for bad options or settings, or a config that does not load.
+ */
+export async function checkScope(options: ScopeOptions = {}): Promise<Verdict> {
+  const { lane } = options;
+  const project = await openProject(options);
+  const suite = await readLanes(project, [], lane);
+  const facts = factsOfScope(suite, { lane, literalOnly: project.literalOnly });
+  return verdictOf(addFacts(facts, { notes: suite.notes }), policyOf(project, {}));
 }

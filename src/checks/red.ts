@@ -9,9 +9,8 @@ import { SourceWatch } from '../reporter/source-watch.js';
 import { loadRules } from '../workspace/listing.js';
 import { runTests } from '../workspace/run-tests.js';
 import { withWorkspace } from '../workspace/workspace.js';
-import { type JudgeOptions, policyOf } from './judge.js';
+import { factsOfResults, type JudgeOptions, policyOf } from './judge.js';
 import { inventoryOf } from './scope.js';
-import { factsOfResults } from './test-facts.js';
 
 export interface RedOptions extends JudgeOptions {
   /** Judge tests that carry no skip too. */

@@ -4,7 +4,7 @@ import { compareLanes } from '../change/lanes.js';
 import { changeSince, type MergeBase, openMergeBase } from '../change/merge-base.js';
 import { configPath } from '../host/playwright.js';
 import type { BaselineEntry } from '../model/baseline.js';
-import { distinct, groupBy } from '../model/grouping.js';
+import { distinct, groupBy } from '../model/collections.js';
 import { titleKey } from '../model/leaf.js';
 import { withinAny } from '../model/paths.js';
 import type { Problem } from '../model/problem.js';

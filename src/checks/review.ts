@@ -1,6 +1,6 @@
 import { LeafproofError } from '../model/errors.js';
 import type { Verdict } from '../model/verdict.js';
-import type { Project } from '../project/project.js';
+import { openProject, type Project, type ProjectOptions } from '../project/project.js';
 import { addFacts, type Facts } from '../reconcile/facts.js';
 import { staleBaselineProblems } from '../reconcile/rules/baseline.js';
 import { verdictOf } from '../reconcile/verdict.js';
@@ -44,4 +44,17 @@ export async function reviewed(
   }
   const stale = staleBaselineProblems(baselineOf(project), facts, policy);
   return verdictOf(addFacts(facts, { problems: stale }, change), policy);
+}
+
+export interface DiffOptions extends ProjectOptions, Pick<ReviewOptions, 'approved'> {
+  /** A git ref. The working tree is compared with its merge base with HEAD. */
+  since: string;
+}
+
+/**
+ * Finds tests that a change removed, parked or weakened. It runs no test, so its `pass` proves no execution.
+ * @throws LeafproofError for bad options or settings, an unknown ref, a shallow clone, or a config that does not load.
+ */
+export async function diff(options: DiffOptions): Promise<Verdict> {
+  return reviewed(await openProject(options), options, async () => ({ static: true }));
 }

@@ -1,10 +1,100 @@
+import path from 'node:path';
 import { LeafproofError } from '../model/errors.js';
+import type { Evidence } from '../model/evidence.js';
+import { pathFilters } from '../model/filters.js';
+import { lanePathMatcher, laneProjects } from '../model/lane-selection.js';
+import { grepFilters, type Narrowing } from '../model/lanes.js';
+import { enclosingPaths, relativePath, toPosix, withinAny } from '../model/paths.js';
+import type { Rules } from '../model/rules.js';
 import type { Verdict } from '../model/verdict.js';
-import { openProject } from '../project/project.js';
+import { narrowingOf, type OpenLane, openLanes, requireProjects } from '../project/lanes.js';
+import { openProject, type Project, playwrightIn } from '../project/project.js';
 import { parsePlaywrightArgs } from '../reporter/playwright-args.js';
+import { collect } from '../scope/collection/collect.js';
+import { diskTree } from '../scope/source-tree.js';
+import { loadRules } from '../workspace/listing.js';
+import { record } from '../workspace/record.js';
 import { gatherLaneFacts, type JudgeOptions } from './judge.js';
-import { recordLanes } from './lanes/run-lanes.js';
 import { type ReviewOptions, reviewed } from './review.js';
+
+/** Playwright knows neither globs nor exceptions, so they become its files. A whole folder stays one short filter. */
+function fileFilters({ lane, project: { root, config, paths } }: OpenLane, rules: Rules): string[] {
+  const inLane = lanePathMatcher(lane);
+  const specs = collect(diskTree, rules, config.dir).specs.map((spec) => relativePath(root, spec));
+  const isInPaths = withinAny(paths);
+  const isWanted = (file: string): boolean => inLane(file) && isInPaths(file);
+  const mixed = new Set(specs.filter((file) => !isWanted(file)).flatMap(enclosingPaths));
+  const folders = new Set([...(lane.paths ?? []), ...paths].filter((folder) => !mixed.has(folder)));
+  const named = specs.filter(isWanted).map((file) => enclosingPaths(file).find((each) => folders.has(each)) ?? file);
+  return pathFilters([...new Set(named)].map((name) => toPosix(path.resolve(root, name)).replace(/^\//, '')));
+}
+
+/** The environment and the filters that make Playwright run one lane. */
+interface LaneStart {
+  project: Project;
+  files: string[];
+  projects: string[];
+  flags: string[];
+}
+
+/** A suite without lanes starts at once, without loading its config first. */
+function wholeSuiteStart({ project }: OpenLane, projects: string[]): LaneStart {
+  const hasPathOutside = project.paths.some((each) => /^\.\.?($|\/)/.test(each));
+  return { project, files: hasPathOutside ? [] : pathFilters(project.paths), projects, flags: [] };
+}
+
+/** `undefined` if the lane has nothing to run in the named paths and projects. */
+function namedLaneStart(open: OpenLane, rules: Rules, named: string[], hasOwnFiles: boolean): LaneStart | undefined {
+  const { name, lane, project } = open;
+  requireProjects(open, rules);
+  const ids = laneProjects({ rules }, lane, named);
+  const hasPaths = Boolean(lane.paths?.length || project.paths.length);
+  const files = hasPaths ? fileFilters(open, rules) : [];
+  if (ids.length === 0 || (hasPaths && files.length === 0)) return undefined;
+  const namesOfIds = rules.projects.filter(({ id }) => ids.includes(id)).map((each) => each.name);
+  const isWholeLane = !hasOwnFiles && project.paths.length === 0;
+  const env = { ...project.env, LEAFPROOF_LANE: name, LEAFPROOF_LANE_FILES: isWholeLane ? '1' : '' };
+  return {
+    project: { ...project, env },
+    files,
+    projects: named.length > 0 ? namesOfIds : (lane.projects ?? []),
+    flags: [...grepFilters(lane), '--pass-with-no-tests'],
+  };
+}
+
+/** Playwright joins filters of one sort with "or", so one of the user's takes the place of ours. */
+function argumentsOf({ files, projects, flags }: LaneStart, args: string[]): string[] {
+  const given = parsePlaywrightArgs(args);
+  const options = [...projects.map((name) => `--project=${name}`), ...flags];
+  const isGiven = (option: string): boolean => given.options.has(option.replace(/=.*/s, ''));
+  return [...(given.files.length > 0 ? [] : files), ...options.filter((option) => !isGiven(option)), ...args];
+}
+
+/** Runs the lane that `options` names, or else each lane in turn. */
+async function recordLanes(
+  project: Project,
+  options: Narrowing,
+  args: string[],
+  output?: NodeJS.WritableStream,
+): Promise<Evidence[]> {
+  const { lane: only, projects = [] } = narrowingOf(project, options);
+  const hasOwnFiles = parsePlaywrightArgs(args).files.length > 0;
+  const rulesBySetup = new Map<string, Rules>();
+  const startOf = async (open: OpenLane): Promise<LaneStart | undefined> => {
+    if (!open.name) return wholeSuiteStart(open, projects);
+    const rules = rulesBySetup.get(open.setup) ?? (await loadRules(playwrightIn(open.project)));
+    rulesBySetup.set(open.setup, rules);
+    return namedLaneStart(open, rules, projects, hasOwnFiles);
+  };
+
+  // Every lane is checked before the first one runs.
+  const starts: (LaneStart | undefined)[] = [];
+  for (const open of openLanes(project)) if (only === undefined || open.name === only) starts.push(await startOf(open));
+  const evidence: Evidence[] = [];
+  for (const start of starts)
+    if (start) evidence.push(...(await record(start.project, argumentsOf(start, args), output)));
+  return evidence;
+}
 
 export interface RunOptions extends JudgeOptions, Omit<ReviewOptions, 'updateBaseline'> {
   /** More arguments for `playwright test`. Its filters never narrow what is owed. */

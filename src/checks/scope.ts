@@ -9,7 +9,7 @@ import { rebaser } from '../model/rebase.js';
 import type { Rules } from '../model/rules.js';
 import { openLane, requireProjects } from '../project/lanes.js';
 import { openProject, type Project, type ProjectOptions, playwrightIn } from '../project/project.js';
-import { withHashesOf } from '../reporter/recorded-sources.js';
+import { withHashesOf } from '../reporter/replacement.js';
 import { diskTree } from '../scope/source-tree.js';
 import { hashText } from '../scope/sources.js';
 import { loadRules } from '../workspace/listing.js';

@@ -1,4 +1,4 @@
-import { type DiffOptions, diff } from '../checks/diff.js';
+import { type DiffOptions, diff } from '../checks/review.js';
 import { type Invocation, type OutputFlags, optionsOf } from './invocation.js';
 import { printVerdict } from './print.js';
 

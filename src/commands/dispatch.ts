@@ -1,6 +1,6 @@
 import { type DispatchOptions, type DispatchResult, dispatch, planLayers } from '../driver/dispatch/dispatch.js';
 import { LeafproofError } from '../model/errors.js';
-import { inertLine, inertLines } from '../model/text/inert.js';
+import { inertLine, inertLines } from '../model/text.js';
 import type { Invocation } from './invocation.js';
 import { printJson, printLog } from './print.js';
 

@@ -3,7 +3,7 @@ import { configPath } from '../host/playwright.js';
 import { lazyRedact } from '../host/redactor.js';
 import type { Run } from '../model/evidence.js';
 import { holds } from '../model/paths.js';
-import { redactVerdict } from '../output/redact-verdict.js';
+import { redactVerdict } from '../output/render.js';
 import { screenFor } from '../output/screen.js';
 import { renderVerdict } from '../output/terminal.js';
 import { openProject } from '../project/project.js';

@@ -1,5 +1,5 @@
 import { type InitOptions, type InitResult, init } from '../checks/init/init.js';
-import { inertLine } from '../model/text/inert.js';
+import { inertLine } from '../model/text.js';
 import { type Block, indent, joinBlocks } from '../output/blocks.js';
 import type { Invocation } from './invocation.js';
 import { printJson } from './print.js';

@@ -1,6 +1,6 @@
 import type { JudgeOptions } from '../checks/judge.js';
-import type { Progress } from '../output/progress.js';
 import type { Format } from '../output/render.js';
+import type { Progress } from '../output/screen.js';
 
 /** One use of a command, as its handler gets it. Most flags are the library's options of the same name. */
 export interface Invocation<Flags> {

@@ -37,7 +37,7 @@ export async function main(words: string[]): Promise<number> {
     // Refuses a report that cannot be written, before a long run is spent on it.
     reportFiles(command.opts());
     projectRoot = command.opts().projectRoot ?? projectRoot;
-    const [handler, { progressOn }] = await Promise.all([load(), import('../output/progress.js')]);
+    const [handler, { progressOn }] = await Promise.all([load(), import('../output/screen.js')]);
     const progress = progressOn(process.stderr);
     const signal = abortOnSignals();
     exitCode = await handler({ flags: command.opts(), operands: command.args, passedOn, signal, progress }).finally(

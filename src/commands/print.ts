@@ -1,9 +1,8 @@
 import { writeAtomically } from '../host/atomic-write.js';
 import { lazyRedact } from '../host/redactor.js';
-import { inertJson, inertLine } from '../model/text/inert.js';
+import { inertJson, inertLine } from '../model/text.js';
 import type { Verdict } from '../model/verdict.js';
-import { redactVerdict } from '../output/redact-verdict.js';
-import { render } from '../output/render.js';
+import { redactVerdict, render } from '../output/render.js';
 import { screenFor } from '../output/screen.js';
 import type { Invocation, OutputFlags } from './invocation.js';
 import { reportFiles } from './report-files.js';

@@ -3,9 +3,24 @@ import path from 'node:path';
 import { LeafproofError } from '../model/errors.js';
 import { isOwnFile } from '../model/own-files.js';
 import { ancestors, relativePath } from '../model/paths.js';
-import { isReport } from '../output/recognise.js';
 import type { Format } from '../output/render.js';
 import type { OutputFlags } from './invocation.js';
+
+/** How the page and the Markdown begin. */
+const OPENING =
+  /^(## leafproof: (PASS|FAILED|RED-VERIFIED)\r?\n|<!doctype html>\s*<html lang="en">[\s\S]{0,500}<title>leafproof: )/;
+
+/** Whether the text is a verdict in one of the formats that `--report` writes. */
+function isReport(text: string): boolean {
+  if (OPENING.test(text)) return true;
+  try {
+    const { outcome, findings, counts, runs } = JSON.parse(text);
+    const isVerdict = typeof outcome === 'string' && Array.isArray(findings) && typeof counts?.owed === 'number';
+    return isVerdict || (runs.length === 1 && runs[0].tool.driver.name === 'leafproof');
+  } catch {
+    return false;
+  }
+}
 
 type ReportFlags = Pick<OutputFlags, 'report' | 'projectRoot'> & { story?: string; evidence?: string[] };
 

@@ -9,7 +9,7 @@ export async function scopeCommand(
 ): Promise<number> {
   const { flags, progress } = invocation;
   if (flags.check) {
-    const { checkScope } = await import('../checks/lanes/check-scope.js');
+    const { checkScope } = await import('../checks/judge.js');
     return printVerdict(await checkScope(optionsOf(invocation)), invocation);
   }
   if (flags.report || !['terminal', 'json'].includes(flags.format))

@@ -1,4 +1,4 @@
-import { placeName } from '../model/text/place-name.js';
+import { placeName } from '../model/leaf.js';
 import type { Verdict } from '../model/verdict.js';
 
 /** One line for each finding. `detailed` adds the whole error and the remedy, for an agent to act on. */

@@ -1,7 +1,7 @@
 // The one scheduler: checks a graph of work units, sorts it into layers, and runs it.
 import pLimit from 'p-limit';
+import { groupBy } from '../model/collections.js';
 import { LeafproofError } from '../model/errors.js';
-import { groupBy } from '../model/grouping.js';
 import { refuse } from './refuse.js';
 
 export interface GraphUnit {

@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../model/regexp.js';
+import { escapeRegExp } from '../model/text.js';
 import { envFileEntries } from './env-files.js';
 import { type Secret, secretsInOptions, secretsInValue } from './secrets.js';
 

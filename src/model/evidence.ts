@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { hashesSchema, leafIdentitySchema } from './identity.js';
-import { rulesSchema } from './rules.js';
+import { type Rules, rulesSchema } from './rules.js';
 
 export const positionSchema = z.object({ file: z.string(), line: z.int(), column: z.int() });
 
@@ -119,3 +119,10 @@ export interface UnreadableEvidence {
 }
 
 export type Evidence = Run | UnfinishedRun | UnreadableEvidence;
+
+/** Paths are relative to the config's folder. */
+export interface Listing {
+  rules: Rules;
+  leaves: ListedLeaf[];
+  errors: string[];
+}

@@ -1,9 +1,9 @@
 // Which tests and projects a lane selects.
 import path from 'node:path';
+import { memoize } from './collections.js';
 import { LeafproofError } from './errors.js';
 import { globMatcher } from './globs.js';
 import type { Inventory, Leaf, Unresolved } from './inventory.js';
-import { memoize } from './memo.js';
 import { withinAny } from './paths.js';
 import { projectsMatching, supportOf, withSupport } from './projects.js';
 import type { Rules } from './rules.js';

@@ -1,7 +1,7 @@
 import type { Run } from './evidence.js';
-import { escapeRegExp } from './regexp.js';
+import { projectsNamedBy } from './filters.js';
 import type { Rules } from './rules.js';
-import { projectsNamedBy } from './selection.js';
+import { escapeRegExp } from './text.js';
 
 /** Ids of the setup and teardown projects that running the projects `ids` pulls in. */
 export function supportOf(ids: Iterable<string>, { projects }: Rules): Set<string> {

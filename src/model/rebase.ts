@@ -1,7 +1,7 @@
 import path from 'node:path';
+import { memoize } from './collections.js';
 import type { Position, Run } from './evidence.js';
 import type { Hashes, LeafIdentity } from './identity.js';
-import { memoize } from './memo.js';
 
 /** Gives paths from the project root, for paths from the config's folder. */
 export function rebaser(configDir: string): {

@@ -1,7 +1,21 @@
 import { z } from 'zod';
 import { baselineEntrySchema } from './baseline.js';
-import { criterionSchema } from './criteria.js';
 import { leafIdentitySchema } from './identity.js';
+
+const criterionSchema = z.object({
+  id: z.string().describe('Such as AC-1.'),
+  idSource: z.enum(['supplied', 'generated']),
+  text: z.string(),
+  line: z.int(),
+});
+
+export type Criterion = z.infer<typeof criterionSchema>;
+
+export interface Story {
+  /** Relative to the project root. */
+  file: string;
+  criteria: Criterion[];
+}
 
 export const findingKindSchema = z.enum([
   'no-evidence',

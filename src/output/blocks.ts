@@ -1,8 +1,8 @@
 import type { Excluded } from '../model/inventory.js';
-import { inertLine } from '../model/text/inert.js';
-import { placeName, type TitledPlace } from '../model/text/place-name.js';
-import { paint } from './paint.js';
-import type { Screen } from './screen.js';
+import { placeName, type TitledPlace } from '../model/leaf.js';
+import { inertLine, inertLines } from '../model/text.js';
+import type { Verdict } from '../model/verdict.js';
+import { paint, type Screen } from './screen.js';
 import { excludedName, formatNumber, projectList } from './wording.js';
 
 /** Lines that belong together. A blank line separates one block from the next. */
@@ -29,4 +29,19 @@ export function excludedBlock(excluded: Excluded[], screen: Screen, limit = excl
   if (excluded.length > limit)
     lines.push(paint(screen, 'dim', `… and ${formatNumber(excluded.length - limit)} more (leafproof scope lists all)`));
   return [paint(screen, 'bold', 'Excluded on purpose'), ...indent(lines)];
+}
+
+const MAX_LINES = 8;
+
+/** The assertion that failed, with its expected and received values. */
+export function assertionLines(assertion: string): string[] {
+  const lines = inertLines(assertion.replace(/^Error: /, '')).filter((line) => line.trim());
+  return lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES), '…'] : lines;
+}
+
+export function scaffoldsBlock({ scaffolds = [] }: Verdict, screen: Screen): Block {
+  return scaffolds.flatMap((scaffold) => [
+    `${paint(screen, 'green', 'red')} ${placeLine(scaffold, screen)}`,
+    ...indent(indent(assertionLines(scaffold.assertion))),
+  ]);
 }

@@ -1,16 +1,16 @@
-import { code, codeBlock, prose, tableRow } from '../model/text/markdown.js';
-import { placeName } from '../model/text/place-name.js';
-import { shorten } from '../model/text/shorten.js';
+import { placeName } from '../model/leaf.js';
+import { code, codeBlock, prose, tableRow } from '../model/markdown.js';
+import { shorten } from '../model/text.js';
 import type { Verdict } from '../model/verdict.js';
-import { type Block, indent } from './blocks.js';
+import { assertionLines, type Block, indent } from './blocks.js';
 import { excerptOf } from './excerpt.js';
-import { type FindingGroup, groupFindings } from './groups.js';
-import { assertionLines } from './red-scaffolds.js';
 import type { Screen } from './screen.js';
 import {
   acceptedName,
   excludedName,
+  type FindingGroup,
   formatNumber,
+  groupFindings,
   groupTitle,
   moreFindings,
   placeWithProjects,

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { LeafproofError } from '../model/errors.js';
 import { relativePath } from '../model/paths.js';
-import { inertJson } from '../model/text/inert.js';
+import { inertJson } from '../model/text.js';
 import type { Verdict } from '../model/verdict.js';
 import { plainScreen, type Screen } from './screen.js';
 
@@ -43,4 +43,25 @@ export async function render(verdict: Verdict, format: Format, options: RenderOp
 
 function withoutLinks(folder: string): string {
   return fs.existsSync(folder) ? fs.realpathSync(folder) : path.resolve(folder);
+}
+
+/** The fields that may quote an error, a program's output or source. Titles and paths identify tests, so they stay. */
+const FREE_TEXT = new Set(['message', 'cause', 'detail', 'assertion']);
+
+/** A copy to show. Evidence from another machine, or a build's output, may quote a secret of this one. */
+export function redactVerdict(verdict: Verdict, redact: (text: string) => string): Verdict {
+  const redactFields = <Fields extends object>(fields: Fields): Fields => {
+    const entries = Object.entries(fields).map(([name, value]) => [
+      name,
+      FREE_TEXT.has(name) && typeof value === 'string' ? redact(value) : value,
+    ]);
+    return Object.fromEntries(entries);
+  };
+  const { findings, notes, scaffolds } = verdict;
+  return {
+    ...verdict,
+    findings: findings.map(redactFields),
+    notes: notes.map(redact),
+    ...(scaffolds && { scaffolds: scaffolds.map(redactFields) }),
+  };
 }

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import path from 'node:path';
 import { version } from '../../package.json';
-import { inertJson, inertLine, inertLines } from '../model/text/inert.js';
+import { inertJson, inertLine, inertLines } from '../model/text.js';
 import type { Finding, Verdict } from '../model/verdict.js';
 import { KINDS } from '../reconcile/kinds.js';
 import type { Screen } from './screen.js';

@@ -1,5 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { styleText } from 'node:util';
+import { inertLine } from '../model/text.js';
 
 /** What a renderer needs from the outside world. */
 export interface Screen {
@@ -19,7 +21,7 @@ export function screenFor(stream: NodeJS.WriteStream, projectRoot: string, redac
 }
 
 /** Whether the stream understands escape codes. */
-export function isTerminal(stream: NodeJS.WriteStream): boolean {
+function isTerminal(stream: NodeJS.WriteStream): boolean {
   return stream.isTTY === true && process.env.TERM !== 'dumb';
 }
 
@@ -36,4 +38,41 @@ function readSource(file: string): string | undefined {
     // A finding may be about a file that has been deleted; it is then shown without a code frame.
     return undefined;
   }
+}
+
+export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
+
+export function paint(screen: Screen, style: Style, text: string): string {
+  // The screen has decided on colour already, and its stream may not be stdout.
+  return screen.color ? styleText(style, text, { validateStream: false }) : text;
+}
+
+export interface Progress {
+  update(text: string): void;
+  /** Erases the line. Call it before anything else is printed. */
+  clear(): void;
+}
+
+const QUIET_MS = 500;
+const REDRAW_MS = 100;
+const ERASE_LINE = '\r\x1b[2K';
+
+/** One rewritten line on a terminal. It reads the clock instead of setting timers, which a synchronous loop starves. */
+export function progressOn(stream: NodeJS.WriteStream): Progress {
+  const enabled = isTerminal(stream);
+  let nextDraw = performance.now() + QUIET_MS;
+  let drawn = false;
+  return {
+    update(text: string): void {
+      if (!enabled || performance.now() < nextDraw) return;
+      nextDraw = performance.now() + REDRAW_MS;
+      drawn = true;
+      // A line that wraps cannot be erased.
+      stream.write(ERASE_LINE + inertLine(text).slice(0, (stream.columns || 80) - 1));
+    },
+    clear(): void {
+      if (drawn) stream.write(ERASE_LINE);
+      drawn = false;
+    },
+  };
 }

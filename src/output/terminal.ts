@@ -1,13 +1,10 @@
-import { inertLine } from '../model/text/inert.js';
+import { placeName } from '../model/leaf.js';
+import { inertLine } from '../model/text.js';
 import type { Finding, Verdict } from '../model/verdict.js';
-import { type Block, excludedBlock, indent, joinBlocks, placeLine } from './blocks.js';
-import { criteriaBlock } from './criteria-table.js';
+import { type Block, excludedBlock, indent, joinBlocks, placeLine, scaffoldsBlock } from './blocks.js';
 import { excerptOf } from './excerpt.js';
-import { type FindingGroup, groupFindings } from './groups.js';
-import { paint } from './paint.js';
-import { scaffoldsBlock } from './red-scaffolds.js';
-import type { Screen } from './screen.js';
-import { groupTitle, moreFindings, resultSentence } from './wording.js';
+import { paint, type Screen } from './screen.js';
+import { type FindingGroup, groupFindings, groupTitle, moreFindings, resultSentence } from './wording.js';
 
 const MAX_EXCLUDED = 5;
 
@@ -43,4 +40,26 @@ function placesBlock(findings: Finding[], screen: Screen): Block {
 function resultLine(verdict: Verdict, screen: Screen): string {
   const outcome = paint(screen, verdict.outcome === 'failed' ? 'red' : 'green', verdict.outcome.toUpperCase());
   return `${paint(screen, 'bold', outcome)}  ${resultSentence(verdict)}`;
+}
+
+const TEXT_WIDTH = 44;
+
+/** The criterion × test table of --story: one row for each test of each criterion. */
+function criteriaBlock({ criteria }: Verdict, screen: Screen): Block {
+  if (!criteria) return [];
+  const labels = criteria.map(({ id, text }) => {
+    const characters = [...inertLine(text)];
+    return `${id}  ${characters.length > TEXT_WIDTH ? `${characters.slice(0, TEXT_WIDTH - 1).join('')}…` : characters.join('')}`;
+  });
+  const width = labels.reduce((widest, label) => Math.max(widest, label.length), 'Criterion'.length);
+  const rows = criteria.flatMap(({ tests }, index) => {
+    const cells = tests.map(
+      (test) =>
+        `${test.proven ? paint(screen, 'green', '✓') : paint(screen, 'red', '✗')} ${inertLine(placeName(test))}`,
+    );
+    return (cells.length > 0 ? cells : [`${paint(screen, 'red', '✗')} no test`]).map(
+      (cell, row) => `${(row === 0 ? (labels[index] ?? '') : '').padEnd(width)}  ${cell}`,
+    );
+  });
+  return [paint(screen, 'bold', `${'Criterion'.padEnd(width)}  Test`), ...rows];
 }

@@ -3,15 +3,14 @@ import path from 'node:path';
 import { isFolder } from '../host/files.js';
 import { type ConfigLocation, type ListingOptions, locateConfig } from '../host/playwright.js';
 import type { BaselineEntry } from '../model/baseline.js';
-import type { Story } from '../model/criteria.js';
 import { LeafproofError } from '../model/errors.js';
 import type { Leaf } from '../model/inventory.js';
 import { type Constants, laneNamed } from '../model/lanes.js';
 import { holds, isWithin, relativePath } from '../model/paths.js';
 import type { Settings } from '../model/settings.js';
-import { readBaseline } from './baseline.js';
-import { readSettings } from './settings.js';
-import { readStory } from './story/story.js';
+import type { Story } from '../model/verdict.js';
+import { readBaseline, readSettings } from './own-files.js';
+import { readStory } from './story/criteria.js';
 
 /** What every check takes. Relative paths are from `projectRoot`. These override leafproof.config.json. */
 export interface ProjectOptions {

@@ -1,12 +1,39 @@
 import type { Evidence, Run } from '../model/evidence.js';
 import { globMatcher } from '../model/globs.js';
 import type { Inventory } from '../model/inventory.js';
+import { titleKey } from '../model/leaf.js';
 import { atConfig, type Problem, wholeFile } from '../model/problem.js';
 import { rebaseRun } from '../model/rebase.js';
+import { changesSince } from '../model/staleness.js';
+import { isOlderThan } from '../model/versions.js';
 import type { Policy } from './policy.js';
-import { withSourcePositions } from './positions.js';
 import { disagreement } from './rules/agreement.js';
-import { outdatingChanges } from './rules/freshness.js';
+
+/**
+ * Before 1.58, Playwright may run an ES module before its source map arrives, and then reports positions in the
+ * compiled code. A file has one test of each title path, so the source can say where each one is.
+ */
+function withSourcePositions(run: Run, { leaves }: Inventory): Run {
+  if (!isOlderThan(run.rules.playwrightVersion, 58)) return run;
+  const byTitle = new Map(leaves.map((leaf) => [titleKey(leaf), leaf]));
+  const executions = run.executions.map((execution) => {
+    const { line, column } = byTitle.get(titleKey(execution)) ?? execution;
+    return { ...execution, line, column };
+  });
+  return { ...run, executions };
+}
+
+/** The files that outdate `run`, each with what happened to it. */
+function outdatingChanges(run: Run, inventory: Inventory, isGenerated: (file: string) => boolean): Map<string, string> {
+  if (run.importedFrom) return new Map();
+  const changes = new Map<string, string>(changesSince(run, inventory));
+  const specs = new Set(run.executions.map(({ file }) => file));
+  if (run.configFile) specs.add(atConfig(inventory).file);
+  // Results count only for the text that gave them, so "generated" never covers a spec or the config.
+  for (const file of changes.keys()) if (!specs.has(file) && isGenerated(file)) changes.delete(file);
+  for (const file of specs) if (!Object.hasOwn(run.sources, file)) changes.set(file, 'has no hash in the evidence');
+  return changes;
+}
 
 export interface Admission {
   /** The runs whose results count, oldest first, with paths from the project root. */

@@ -1,5 +1,5 @@
 // Facts that were gathered at several commits of a history.
-import { groupBy } from '../model/grouping.js';
+import { groupBy } from '../model/collections.js';
 import { titleKey } from '../model/leaf.js';
 import type { Problem } from '../model/problem.js';
 import { addFacts, type Facts, mapProblems } from './facts.js';

@@ -1,6 +1,10 @@
 // What a check of runs did not ask for, and what its evidence cannot establish.
 import type { Run } from '../model/evidence.js';
+import type { Narrowing } from '../model/lanes.js';
+import { leafKey } from '../model/leaf.js';
+import type { Facts } from './facts.js';
 import type { ExaminedLane } from './lanes/examine.js';
+import { type LanePlan, projectsIn } from './lanes/plan.js';
 import type { Policy } from './policy.js';
 
 const GIT_UNREAD =
@@ -32,4 +36,38 @@ function limitsOf({ whole: { rules, tracked }, evidence, isInRepository }: Exami
 
 export function evidenceNotes(lanes: ExaminedLane[]): string[] {
   return [...new Set(lanes.flatMap(limitsOf))];
+}
+
+const MAX_NAMED = 8;
+
+function listOf(names: string[]): string {
+  const more = names.length - MAX_NAMED;
+  return `${names.slice(0, MAX_NAMED).join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
+}
+
+function deferral(own: LanePlan, plans: LanePlan[]): { deferred: number; note: string } {
+  const owed = new Set(own.inventory.leaves.map(leafKey));
+  const others = plans
+    .map(({ name, inventory }) => ({ name, keys: inventory.leaves.map(leafKey).filter((key) => !owed.has(key)) }))
+    .filter(({ keys }) => keys.length > 0);
+  const deferred = new Set(others.flatMap(({ keys }) => keys)).size;
+  const where = listOf(others.map(({ name, keys }) => `${name} (${keys.length})`));
+  const rest = deferred > 0 ? `; deferred ${deferred} ${deferred === 1 ? 'test' : 'tests'} to ${where}` : '';
+  return { deferred, note: `Only the lane "${own.name}" was owed${rest}.` };
+}
+
+/** What a check of named lanes did not ask for. */
+export function laneNotes(plans: LanePlan[], { lane, projects }: Narrowing): Facts {
+  if (plans.every(({ name }) => !name)) return {};
+  const own = plans.find(({ name }) => name === lane);
+  const named = projects?.length ? [`Only these projects were owed: ${projects.join(', ')}.`] : [];
+  if (own) {
+    const { deferred, note } = deferral(own, plans);
+    return { counts: { deferred }, notes: [note, ...named] };
+  }
+  if (named.length > 0 || plans.some(({ whole }) => whole.paths.length > 0)) return { notes: named };
+  const run = new Set(plans.flatMap(({ inventory }) => projectsIn(inventory)));
+  const wholes = [...new Set(plans.map(({ whole }) => whole))];
+  const idle = [...new Set(wholes.flatMap(projectsIn))].filter((id) => !run.has(id));
+  return { notes: idle.some(Boolean) ? [`Projects in no lane: ${listOf(idle)}.`] : [] };
 }

@@ -1,7 +1,7 @@
 import type { BaselineEntry } from '../model/baseline.js';
-import type { Story } from '../model/criteria.js';
 import type { Leaf } from '../model/inventory.js';
 import type { Settings } from '../model/settings.js';
+import type { Story } from '../model/verdict.js';
 
 /** How to judge. Everything is optional, and the defaults are the strictest. */
 export interface Policy {

@@ -7,16 +7,15 @@ import { addFacts, type Facts } from './facts.js';
 import { type ExaminedLane, examineLane } from './lanes/examine.js';
 import { gapsOf } from './lanes/gaps.js';
 import { commitConflict, mergeAccounts, mergeProblems } from './lanes/merge.js';
-import { laneNotes } from './lanes/notes.js';
 import { type LanePlan, owedLanes, planLanes, projectsIn, type SuiteSource } from './lanes/plan.js';
 import type { Account } from './ledger.js';
-import { rowOf } from './matrix.js';
-import { evidenceNotes, narrowingNotes } from './notes.js';
+import { evidenceNotes, laneNotes, narrowingNotes } from './notes.js';
 import type { Policy } from './policy.js';
 import { absenceExplainer } from './rules/absence.js';
 import { traceCriteria } from './rules/criteria.js';
 import { type Judgement, judgePassing, type LeafContext } from './rules/passing.js';
 import { judgeRed, redScaffolds } from './rules/red.js';
+import { rowOf } from './slot-state.js';
 import { verdictOf } from './verdict.js';
 
 function contextOf(lanes: ExaminedLane[]): LeafContext {

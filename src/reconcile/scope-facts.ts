@@ -1,11 +1,11 @@
-import { distinct } from '../model/grouping.js';
+import { distinct } from '../model/collections.js';
 import { leafKey } from '../model/leaf.js';
 import { atConfig, type Problem } from '../model/problem.js';
 import { addFacts, type Facts } from './facts.js';
 import { gapsOf } from './lanes/gaps.js';
 import { mergeProblems } from './lanes/merge.js';
-import { laneNotes } from './lanes/notes.js';
 import { owedLanes, planLanes, type SuiteSource } from './lanes/plan.js';
+import { laneNotes } from './notes.js';
 import { unassigned } from './rules/passing.js';
 import { unlistedTests } from './rules/source-gaps.js';
 

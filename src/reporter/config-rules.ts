@@ -3,9 +3,19 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { FullConfig, FullProject } from '@playwright/test/reporter';
-import { toPosix } from '../model/paths.js';
+import { holds, relativePath, toPosix } from '../model/paths.js';
 import type { FilePattern, ProjectRules, Regex, Rules } from '../model/rules.js';
-import { pathsFrom } from './config-paths.js';
+
+/** Gives paths from the config's folder. Where that is reached through a link, Playwright mixes both spellings. */
+export function pathsFrom(configDir: string): (file: string) => string {
+  const real = fs.realpathSync(configDir);
+  const climbs = (file: string): number => file.split('../').length;
+  return (file) => {
+    const asGiven = relativePath(configDir, file);
+    const fromReal = real === configDir ? asGiven : relativePath(real, file);
+    return climbs(fromReal) < climbs(asGiven) ? fromReal : asGiven;
+  };
+}
 
 interface UserProject {
   testDir?: string;
@@ -109,4 +119,20 @@ export function rulesOf(config: FullConfig, user: UserConfig, configDir: string)
 function scriptSpecifier(script: string, configDir: string): string {
   const file = path.resolve(configDir, script);
   return fs.existsSync(file) ? file : script;
+}
+
+const REPORT_FOLDERS = ['playwright-report', 'blob-report'];
+
+/** The files and folders that Playwright and its reporters write. Some projects commit them; none is source. */
+export function outputsOf(config: FullConfig, configDir: string): string[] {
+  const named = config.reporter.flatMap(([, options]) => [
+    options?.outputFile,
+    options?.outputFolder,
+    options?.outputDir,
+  ]);
+  const outputs = [...config.projects.map(({ outputDir }) => outputDir), ...REPORT_FOLDERS, ...named]
+    .filter((output) => typeof output === 'string')
+    .map((output) => path.resolve(configDir, output));
+  // A reporter may be told to write into the project's own folder.
+  return [...new Set(outputs)].filter((output) => !holds(output, configDir));
 }

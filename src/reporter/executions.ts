@@ -1,6 +1,6 @@
 import type { FullConfig, Suite, TestError, TestResult, TestStep } from '@playwright/test/reporter';
 import type { Attempt, Run } from '../model/evidence.js';
-import { pathsFrom } from './config-paths.js';
+import { pathsFrom } from './config-rules.js';
 import { errorText, errorTextCleaner } from './error-text.js';
 import { causeOf, isHookOrFixture } from './failure-cause.js';
 import { suiteTests } from './suite-tests.js';

@@ -1,8 +1,52 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { repositoryRoot } from '../host/git.js';
+import { inputBytes } from '../host/input-file.js';
 import type { Job } from '../model/evidence.js';
+import { parseJson } from '../model/json.js';
 import { grepFilters } from '../model/lanes.js';
-import type { Lane } from '../model/settings.js';
+import { SETTINGS_FILE } from '../model/own-files.js';
+import { relativePath } from '../model/paths.js';
+import type { Lane, Settings } from '../model/settings.js';
 import { hashText } from '../scope/sources.js';
-import type { NearbySettings } from './nearby-settings.js';
+
+export interface NearbySettings {
+  allowDynamic: boolean;
+  lanes: Map<string, Lane>;
+  /** The config's folder, from that of the settings. */
+  configDir?: string;
+  /** `file` is relative to the config's folder. */
+  isGenerated: (file: string) => Promise<boolean>;
+}
+
+function findRoot(folder: string, top: string): string | undefined {
+  if (fs.existsSync(path.join(folder, SETTINGS_FILE))) return folder;
+  return folder === top || path.dirname(folder) === folder ? undefined : findRoot(path.dirname(folder), top);
+}
+
+function readUnchecked(projectRoot: string): Settings {
+  try {
+    return (parseJson(inputBytes('settings', path.join(projectRoot, SETTINGS_FILE))) ?? {}) as Settings;
+  } catch {
+    return {};
+  }
+}
+
+/** The settings that bear on recording. Checking them would cost every run zod's start-up, so `verify` does that. */
+export function nearbySettings(configDir: string): NearbySettings {
+  const projectRoot = findRoot(configDir, repositoryRoot(configDir) ?? process.cwd());
+  const { allowDynamic, generated, lanes } = projectRoot ? readUnchecked(projectRoot) : ({} as Settings);
+  return {
+    allowDynamic: allowDynamic === true,
+    lanes: new Map(Object.entries(lanes ?? {}).filter(([, lane]) => lane)),
+    configDir: projectRoot && relativePath(projectRoot, configDir),
+    async isGenerated(file) {
+      if (!projectRoot || !generated) return false;
+      const { globMatcher } = await import('../model/globs.js');
+      return globMatcher(generated)(relativePath(projectRoot, path.join(configDir, file)));
+    },
+  };
+}
 
 /** One digest for each of a lane's variables, with its value. */
 export function envDigests({ env = {} }: Lane): string[] {

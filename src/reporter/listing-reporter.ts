@@ -1,8 +1,7 @@
 import type { FullConfig, Reporter, Suite, TestError } from '@playwright/test/reporter';
 import { writeAtomically } from '../host/atomic-write.js';
-import type { ListedLeaf } from '../model/evidence.js';
+import type { ListedLeaf, Listing } from '../model/evidence.js';
 import { leafKey } from '../model/leaf.js';
-import type { Listing } from '../model/listing.js';
 import { rulesOf, userConfigOf } from './config-rules.js';
 import { errorText } from './error-text.js';
 import { suiteTests } from './suite-tests.js';

@@ -8,13 +8,10 @@ import type { ListedLeaf, Run, Selection, UnfinishedRun } from '../model/evidenc
 import { COPY_CONFIG } from '../model/own-files.js';
 import type { Rules } from '../model/rules.js';
 import type { Lane } from '../model/settings.js';
-import { pathsFrom } from './config-paths.js';
-import { rulesOf, userConfigOf } from './config-rules.js';
+import { outputsOf, pathsFrom, rulesOf, userConfigOf } from './config-rules.js';
 import { evidenceFolder, pruneRuns, saveRun } from './evidence-folder.js';
 import { resultsOf } from './executions.js';
-import { jobOf, ownFilters } from './job.js';
-import { type NearbySettings, nearbySettings } from './nearby-settings.js';
-import { outputsOf } from './outputs.js';
+import { jobOf, type NearbySettings, nearbySettings, ownFilters } from './job.js';
 import { filtersOf, type PlaywrightArgs, snapshotOptionOf } from './playwright-args.js';
 import { isSettled, isUnfiltered, machineId, sawOtherSources, supersedes } from './replacement.js';
 import { SourceWatch } from './source-watch.js';

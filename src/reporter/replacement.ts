@@ -1,11 +1,23 @@
 import os from 'node:os';
+import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { isAlive } from '../host/process/state.js';
 import type { Run, Selection, UnfinishedRun } from '../model/evidence.js';
+import type { Hashes } from '../model/identity.js';
 import type { Lane } from '../model/settings.js';
 import { changesSince } from '../model/staleness.js';
+import { diskTree } from '../scope/source-tree.js';
 import { hashText } from '../scope/sources.js';
-import { withHashesOf } from './recorded-sources.js';
+
+/** `known`, with today's hash of each of `files` that it lacks: a run may have reached a file that `known` did not. */
+export function withHashesOf(files: string[], known: Hashes, base: string): Hashes {
+  const hashes = { ...known };
+  for (const file of files) {
+    const text = Object.hasOwn(hashes, file) ? undefined : diskTree.readText(path.join(base, file));
+    if (text !== undefined) hashes[file] = hashText(text);
+  }
+  return hashes;
+}
 
 /** A process id means something only on the host that gave it. */
 export function machineId(): string {

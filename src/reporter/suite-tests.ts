@@ -3,8 +3,7 @@ import type { FullConfig, FullProject, Suite, TestCase } from '@playwright/test/
 import type { Position } from '../model/evidence.js';
 import type { LeafIdentity } from '../model/identity.js';
 import { diskTree } from '../scope/source-tree.js';
-import { pathsFrom } from './config-paths.js';
-import { projectIds } from './config-rules.js';
+import { pathsFrom, projectIds } from './config-rules.js';
 
 export interface SuiteTest {
   test: TestCase;

@@ -1,8 +1,8 @@
 // Says what stands in the source at the place where an error was raised.
 import path from 'node:path';
 import type { CallExpression, Node, OptionalCallExpression } from '@babel/types';
+import { memoize } from '../model/collections.js';
 import type { Position } from '../model/evidence.js';
-import { memoize } from '../model/memo.js';
 import { isScript, relativePath } from '../model/paths.js';
 import { boundNames, nameOf, unwrap, walk } from './interpreter/language/syntax.js';
 import { parseWithinLimits } from './interpreter/parse.js';

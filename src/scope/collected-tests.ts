@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { eachPaced } from '../host/pace.js';
+import { memoize } from '../model/collections.js';
 import type { Leaf, Unresolved } from '../model/inventory.js';
 import type { Constants } from '../model/lanes.js';
-import { memoize } from '../model/memo.js';
 import { relativePath, withinAny } from '../model/paths.js';
 import { supportOf } from '../model/projects.js';
 import type { Rules } from '../model/rules.js';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { groupBy } from '../model/grouping.js';
+import { groupBy } from '../model/collections.js';
 import { ancestors } from '../model/paths.js';
 import type { Entry, SourceTree } from './source-tree.js';
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import { memoize } from '../model/collections.js';
 import { LeafproofError, messageOf } from '../model/errors.js';
-import { memoize } from '../model/memo.js';
 import type { SourceTree } from './source-tree.js';
 
 export interface Snapshot extends SourceTree {

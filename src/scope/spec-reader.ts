@@ -1,4 +1,4 @@
-import { memoize } from '../model/memo.js';
+import { memoize } from '../model/collections.js';
 import type { Interpreter, InterpreterOptions, SpecReading } from './interpreter/reading.js';
 import type { Via } from './modules/resolver-types.js';
 import { hashText } from './sources.js';

@@ -3,8 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { makeIgnoredFolder } from '../../src/host/ignored-folder.js';
 import { createRedactor } from '../../src/host/redactor.js';
-import { redactVerdict } from '../../src/output/redact-verdict.js';
-import { render } from '../../src/output/render.js';
+import { redactVerdict, render } from '../../src/output/render.js';
 import { Project } from '../support/project.js';
 import { finding, verdict } from '../support/verdicts.js';
 

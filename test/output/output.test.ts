@@ -1,11 +1,10 @@
 import { stripVTControlCharacters } from 'node:util';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { groupFindings } from '../../src/output/groups.js';
-import { progressOn } from '../../src/output/progress.js';
 import { renderScope } from '../../src/output/scope-listing.js';
-import { screenFor } from '../../src/output/screen.js';
+import { progressOn, screenFor } from '../../src/output/screen.js';
 import { renderVerdict } from '../../src/output/terminal.js';
+import { groupFindings } from '../../src/output/wording.js';
 import { IMPORT, Project } from '../support/project.js';
 import { counts, finding, place, verdict } from '../support/verdicts.js';
 

@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
-import { assignEvidence } from '../../src/checks/lanes/assign.js';
+import { assignEvidence } from '../../src/checks/read-lanes.js';
 import { constantsOf } from '../../src/model/lanes.js';
 import { openLanes } from '../../src/project/lanes.js';
 import { factsOfSuite, reconcile } from '../../src/reconcile/reconcile.js';

@@ -1,5 +1,5 @@
 // What a test that was kept lost of its assertions.
-import { distinct } from '../../model/grouping.js';
+import { distinct } from '../../model/collections.js';
 import type { Problem } from '../../model/problem.js';
 import type { Assertion, BodyFacts } from '../../scope/bodies/facts.js';
 import { alterationsOf } from './expectations.js';

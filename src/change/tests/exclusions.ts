@@ -1,6 +1,5 @@
-import { byFile } from '../../model/grouping.js';
+import { byFile, memoize } from '../../model/collections.js';
 import type { Inventory, Leaf } from '../../model/inventory.js';
-import { memoize } from '../../model/memo.js';
 import { atConfig, type Problem } from '../../model/problem.js';
 import { owedProjects } from '../../model/projects.js';
 import type { ProjectRules, Rules } from '../../model/rules.js';

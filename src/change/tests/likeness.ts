@@ -1,4 +1,4 @@
-import { memoize } from '../../model/memo.js';
+import { memoize } from '../../model/collections.js';
 import { assertionKey, assertionsOf, expectationKey, type ReadTest, titleOf, writtenKey } from './suite.js';
 
 /** One object for all the tests that have it, since a text for each would fill the memory in a large suite. */

@@ -1,4 +1,4 @@
-import { groupBy } from '../../model/grouping.js';
+import { groupBy } from '../../model/collections.js';
 import type { Feature } from './likeness.js';
 import { type ReadTest, titleOf } from './suite.js';
 

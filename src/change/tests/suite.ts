@@ -1,4 +1,4 @@
-import { groupBy } from '../../model/grouping.js';
+import { groupBy } from '../../model/collections.js';
 import type { Inventory, Leaf } from '../../model/inventory.js';
 import { identityOf } from '../../model/leaf.js';
 import type { Problem } from '../../model/problem.js';

@@ -1,5 +1,5 @@
 // Assertions that went from one test to another, as when a test is split or two are merged.
-import { groupBy } from '../../model/grouping.js';
+import { groupBy } from '../../model/collections.js';
 import type { Assertion } from '../../scope/bodies/facts.js';
 import type { Matching } from './matching.js';
 import { newSkipsOf } from './skips.js';

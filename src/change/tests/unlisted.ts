@@ -1,6 +1,5 @@
 // What a change took from tests that the source cannot list.
-import { byFile, groupBy } from '../../model/grouping.js';
-import { memoize } from '../../model/memo.js';
+import { byFile, groupBy, memoize } from '../../model/collections.js';
 import { type Problem, wholeFile } from '../../model/problem.js';
 import type { Outline } from '../../scope/bodies/facts.js';
 import type { Matching } from './matching.js';

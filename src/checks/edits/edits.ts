@@ -69,10 +69,9 @@ interface ScreenedEdit {
 async function screen(options: ScreenEditOptions): Promise<ScreenedEdit> {
   const project = await openProject(options);
   const overlay = overlayOf(options.edit, project.root);
-  // Loaded only now, since they bring in Babel.
-  const [rules, { changeOfEdit }, { objectionsTo }] = await Promise.all([
+  // Loaded only now, since it brings in Babel.
+  const [rules, { changeOfEdit, objectionsTo }] = await Promise.all([
     loadRules(playwrightIn(project)),
-    import('./edit-change.js'),
     import('./screen-edit.js'),
   ]);
   const change = await changeOfEdit(project, rules, { after: overlay });

@@ -5,7 +5,7 @@ import { configStateIn } from '../../change/config-state.js';
 import { settingsIn } from '../../change/own-files.js';
 import { configPath } from '../../host/playwright.js';
 import { type Revision, requireRepository, resolveCommit, revisionReader } from '../../host/revision.js';
-import { memoize } from '../../model/memo.js';
+import { memoize } from '../../model/collections.js';
 import { relativePath } from '../../model/paths.js';
 import type { Rules } from '../../model/rules.js';
 import { type Project, playwrightIn } from '../../project/project.js';

@@ -5,7 +5,7 @@ import { supportProjects } from '../../model/projects.js';
 import { addFacts, type Facts, mapProblems } from '../../reconcile/facts.js';
 import { runTests } from '../../workspace/run-tests.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { factsOfResults } from '../test-facts.js';
+import { factsOfResults } from '../judge.js';
 
 /** The tests in `files`, and those of setup and teardown projects. The rest of the suite is not the gate's concern. */
 function narrowedTo(inventory: Inventory, files: Set<string>): Inventory {

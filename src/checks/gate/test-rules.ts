@@ -1,7 +1,7 @@
 // What a commit may do to the tests. None of this runs project code.
 import path from 'node:path';
 import type { Change } from '../../change/change.js';
-import { byFile } from '../../model/grouping.js';
+import { byFile } from '../../model/collections.js';
 import type { Leaf } from '../../model/inventory.js';
 import { identityOf, titleKey } from '../../model/leaf.js';
 import { isScript, isWithin } from '../../model/paths.js';

@@ -4,8 +4,7 @@ import { messageOf } from '../../model/errors.js';
 import { walk } from '../../scope/interpreter/language/syntax.js';
 import { parseSource } from '../../scope/interpreter/parse.js';
 import { appendItem } from './append-item.js';
-import { ConfigSource, Unsafe } from './config-source.js';
-import { endOf, startOf } from './offsets.js';
+import { ConfigSource, endOf, startOf, Unsafe } from './config-source.js';
 import { isUndefined, reporterSites } from './reporter-sites.js';
 
 const REPORTER = 'leafproof/reporter';

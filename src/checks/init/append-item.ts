@@ -1,6 +1,6 @@
 import type { ArrayExpression, ObjectExpression } from '@babel/types';
 import type MagicString from 'magic-string';
-import { endOf, startOf } from './offsets.js';
+import { endOf, startOf } from './config-source.js';
 
 const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
 

@@ -2,7 +2,17 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { repositoryRoot } from '../../host/git.js';
 import { relativePath } from '../../model/paths.js';
-import { commandLine } from './command-line.js';
+
+/** A word that a POSIX shell reads back unchanged. */
+function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** A leafproof command for someone to run, in `folder` if that is not where they are. */
+export function commandLine(words: string[], folder = '.'): string {
+  const command = ['npx', 'leafproof', ...words.map(shellWord)].join(' ');
+  return folder === '.' ? command : `cd ${shellWord(folder)} && ${command}`;
+}
 
 export interface CiStep {
   /** The CI system's name, or `shell` if the repository has none that is known. */

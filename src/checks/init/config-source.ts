@@ -1,7 +1,10 @@
 import type { Node, Program, VariableDeclarator } from '@babel/types';
 import { nameOf, unwrap, walk } from '../../scope/interpreter/language/syntax.js';
 import { dottedName, memberName } from '../member-names.js';
-import { endOf, startOf } from './offsets.js';
+
+// Babel's types leave room for nodes that were built by hand; a parsed node always has both.
+export const startOf = (node: Node): number => node.start as number;
+export const endOf = (node: Node): number => node.end as number;
 
 /** The config cannot be edited with certainty. The message says why. */
 export class Unsafe extends Error {

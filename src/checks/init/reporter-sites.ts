@@ -1,5 +1,5 @@
 import type { Node, ObjectExpression } from '@babel/types';
-import { distinct } from '../../model/grouping.js';
+import { distinct } from '../../model/collections.js';
 import { nameOf } from '../../scope/interpreter/language/syntax.js';
 import { type ConfigSource, type ConfigValue, Unsafe } from './config-source.js';
 

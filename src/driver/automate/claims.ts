@@ -1,5 +1,5 @@
 import type { Proof } from '../../checks/edits/prove-edit.js';
-import { distinct } from '../../model/grouping.js';
+import { distinct } from '../../model/collections.js';
 import type { ReportedFailure } from '../../model/manifest.js';
 import type { Project } from '../../project/project.js';
 import type { Checkpoint } from './checkpoint.js';

@@ -1,4 +1,4 @@
-import { prose } from '../../model/text/markdown.js';
+import { prose } from '../../model/markdown.js';
 import type { Checkpoint } from './checkpoint.js';
 import type { Session } from './session.js';
 

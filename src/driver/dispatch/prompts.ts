@@ -1,4 +1,4 @@
-import { fenced } from '../../model/text/markdown.js';
+import { fenced } from '../../model/markdown.js';
 import type { SubIssue } from '../trackers/work-item.js';
 
 const TASKS: Record<SubIssue['kind'], string> = {

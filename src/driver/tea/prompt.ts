@@ -1,5 +1,5 @@
-import type { Story } from '../../model/criteria.js';
-import { fenced } from '../../model/text/markdown.js';
+import { fenced } from '../../model/markdown.js';
+import type { Story } from '../../model/verdict.js';
 import { DUTIES, LITERAL_RULE, MODE_RULES, RULES, type Worker, WRITING_RULES } from './duties.js';
 import type { Guidance } from './guidance.js';
 import type { Mode, Operation } from './mode.js';

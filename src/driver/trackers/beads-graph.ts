@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { groupBy } from '../../model/collections.js';
 import { LeafproofError } from '../../model/errors.js';
-import { groupBy } from '../../model/grouping.js';
 import { workTypeSchema } from '../../model/plan.js';
 import { indexById } from '../scheduler.js';
 import type { StoredIssue, StoredWork } from './store.js';

@@ -1,4 +1,4 @@
-import { inertLine } from '../../model/text/inert.js';
+import { inertLine } from '../../model/text.js';
 
 /** HTML that is safe to put in a page as it is. */
 export class Markup {

@@ -1,5 +1,5 @@
-import { inertJson, inertLine } from '../../model/text/inert.js';
-import { placeName } from '../../model/text/place-name.js';
+import { placeName } from '../../model/leaf.js';
+import { inertJson, inertLine } from '../../model/text.js';
 import type { ResultState, TestRow } from '../../model/verdict.js';
 import { projectName } from '../wording.js';
 import { Markup, markup } from './markup.js';

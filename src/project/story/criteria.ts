@@ -1,5 +1,9 @@
-import type { Criterion } from '../../model/criteria.js';
+import path from 'node:path';
+import { inputBytes, reading } from '../../host/input-file.js';
 import { LeafproofError } from '../../model/errors.js';
+import { decodeText } from '../../model/json.js';
+import { relativePath } from '../../model/paths.js';
+import type { Criterion, Story } from '../../model/verdict.js';
 import { type StoryLine, storyLines } from './lines.js';
 import { criteriaSections } from './section.js';
 
@@ -105,4 +109,11 @@ export function readCriteria(markdown: string, file: string): Criterion[] {
     text: parts.filter(Boolean).join(' '),
     line: start.number,
   }));
+}
+
+export function readStory(root: string, named: string): Story {
+  const absolute = path.resolve(root, named);
+  const text = reading(`The story ${named}`, () => decodeText(inputBytes('story', absolute)), 'usage');
+  const file = relativePath(root, absolute);
+  return { file, criteria: readCriteria(text, file) };
 }

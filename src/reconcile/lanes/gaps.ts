@@ -1,4 +1,4 @@
-import { distinct } from '../../model/grouping.js';
+import { distinct } from '../../model/collections.js';
 import type { Inventory, Leaf, Unresolved } from '../../model/inventory.js';
 import { lanePathMatcher, matchingProjectIds } from '../../model/lane-selection.js';
 import type { Narrowing } from '../../model/lanes.js';

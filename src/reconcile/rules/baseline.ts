@@ -6,8 +6,7 @@ import { type Problem, wholeFile } from '../../model/problem.js';
 import type { Facts } from '../facts.js';
 import { KINDS } from '../kinds.js';
 import type { Policy } from '../policy.js';
-import { entryKey } from '../waivers.js';
-import { weigh } from '../weigh.js';
+import { entryKey, weigh } from '../weigh.js';
 
 /** Only a check that saw every result can tell that an entry is no longer needed. */
 function staleEntries(baseline: BaselineEntry[], facts: Facts, policy: Policy): BaselineEntry[] {

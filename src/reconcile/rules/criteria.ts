@@ -1,8 +1,7 @@
-import type { Story } from '../../model/criteria.js';
 import { criterionIdsIn } from '../../model/criterion-id.js';
 import { identityOf } from '../../model/leaf.js';
 import type { Problem } from '../../model/problem.js';
-import type { TracedCriterion } from '../../model/verdict.js';
+import type { Story, TracedCriterion } from '../../model/verdict.js';
 import type { Judgement } from './passing.js';
 
 /** Traces each criterion to the tests that name its id, in a title, a describe or a tag. */

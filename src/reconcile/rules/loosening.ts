@@ -6,7 +6,7 @@ import { type Problem, wholeFile } from '../../model/problem.js';
 import type { Lane, Settings } from '../../model/settings.js';
 import type { FindingKind } from '../../model/verdict.js';
 import { KINDS } from '../kinds.js';
-import { entryKey } from '../waivers.js';
+import { entryKey } from '../weigh.js';
 
 const RANK = { off: 0, warning: 1, error: 2 };
 

@@ -1,5 +1,5 @@
+import { distinct } from '../../model/collections.js';
 import type { Run } from '../../model/evidence.js';
-import { distinct } from '../../model/grouping.js';
 import type { Place, Problem } from '../../model/problem.js';
 
 const ENDINGS = {

@@ -1,7 +1,7 @@
 import type { Run } from '../../model/evidence.js';
+import { sawEveryTest } from '../../model/filters.js';
 import type { Inventory, Uncollected, Unresolved } from '../../model/inventory.js';
 import type { Problem } from '../../model/problem.js';
-import { sawEveryTest } from '../../model/selection.js';
 
 export function unlistedTests({ reason, syntaxError, projects: _projects, ...place }: Unresolved): Problem {
   return { kind: syntaxError ? 'syntax-error' : 'unresolved', ...place, detail: reason };

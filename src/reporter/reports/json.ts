@@ -1,15 +1,14 @@
 import path from 'node:path';
+import { groupBy } from '../../model/collections.js';
 import type { Attempt, Execution, Position, Run } from '../../model/evidence.js';
-import { groupBy } from '../../model/grouping.js';
 import type { LeafIdentity } from '../../model/identity.js';
 import type { SiteFinder } from '../../scope/assertion-sites.js';
-import { pathsFrom } from '../config-paths.js';
+import { pathsFrom } from '../config-rules.js';
 import { errorTextCleaner } from '../error-text.js';
 import { filtersOf, parsePlaywrightArgs, snapshotOptionOf } from '../playwright-args.js';
 import { identifier } from '../suite-tests.js';
-import { entriesOf, type JsonEntry } from './json-entries.js';
 import { bareText, causeByPlace, errorOfStep, framesOf } from './json-errors.js';
-import type { JsonError, JsonReport, JsonTest } from './json-schema.js';
+import { entriesOf, type JsonEntry, type JsonError, type JsonReport, type JsonTest } from './json-schema.js';
 import { importedRun, type LocalCheckout, localPath, NO_HASHES, type ReportOrigin, slashed } from './origin.js';
 import { shardSetOf, subjectOf, type UnnumberedRun } from './repetitions.js';
 

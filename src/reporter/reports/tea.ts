@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
+import { byFile, groupBy } from '../../model/collections.js';
 import { type Attempt, type Execution, type Run, statusSchema } from '../../model/evidence.js';
-import { byFile, groupBy } from '../../model/grouping.js';
 import type { Leaf } from '../../model/inventory.js';
 import { identityOf } from '../../model/leaf.js';
 import { relativePath } from '../../model/paths.js';

@@ -1,4 +1,4 @@
-import { memoize } from '../../model/memo.js';
+import { memoize } from '../../model/collections.js';
 import { Closure } from '../interpreter/runtime/callables.js';
 import { Unknown } from '../interpreter/runtime/unknown.js';
 import { Arr, Obj, type Value } from '../interpreter/runtime/values.js';

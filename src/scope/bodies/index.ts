@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { memoize } from '../../model/memo.js';
+import { memoize } from '../../model/collections.js';
 import { createInterpreter } from '../interpreter/index.js';
 import { walk } from '../interpreter/language/syntax.js';
 import { describeFailure } from '../interpreter/load.js';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { memoize } from '../../model/memo.js';
+import { memoize } from '../../model/collections.js';
 import type { SourceTree } from '../source-tree.js';
 
 /** A package.json. Nothing has checked its fields. */

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { Resolver as EnhancedResolver, FileSystem } from 'enhanced-resolve';
-import { memoize } from '../../model/memo.js';
+import { memoize } from '../../model/collections.js';
 import type { SourceTree } from '../source-tree.js';
 import type { Manifests } from './manifests.js';
 import type { Via } from './resolver-types.js';

@@ -1,6 +1,6 @@
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
-import { memoize } from '../../model/memo.js';
+import { memoize } from '../../model/collections.js';
 import { ancestors, isInstalled } from '../../model/paths.js';
 import type { SourceTree } from '../source-tree.js';
 import { createManifests } from './manifests.js';

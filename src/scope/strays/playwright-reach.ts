@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { memoize } from '../../model/memo.js';
+import { memoize } from '../../model/collections.js';
 import { isInstalled, isScript } from '../../model/paths.js';
 import { scanImports } from '../modules/import-scan.js';
 import { createManifests } from '../modules/manifests.js';

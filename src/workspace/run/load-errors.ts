@@ -1,5 +1,5 @@
+import { distinct, groupBy } from '../../model/collections.js';
 import type { Run } from '../../model/evidence.js';
-import { distinct, groupBy } from '../../model/grouping.js';
 import type { Leaf } from '../../model/inventory.js';
 import { wholeFile } from '../../model/problem.js';
 

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { groupBy } from '../../model/grouping.js';
+import { groupBy } from '../../model/collections.js';
 import type { Inventory } from '../../model/inventory.js';
 import { toPosix } from '../../model/paths.js';
-import { escapeRegExp } from '../../model/regexp.js';
+import { escapeRegExp } from '../../model/text.js';
 import type { RunOrders } from '../inside/protocol.js';
 import type { ActivationPlan } from '../scaffolds/activation.js';
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
+import { memoize } from '../../model/collections.js';
 import type { Leaf } from '../../model/inventory.js';
-import { memoize } from '../../model/memo.js';
 import type { Rules } from '../../model/rules.js';
 import { createInterpreter } from '../../scope/interpreter/index.js';
 import { packageFolderOf } from '../../scope/interpreter/modules/sources.js';

@@ -1,5 +1,5 @@
 import { isBuiltin } from 'node:module';
-import { memoize } from '../../model/memo.js';
+import { memoize } from '../../model/collections.js';
 import { isScript } from '../../model/paths.js';
 import { parseWithinLimits } from '../../scope/interpreter/parse.js';
 import { isPlaywrightSpecifier } from '../../scope/interpreter/playwright/api.js';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { isFolder } from '../../host/files.js';
 import { ignoredAmong, repositoryRoot } from '../../host/git.js';
 import { ignoreFileFinder } from '../../host/ignore-files.js';
-import { groupBy } from '../../model/grouping.js';
+import { groupBy } from '../../model/collections.js';
 
 const CODE =
   /\.([cm]?[jt]sx?|vue|svelte|astro|s?css|sass|less|py|rb|go|rs|java|kt|cs|php|exs?|swift|c|cpp|h|sh|sql|prisma|graphql|gql|proto|ejs|hbs|pug|njk|erb|mdx)$/i;

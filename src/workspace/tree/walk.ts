@@ -3,7 +3,7 @@ import path from 'node:path';
 import { isPartFile } from '../../host/atomic-write.js';
 import { namesIn } from '../../host/files.js';
 import { eachPaced } from '../../host/pace.js';
-import { memoize } from '../../model/memo.js';
+import { memoize } from '../../model/collections.js';
 import { EVIDENCE_FOLDER } from '../../model/own-files.js';
 
 /** `file` is relative to the root of the walk. */

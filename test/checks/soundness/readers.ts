@@ -6,9 +6,8 @@ import { loadTeaConfig } from '../../../src/driver/tea/config.js';
 import { readJson } from '../../../src/host/input-file.js';
 import { LeafproofError, readEvidence } from '../../../src/index.js';
 import { manifestSchema } from '../../../src/model/manifest.js';
-import { readBaseline } from '../../../src/project/baseline.js';
-import { readSettings } from '../../../src/project/settings.js';
-import { readStory } from '../../../src/project/story/story.js';
+import { readBaseline, readSettings } from '../../../src/project/own-files.js';
+import { readStory } from '../../../src/project/story/criteria.js';
 
 /** What reads each file of `storedProject`. */
 export const READERS = {

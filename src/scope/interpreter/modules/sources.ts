@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Program } from '@babel/types';
-import { memoize } from '../../../model/memo.js';
+import { memoize } from '../../../model/collections.js';
 import type { Via } from '../../modules/resolver-types.js';
 import { parseSource } from '../parse.js';
 import type { InterpreterOptions } from '../reading.js';

@@ -1,4 +1,4 @@
-import { memoize } from '../../../model/memo.js';
+import { memoize } from '../../../model/collections.js';
 import { isScript } from '../../../model/paths.js';
 import { isPlaywrightSpecifier } from '../playwright/api.js';
 import { requestsOf } from './imports.js';

@@ -1,4 +1,4 @@
-import { memoize } from '../../../model/memo.js';
+import { memoize } from '../../../model/collections.js';
 import { harmless } from '../builtins/host.js';
 import { Native, Registrar, type Switch } from '../runtime/callables.js';
 import { allocate } from '../runtime/current.js';

@@ -1,5 +1,4 @@
-import { inertLine } from './inert.js';
-import { shorten } from './shorten.js';
+import { inertLine, shorten } from './text.js';
 
 const MAX_LINE_LENGTH = 500;
 

@@ -28,3 +28,12 @@ function escapeCharacter(character: string): string {
 export function inertJson(value: unknown, indent?: number): string {
   return JSON.stringify(value, null, indent).replace(/#(?=\w*\[)|<(?=[/!])/g, escapeCharacter);
 }
+
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, '')}…` : text;
+}
+
+/** A pattern that matches exactly `text`. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+}
