@@ -19,10 +19,8 @@ const PLAIN_INDEX = [
 ];
 
 export async function refValue(top: string, ref: string): Promise<string | undefined> {
-  return (
-    (await git(top, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`], { answers: [1] })) ||
-    undefined
-  );
+  const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`];
+  return (await git(top, args, { answers: [1] })) || undefined;
 }
 
 /** A git that is killed while it holds a ref's lock leaves the lock, and every later update fails. */

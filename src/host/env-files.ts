@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { parse } from 'dotenv';
+import { ancestors } from '../model/paths.js';
 import { inputBytes } from './input-file.js';
 
 const ENV_FILE = /^\.env(rc)?($|[._-])|\.env$/i;
@@ -20,10 +21,7 @@ function entriesOf(folder: string): fs.Dirent[] {
 
 /** The folder and its parents, up to the top of its repository. Outside git, up to its package. */
 function foldersUpFrom(start: string): string[] {
-  const folders = [start];
-  for (let folder = start; folder !== path.dirname(folder); folder = path.dirname(folder)) {
-    folders.push(path.dirname(folder));
-  }
+  const folders = ancestors(start);
   const top = ['.git', 'package.json']
     .map((marker) => folders.findIndex((folder) => fs.existsSync(path.join(folder, marker))))
     .find((index) => index >= 0);

@@ -4,7 +4,7 @@ import { LeafproofError } from '../model/errors.js';
 import { ancestors } from '../model/paths.js';
 import { type ProcessOptions, runProcess } from './process/run.js';
 
-export interface GitOptions extends Pick<ProcessOptions, 'input' | 'isShielded' | 'signal'> {
+interface GitOptions extends Pick<ProcessOptions, 'input' | 'isShielded' | 'signal'> {
   /** Exit codes other than 0 that are an answer, not a failure. */
   answers?: number[];
   /** Laid over the environment. */

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { memoize } from '../model/memo.js';
 import { ancestors, relativePath } from '../model/paths.js';
 
 /** Gives the `.gitignore`, in `top` or below it, that ignores a file or folder. Paths are absolute. */
@@ -7,14 +8,10 @@ type IgnoreFileFinder = (file: string, isFolder: boolean, top: string) => string
 
 /** Applies git's rules without git, for a project that has no repository or is not on the disk. */
 export function ignoreFileFinder(readText: (file: string) => string | undefined): IgnoreFileFinder {
-  const known = new Map<string, Ignore | undefined>();
-  function rulesIn(folder: string): Ignore | undefined {
-    if (!known.has(folder)) {
-      const text = readText(path.join(folder, '.gitignore'));
-      known.set(folder, text ? ignore({ ignorecase: false, allowRelativePaths: true }).add(text) : undefined);
-    }
-    return known.get(folder);
-  }
+  const rulesIn = memoize((folder): Ignore | undefined => {
+    const text = readText(path.join(folder, '.gitignore'));
+    return text ? ignore({ ignorecase: false, allowRelativePaths: true }).add(text) : undefined;
+  });
 
   return function find(file, isFolder, top): string | undefined {
     const folders = ancestors(path.dirname(file));

@@ -19,7 +19,7 @@ const WORD = /^(\p{Lu}{1,15}|\p{Ll}{0,15}(\p{Lu}\p{Ll}{2,14}){0,4})\d{0,2}$|^(?!
 const URL_PARTS = /^[a-z][\w+.:-]{0,30}:\/\/(?:[^/:@]*:([^/]*)@|([^/:@]*)@)?[^/?#]*(.*)$/i;
 const SHORTEST = { named: 3, number: 4, unnamed: 8, words: 16 };
 
-export function isSecretName(name: string): boolean {
+function isSecretName(name: string): boolean {
   return SECRET_WORD.test(name);
 }
 

@@ -40,8 +40,8 @@ export function keepFolder(folder: string): void {
   fs.writeFileSync(path.join(folder, KEPT), '');
 }
 
-/** Whether it is the temporary folder of a process that was killed. It need not exist any more. */
-export function isAbandoned(folder: string): boolean {
+/** Whether it is the temporary folder of a process that was killed. */
+function isAbandoned(folder: string): boolean {
   return ownerOf(path.basename(folder))?.isGone === true && !fs.existsSync(path.join(folder, KEPT));
 }
 
@@ -65,15 +65,10 @@ export function temporaryRoot(): string {
   }
 }
 
-export function makeTemporaryFolder(): string {
-  const folder = path.join(temporaryRoot(), newOwnedName());
-  fs.mkdirSync(folder, { mode: 0o700 });
-  return folder;
-}
-
 /** Gives `work` an empty folder, and removes it afterwards unless it is to be kept. */
 export async function withTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = makeTemporaryFolder();
+  const folder = path.join(temporaryRoot(), newOwnedName());
+  fs.mkdirSync(folder, { mode: 0o700 });
   // Only once the work has begun, which is often to start a process.
   const swept = setImmediate()
     .then(sweepTemporary)

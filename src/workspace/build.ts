@@ -7,13 +7,9 @@ import { configPath } from '../host/playwright.js';
 import { runSupervised } from '../host/process/supervised.js';
 import { relativePath } from '../model/paths.js';
 import { type Problem, wholeFile } from '../model/problem.js';
-import { shownOutput } from './shown-output.js';
 import { digestOf } from './tree/snapshot.js';
 import { isNodeModules } from './tree/walk.js';
 import type { Workspace } from './workspace.js';
-
-/** What a build wrote, by path from the top. The files are kept in the scratch folder. */
-type BuildOutput = string[];
 
 const KEPT_BYTES = 1 << 16;
 
@@ -29,10 +25,12 @@ async function productDigest({ tree, top, project }: Workspace, isTest: (file: s
 }
 
 /** Makes each of `files` in `to` what it is in `from`, where it may be missing. */
-function transfer(files: BuildOutput, from: string, to: string): Promise<void> {
+function transfer(files: string[], from: string, to: string): Promise<void> {
   return eachPaced(files, (file) => {
     const [source, target] = [path.join(from, file), path.join(to, file)];
     const stats = fs.lstatSync(source, { throwIfNoEntry: false });
+    // The folder may hold this version's tests.
+    if (stats?.isDirectory() && fs.lstatSync(target, { throwIfNoEntry: false })?.isDirectory()) return;
     fs.rmSync(target, { recursive: true, force: true });
     if (stats?.isDirectory()) fs.mkdirSync(target, { recursive: true });
     else if (stats) fs.cpSync(source, target, { verbatimSymlinks: true, preserveTimestamps: true });
@@ -42,21 +40,15 @@ function transfer(files: BuildOutput, from: string, to: string): Promise<void> {
 async function runCommand(workspace: Workspace, command: string): Promise<Problem | undefined> {
   const { root, config, env = process.env, signal, onProgress } = workspace.project;
   onProgress?.('Building');
-  const { exit, stdout, stderr } = await runSupervised(command, [], {
-    cwd: root,
-    env,
-    input: '',
-    keepBytes: KEPT_BYTES,
-    shell: true,
-    signal,
-  });
+  const options = { cwd: root, env, input: '', keepBytes: KEPT_BYTES, shell: true, signal };
+  const { exit, stdout, stderr } = await runSupervised(command, [], options);
   if (exit === 0) return undefined;
   return {
     kind: 'run-error',
     ...wholeFile(relativePath(root, configPath(config))),
     cause: `the build ended with ${typeof exit === 'number' ? `exit code ${exit}` : exit}`,
     detail: [stdout, stderr]
-      .map((stream) => shownOutput(workspace, stream.toString()))
+      .map((stream) => workspace.shownOutput(stream.toString()))
       .filter(Boolean)
       .join('\n'),
     remedy: 'Fix the build, or the `build` setting.',
@@ -75,18 +67,17 @@ export async function build(
   if (project.settings.build === undefined) return undefined;
   workspace.isUsed = true;
   const store = path.join(scratch, `build-${await productDigest(workspace, isTest)}`);
-  const list = `${store}.json`;
-  if (fs.existsSync(list)) {
-    await transfer(JSON.parse(fs.readFileSync(list, 'utf8')), store, top);
+  const kept = workspace.builds.get(store);
+  if (kept) {
+    await transfer(kept, store, top);
     return undefined;
   }
   const problem = await runCommand(workspace, project.settings.build);
   if (problem) return problem;
-  const { added, altered } = await tree.changesSince(tree.settled);
-  const output: BuildOutput = [...altered, ...added];
+  const { entries: output } = await tree.changesSince(tree.settled);
   // A build that writes among the tests may read them too, so its output serves no other version.
   if (output.some((file) => isTest(relativePath(project.root, path.join(top, file))))) return undefined;
   await transfer(output, top, store);
-  fs.writeFileSync(list, JSON.stringify(output));
+  workspace.builds.set(store, output);
   return undefined;
 }

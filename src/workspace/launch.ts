@@ -24,7 +24,7 @@ function findCli(folder: string): string {
   );
 }
 
-export interface PlaywrightOptions extends ProcessOptions {
+interface PlaywrightOptions extends ProcessOptions {
   config: ConfigLocation;
   /** Which of leafproof's reporters to add to those that the config or the arguments name. */
   reporter: 'reporter' | 'listing-reporter';
@@ -44,15 +44,16 @@ function runScript(script: string, args: string[], options: ProcessOptions): Pro
   });
 }
 
-async function playwright(args: string[], options: PlaywrightOptions): Promise<ProcessResult> {
+async function playwright(command: string, args: string[], options: PlaywrightOptions): Promise<ProcessResult> {
   const { config, reporter } = options;
   // Unlike --add-reporter, this variable exists in every supported version and leaves that flag to the user.
   const env = { ...(options.env ?? process.env), PW_TEST_REPORTER: ownFile(`dist/${reporter}.cjs`) };
   const cli = findCli(config.dir);
+  const words = [command, `--config=${configPath(config)}`, ...args];
   return withGuard(async (guard) => {
     let result: ProcessResult | undefined;
     try {
-      result = await runScript(cli, args, { ...options, env: { ...env, ...guard.env } });
+      result = await runScript(cli, words, { ...options, env: { ...env, ...guard.env } });
       return result;
     } finally {
       // A signal can end Playwright before it has stopped its servers and browsers. A whole run may mean to leave one.
@@ -62,10 +63,10 @@ async function playwright(args: string[], options: PlaywrightOptions): Promise<P
 }
 
 export function playwrightTest(args: string[], options: PlaywrightOptions): Promise<ProcessResult> {
-  return playwright(['test', `--config=${configPath(options.config)}`, ...args], options);
+  return playwright('test', args, options);
 }
 
 /** Replays the blob reports in `folder`, and unpacks them there. The config moves their paths to this checkout. */
 export function mergeReports(folder: string, options: PlaywrightOptions): Promise<ProcessResult> {
-  return playwright(['merge-reports', `--config=${configPath(options.config)}`, '--reporter=null', folder], options);
+  return playwright('merge-reports', ['--reporter=null', folder], options);
 }

@@ -1,6 +1,5 @@
 import path from 'node:path';
 import type { Evidence } from '../model/evidence.js';
-import type { Inventory, Leaf } from '../model/inventory.js';
 import { identityOf } from '../model/leaf.js';
 import { isWithin } from '../model/paths.js';
 import type { Problem } from '../model/problem.js';
@@ -10,22 +9,9 @@ import { hashText } from '../scope/sources.js';
 import { build } from './build.js';
 import { evidenceOf } from './run/evidence.js';
 import { execute } from './run/execute.js';
-import { planRun, type RunPlan } from './run/plan.js';
+import { planRun, type TestRequest } from './run/plan.js';
 import type { ActivationPlan } from './scaffolds/activation.js';
 import type { Workspace } from './workspace.js';
-
-export interface TestRequest {
-  /** Of the version shown, wherever it was read. */
-  inventory: Inventory;
-  /** Exactly these run, after the tests of their setup projects. */
-  leaves: Leaf[];
-  /** Takes their skips off, and runs each whatever became of those before it. */
-  asRed?: boolean;
-  /** Ids of the only projects to run them in. */
-  projects?: string[];
-  /** Where what the tests and their servers print goes. Default: nowhere. */
-  output?: NodeJS.WritableStream;
-}
 
 export interface TestResults {
   /** With the paths, positions and hashes of the inventory. */
@@ -33,18 +19,6 @@ export interface TestResults {
   /** Why tests did not run: a build that failed, or a scaffold that cannot be activated. */
   problems: Problem[];
   notes: string[];
-}
-
-function unedited(leaves: Leaf[]): ActivationPlan {
-  const activated = leaves.map((leaf) => ({ leaf, grepText: leaf.grepText }));
-  return { activated, texts: new Map(), marked: new Set(), refused: [], dissolvesSerial: false };
-}
-
-async function planOf({ project }: Workspace, { inventory, leaves, asRed, projects }: TestRequest): Promise<RunPlan> {
-  if (!asRed) return planRun(inventory, leaves, unedited, projects);
-  const { planActivation } = await import('./scaffolds/activation.js');
-  const place = { tree: diskTree, projectRoot: project.root, configDir: project.config.dir, rules: inventory.rules };
-  return planRun(inventory, leaves, (scaffolds, support) => planActivation({ ...place, scaffolds, support }), projects);
 }
 
 /** The sources of a run that the user edited between their being read and being copied. */
@@ -72,19 +46,14 @@ export async function runTests(workspace: Workspace, request: TestRequest): Prom
   const { notes } = workspace;
   const edited = unlikeInventory(workspace, request);
   const testDirs = pureTestDirs(inventory);
-  const failure = await build(
-    workspace,
-    (file) => isSpec(file, inventory) || testDirs.some((folder) => isWithin(file, folder)),
-  );
+  const isTest = (file: string): boolean => isSpec(file, inventory) || testDirs.some((dir) => isWithin(file, dir));
+  const failure = await build(workspace, isTest);
   if (failure) return { evidence: [], problems: [failure], notes };
 
-  const plan = await planOf(workspace, request);
+  const plan = await planRun(workspace.project, request);
   const problems = plan.activation.refused.map(refusal);
   if (plan.activation.activated.length === 0) return { evidence: [], problems, notes };
   const result = await execute(workspace, plan, output);
-  return {
-    evidence: evidenceOf(workspace, plan, { ...result, changed: [...edited, ...result.changed] }),
-    problems,
-    notes,
-  };
+  const changed = [...edited, ...result.changed];
+  return { evidence: evidenceOf(workspace, plan, { ...result, changed }), problems, notes };
 }

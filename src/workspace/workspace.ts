@@ -1,32 +1,27 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { configPath, locateConfig } from '../host/playwright.js';
+import { createRedactor } from '../host/redactor.js';
 import { keepFolder, withTemporaryFolder } from '../host/temporary.js';
 import { LeafproofError, messageOf } from '../model/errors.js';
 import { relativePath } from '../model/paths.js';
 import type { Project } from '../project/project.js';
 import { collectChanges, type Overlay, type WorkspaceChanges } from './changes.js';
-import { envInCopy } from './tree/environment.js';
-import { installedWrites } from './tree/installed-writes.js';
+import { envInCopy, inCopy, realPath } from './tree/mirror.js';
 import { MirroredTree } from './tree/mirrored-tree.js';
-import { modulesAbove, placeMirror } from './tree/node-modules.js';
-import { inCopy, realPath } from './tree/paths.js';
+import { installedWrites, modulesAbove, placeMirror } from './tree/node-modules.js';
 import { owningRepository, rootToCopy } from './tree/root.js';
 
 export type { Overlay, WorkspaceChanges };
 
-export interface TreeVersion {
+interface TreeVersion {
   /** A commit's id. Default: the user's work tree. */
   commit?: string;
   overlay?: Overlay;
 }
 
-export interface ChangesOptions {
-  /** Also looks through the installed packages, which are the user's own and are only linked. */
-  installed?: boolean;
-  /** Files, from the project root, that count as edits even if they are ignored. */
-  also?: string[];
-}
+const MAX_SHOWN_LENGTH = 4_000;
 
 /** A disposable tree with a repository of its own. It is empty until `show`, and serves one caller at a time. */
 export class Workspace {
@@ -35,6 +30,8 @@ export class Workspace {
   version: TreeVersion = {};
   /** Whether tests have run since `show`. */
   isUsed = false;
+  /** What each build wrote, as paths from the top, by the folder that keeps those files. */
+  readonly builds = new Map<string, string[]>();
   private shownAt = 0;
 
   /** `scratch` is for leafproof's own files, beside the tree. */
@@ -81,7 +78,7 @@ export class Workspace {
       for (const [file, content] of overlay) tree.write(path.relative(this.top, path.resolve(root, file)), content);
       // A commit may be older than the config, or than its folder.
       fs.mkdirSync(config.dir, { recursive: true });
-      await tree.settle();
+      tree.settled = await tree.snapshot();
       fs.writeFileSync(marker, 'shown');
     } catch (cause) {
       original.signal?.throwIfAborted();
@@ -101,9 +98,19 @@ export class Workspace {
     this.isUsed = false;
   }
 
-  /** What was written since `show`, whatever git was told meanwhile. */
-  async changes({ installed, also = [] }: ChangesOptions = {}): Promise<WorkspaceChanges> {
-    const changes = await collectChanges(this.tree, this.project.root, also);
+  /** The end of what a program inside printed, without secrets or the temporary folder's name. */
+  shownOutput(printed: string): string {
+    const plain = stripVTControlCharacters(printed).replaceAll(this.project.root + path.sep, '');
+    const text = createRedactor({ folder: this.original.root, env: this.original.env }).redact(plain.trim());
+    return text.length > MAX_SHOWN_LENGTH ? `…${text.slice(-MAX_SHOWN_LENGTH)}` : text;
+  }
+
+  /**
+   * What was written since `show`, whatever git was told meanwhile. With `installed`, it also looks through the
+   * installed packages, which are the user's own and are only linked.
+   */
+  async changes({ installed = false } = {}): Promise<WorkspaceChanges> {
+    const changes = await collectChanges(this.tree, this.project.root);
     if (!installed) return changes;
     const { original } = this.tree.mirror;
     const folders = [...this.tree.modules.map((folder) => path.join(original, folder)), ...modulesAbove(original)];

@@ -38,6 +38,8 @@ it.each([
   [`const t = test.extend({ cart: [[], { option: true }] }); ${scaffold('')}`],
   [`const t = test.extend({ cart: makeFixture() }); ${scaffold('')}`],
   ["test.skip('a', makeBody());"],
+  [scaffold('test.fail();')],
+  [USES_HELPER, 'export const add = (info) => info.expectedStatus;'],
   [`import data from './data.json'; ${scaffold('data.push(1);')}`],
   [`import mock from 'mock'; ${scaffold('mock();')}`],
   [`import http from 'node:http'; ${scaffold('http.createServer();')}`],
@@ -62,7 +64,7 @@ it.each([
   [
     `test.use({ viewport: { width: 1, height: 1 } }); ${scaffold("const seen = []; await test.step('s', () => seen.push(1));")}`,
   ],
-  [`import assert from 'node:assert'; import type { Mock } from 'mock'; ${scaffold('assert.ok(0);')}`],
+  [`import assert from 'node:assert'; import type { Mock } from 'mock'; ${scaffold('assert.fail();')}`],
   [
     USES_HELPER,
     'const RATE = 2; export enum Plan { Free } export function add(n) { let sum = 0; for (const i of [n]) sum += i * RATE; return sum; }',

@@ -81,17 +81,15 @@ describe.for(['the work tree', 'a commit'])('showing %s', (kind) => {
         workspace.top,
         'mkdir dist node_modules/.cache; touch dist/x dist/y node_modules/.cache/z; echo x > node_modules/dep/index.js',
       );
-      expect(await workspace.changes({ installed: true, also: ['dist/y'] })).toEqual({
+      expect(await workspace.changes({ installed: true })).toEqual({
         edits: new Map([
           ['a.ts', Buffer.from('A')],
-          ['dist/y', Buffer.of()],
           ['run.sh', Buffer.of()],
           ['shot.png', BYTES],
           ['src/c.ts', null],
         ]),
-        executable: ['run.sh'],
-        incidental: ['dist/y', 'shot.png'],
-        others: ['dist/x'],
+        incidental: ['shot.png'],
+        others: ['dist/x', 'dist/y'],
         links: ['link'],
         installed: ['node_modules/dep/index.js'],
       });
@@ -116,6 +114,19 @@ describe.for(['the work tree', 'a commit'])('showing %s', (kind) => {
       }
     });
     expect(log.read('builds')).toBe('ab');
+  });
+
+  test('reused build output keeps a new test in a folder that the build made', async () => {
+    const { project, commit } = await prepared({
+      'leafproof.config.json': '{ "build": "mkdir e2e && touch e2e/api.ts" }',
+    });
+    await inWorkspace(project, async (workspace) => {
+      for (const overlay of [new Map(), new Map([['e2e/a.spec.ts', '']])]) {
+        await workspace.show({ commit, overlay });
+        expect(await build(workspace, (file) => file.endsWith('.spec.ts'))).toBeUndefined();
+      }
+      expect(sh(workspace.top, 'echo e2e/*')).toBe('e2e/a.spec.ts e2e/api.ts');
+    });
   });
 });
 

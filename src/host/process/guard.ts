@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { ownFile } from '../own-file.js';
 import { endTree, MARKS } from './tree.js';
 
-export interface Guard {
+interface Guard {
   /** Marks the process that is given it, and all that this starts. */
   env: NodeJS.ProcessEnv;
   /** Adds a process group, whose members count even if they clear their environment. */

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 
-export interface ProcessState {
+interface ProcessState {
   /** It has ended, and nothing has collected it. In a container without an init, nothing ever will. */
   isZombie: boolean;
   parent: number;

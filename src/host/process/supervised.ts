@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LeafproofError, messageOf } from '../../model/errors.js';
-import { type Guard, withGuard } from './guard.js';
+import { withGuard } from './guard.js';
 import { DRAIN_MS } from './run.js';
 
-export interface SupervisedOptions {
+interface SupervisedOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
   input: string;
@@ -19,7 +19,7 @@ export interface SupervisedOptions {
   signal?: AbortSignal;
 }
 
-export interface SupervisedResult {
+interface SupervisedResult {
   /** The exit code, or the signal that ended it. */
   exit: number | string;
   timedOut: boolean;
@@ -31,42 +31,35 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Runs a program that may hang, flood its output or start others. However it ends, its process tree ends too. */
 export function runSupervised(command: string, args: string[], options: SupervisedOptions): Promise<SupervisedResult> {
-  return withGuard((guard) => supervise(command, args, options, guard));
-}
-
-async function supervise(
-  command: string,
-  args: string[],
-  options: SupervisedOptions,
-  guard: Guard,
-): Promise<SupervisedResult> {
   const { cwd, input, timeoutMs = LONGEST_TIMER_MS, keepBytes, signal } = options;
   signal?.throwIfAborted();
   const detached = process.platform !== 'win32';
-  const child = spawn(command, args, { cwd, env: { ...options.env, ...guard.env }, detached, shell: options.shell });
-  if (child.pid === undefined) {
-    const [cause] = await once(child, 'error');
-    throw new LeafproofError('io', `Cannot start ${command}: ${messageOf(cause)}`, { cause });
-  }
-  guard.addGroup(child);
-  const stdout = keepEnd(child.stdout, keepBytes);
-  const stderr = keepEnd(child.stderr, keepBytes);
-  child.stdin.on('error', () => {}).end(input);
+  return withGuard(async (guard) => {
+    const child = spawn(command, args, { cwd, env: { ...options.env, ...guard.env }, detached, shell: options.shell });
+    if (child.pid === undefined) {
+      const [cause] = await once(child, 'error');
+      throw new LeafproofError('io', `Cannot start ${command}: ${messageOf(cause)}`, { cause });
+    }
+    guard.addGroup(child);
+    const stdout = keepEnd(child.stdout, keepBytes);
+    const stderr = keepEnd(child.stderr, keepBytes);
+    child.stdin.on('error', () => {}).end(input);
 
-  const closed = once(child, 'close');
-  const finished = new AbortController();
-  const waiting = { signal: signal ? AbortSignal.any([signal, finished.signal]) : finished.signal };
-  const timedOut = await Promise.race([
-    once(child, 'exit').then(() => false),
-    sleep(timeoutMs, true, waiting).catch(() => false),
-  ]);
-  finished.abort();
-  await guard.endAll();
-  await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
-  child.stdout.destroy();
-  child.stderr.destroy();
-  signal?.throwIfAborted();
-  return { exit: child.exitCode ?? child.signalCode ?? 'SIGKILL', timedOut, stdout: stdout(), stderr: stderr() };
+    const closed = once(child, 'close');
+    const finished = new AbortController();
+    const waiting = { signal: signal ? AbortSignal.any([signal, finished.signal]) : finished.signal };
+    const timedOut = await Promise.race([
+      once(child, 'exit').then(() => false),
+      sleep(timeoutMs, true, waiting).catch(() => false),
+    ]);
+    finished.abort();
+    await guard.endAll();
+    await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
+    child.stdout.destroy();
+    child.stderr.destroy();
+    signal?.throwIfAborted();
+    return { exit: child.exitCode ?? child.signalCode ?? 'SIGKILL', timedOut, stdout: stdout(), stderr: stderr() };
+  });
 }
 
 function keepEnd(stream: Readable, bytes: number): () => Buffer {

@@ -26,10 +26,8 @@ export interface RunOrders {
   /** By a project's place in the config. Null leaves a project as it is. */
   selection: (ProjectSelection | null)[];
   dissolvesSerial: boolean;
-  /** The folder of the built modules. */
-  modules: string;
-  /** Globs of leafproof's own code, which Playwright need not compile. */
-  external: string[];
+  /** The folder of leafproof's built code, which Playwright need not compile. */
+  dist: string;
   /** Exists once the specs begin to load, and gets a line for each that loaded. */
   loadLog: string;
   /** Gets what is printed before then. */

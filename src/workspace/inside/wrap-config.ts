@@ -1,12 +1,50 @@
 // Runs in Playwright's runner and in each worker, before any spec.
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
-import type { PlaywrightTestConfig, Project } from '@playwright/test';
+import type { PlaywrightTestConfig, Project, test } from '@playwright/test';
+import { toPosix } from '../../model/paths.js';
 import type { MutedServers } from './output-reporter.js';
-import { type ProjectSelection, type RunOrders, readOrders } from './protocol.js';
-import { defineSpecGlobals } from './spec-globals.js';
+import {
+  CONFIGURE_WITHOUT_MODE,
+  ITSELF,
+  LOADED,
+  type ProjectSelection,
+  type RunOrders,
+  readOrders,
+} from './protocol.js';
 
+type PlaywrightTest = typeof test;
 type ProjectConfig = Project & Pick<PlaywrightTestConfig, 'webServer'>;
 type Exported = PlaywrightTestConfig | { default: Exported | Promise<Exported> };
+
+function testOf(configDir: string): PlaywrightTest {
+  const fromProject = createRequire(path.join(configDir, 'config'));
+  try {
+    return fromProject('@playwright/test').test;
+  } catch {
+    return fromProject('playwright/test').test;
+  }
+}
+
+/** Defines the names that the edited specs use. */
+function defineSpecGlobals({ configDir, loadLog }: RunOrders): void {
+  Object.assign(globalThis, {
+    [LOADED](spec: string, isMarked: boolean): void {
+      if (isMarked) testOf(configDir).fail();
+      if (fs.existsSync(loadLog)) fs.appendFileSync(loadLog, `${JSON.stringify(spec)}\n`);
+    },
+    [CONFIGURE_WITHOUT_MODE](options: Parameters<PlaywrightTest['describe']['configure']>[0]): void {
+      testOf(configDir).describe.configure(options.mode === 'serial' ? { ...options, mode: undefined } : options);
+    },
+  });
+  Object.defineProperty(Function.prototype, ITSELF, {
+    configurable: true,
+    get(): unknown {
+      return this;
+    },
+  });
+}
 
 /** Playwright tries each pattern on each file and test, so it gets a single one that looks its subject up. */
 function lookup(has: (subject: string) => boolean): RegExp {
@@ -61,10 +99,10 @@ export async function wrapConfig(load: (file: string) => Exported | Promise<Expo
   const projects = config.projects?.map((project, index) => narrowed(project, index, orders));
   return {
     ...(projects ? { ...withOwnServers(config), projects } : narrowed(config, 0, orders)),
-    globalSetup: [config.globalSetup ?? [], path.join(orders.modules, 'begin-loading.cjs')].flat(),
-    reporter: [[path.join(orders.modules, 'output-reporter.cjs'), mutedServers(config)]],
+    globalSetup: [config.globalSetup ?? [], path.join(orders.dist, 'inside/begin-loading.cjs')].flat(),
+    reporter: [[path.join(orders.dist, 'inside/output-reporter.cjs'), mutedServers(config)]],
     forbidOnly: false,
     shard: null,
-    build: { ...config.build, external: [...(config.build?.external ?? []), ...orders.external] },
+    build: { ...config.build, external: [...(config.build?.external ?? []), `${toPosix(orders.dist)}/**`] },
   };
 }

@@ -6,7 +6,6 @@ import { rebaseRun } from '../../model/rebase.js';
 import { watchSource } from '../changes.js';
 import { record } from '../record.js';
 import type { ActivationPlan } from '../scaffolds/activation.js';
-import { shownOutput } from '../shown-output.js';
 import type { Workspace } from '../workspace.js';
 import { inLoadOrder, placeLoadErrors } from './load-errors.js';
 import type { RunPlan } from './plan.js';
@@ -78,7 +77,7 @@ export async function execute(workspace: Workspace, plan: RunPlan, output?: Node
     const own = rebaseRun(evidence, inventory.configDir).errors;
     const loaded = staging.loaded();
     if (!loaded || evidence.executions.length > 0) {
-      errors = errors.concat(loaded ? own : withStartOutput(own, shownOutput(workspace, staging.startOutput())));
+      errors = errors.concat(loaded ? own : withStartOutput(own, workspace.shownOutput(staging.startOutput())));
       return finish(evidence, evidence.outputs);
     }
     const leaves = leavesOf(activated);

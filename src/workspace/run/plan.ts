@@ -1,6 +1,21 @@
 import type { Inventory, Leaf } from '../../model/inventory.js';
 import { owedProjects, supportOf, supportProjects } from '../../model/projects.js';
+import type { Project } from '../../project/project.js';
+import { diskTree } from '../../scope/source-tree.js';
 import type { ActivationPlan } from '../scaffolds/activation.js';
+
+export interface TestRequest {
+  /** Of the version shown, wherever it was read. */
+  inventory: Inventory;
+  /** Exactly these run, after the tests of their setup projects. */
+  leaves: Leaf[];
+  /** Takes their skips off, and runs each whatever became of those before it. */
+  asRed?: boolean;
+  /** Ids of the only projects to run them in. */
+  projects?: string[];
+  /** Where what the tests and their servers print goes. Default: nowhere. */
+  output?: NodeJS.WritableStream;
+}
 
 /** What a run in a copy runs. */
 export interface RunPlan {
@@ -12,13 +27,14 @@ export interface RunPlan {
   support: Leaf[];
 }
 
-/** Plans for those of `chosen` that an owed project runs. `named` are the ids of the only projects that are owed. */
-export function planRun(
-  inventory: Inventory,
-  chosen: Leaf[],
-  activate: (leaves: Leaf[], support: Leaf[]) => ActivationPlan,
-  named?: string[],
-): RunPlan {
+function unedited(leaves: Leaf[]): ActivationPlan {
+  const activated = leaves.map((leaf) => ({ leaf, grepText: leaf.grepText }));
+  return { activated, texts: new Map(), marked: new Set(), refused: [], dissolvesSerial: false };
+}
+
+/** Plans for those of the chosen tests that an owed project runs. */
+export async function planRun(project: Project, request: TestRequest): Promise<RunPlan> {
+  const { inventory, leaves: chosen, projects: named } = request;
   const { rules, leaves } = inventory;
   const [owed, setups] = [owedProjects(rules, [], named), supportProjects(rules)];
   const wanted = new Set(chosen.flatMap(({ projects }) => projects));
@@ -28,5 +44,9 @@ export function planRun(
   const runBy = (ids: Set<string>, all: Leaf[]): Leaf[] =>
     all.filter((leaf) => leaf.projects.some((id) => ids.has(id)));
   const support = runBy(supportOf(projects, rules), leaves);
-  return { inventory, projects, support, activation: activate(runBy(projects, chosen), support) };
+  const scaffolds = runBy(projects, chosen);
+  if (!request.asRed) return { inventory, projects, support, activation: unedited(scaffolds) };
+  const { planActivation } = await import('../scaffolds/activation.js');
+  const place = { tree: diskTree, projectRoot: project.root, configDir: project.config.dir, rules };
+  return { inventory, projects, support, activation: planActivation({ ...place, scaffolds, support }) };
 }

@@ -4,12 +4,11 @@ import path from 'node:path';
 import { ownFile } from '../../host/own-file.js';
 import { type ConfigLocation, configPath } from '../../host/playwright.js';
 import { COPY_CONFIG } from '../../model/own-files.js';
-import { toPosix } from '../../model/paths.js';
 import { createResolver } from '../../scope/modules/resolver.js';
 import { diskTree } from '../../scope/source-tree.js';
 import { LOADED, ORDERS_VARIABLE, type RunOrders } from '../inside/protocol.js';
 import type { ActivationPlan } from '../scaffolds/activation.js';
-import { realPath } from '../tree/paths.js';
+import { realPath } from '../tree/mirror.js';
 import type { Workspace } from '../workspace.js';
 
 export interface Staging {
@@ -42,12 +41,11 @@ export function stage(
   specs: string[],
 ): Staging {
   const { dir } = project.config;
-  const modules = ownFile('dist/inside');
   const userConfig = project.config.file && configPath(project.config);
   const wrapper = userConfig && createResolver(diskTree, {}).isEsm(userConfig) ? 'esm-config.mjs' : 'cjs-config.cjs';
   const config = { dir, file: COPY_CONFIG + path.extname(wrapper) };
   const files = editedFiles(project.root, activation, specs);
-  files.set(configPath(config), fs.readFileSync(path.join(modules, wrapper), 'utf8'));
+  files.set(configPath(config), fs.readFileSync(ownFile(`dist/inside/${wrapper}`), 'utf8'));
 
   const originals = [...files.keys()].map((file) => ({
     file,
@@ -56,25 +54,15 @@ export function stage(
   for (const [file, text] of files) tree.write(path.relative(top, file), text);
 
   const [loadLog, startLog] = [path.join(scratch, 'loaded.log'), path.join(scratch, 'start.log')];
+  const { dissolvesSerial } = activation;
+  const common = { configDir: dir, userConfig, dissolvesSerial, dist: ownFile('dist'), loadLog, startLog };
   return {
     config,
     select(selection) {
       fs.rmSync(loadLog, { force: true });
       fs.writeFileSync(startLog, '');
-      const { dissolvesSerial } = activation;
-      const external = [`${toPosix(ownFile('dist'))}/**`];
-      const orders: RunOrders = {
-        configDir: dir,
-        userConfig,
-        selection,
-        dissolvesSerial,
-        modules,
-        external,
-        loadLog,
-        startLog,
-      };
       const file = path.join(scratch, 'orders.json');
-      fs.writeFileSync(file, JSON.stringify(orders));
+      fs.writeFileSync(file, JSON.stringify({ ...common, selection } satisfies RunOrders));
       return { [ORDERS_VARIABLE]: file };
     },
     loaded() {

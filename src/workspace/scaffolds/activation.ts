@@ -9,11 +9,10 @@ import type { LeafSwitch, TracedLeaf } from '../../scope/interpreter/reading.js'
 import { createResolver } from '../../scope/modules/resolver.js';
 import { snapshotOf } from '../../scope/snapshot.js';
 import type { SourceTree } from '../../scope/source-tree.js';
-import { localImports } from '../../scope/sources.js';
 import { applyEdits, editToRemove, type SourceEdit } from './activation-edits.js';
 import { createIsolationCheck } from './isolation.js';
 
-export interface ActivationOptions {
+interface ActivationOptions {
   tree: SourceTree;
   projectRoot: string;
   configDir: string;
@@ -33,9 +32,6 @@ export interface ActivationPlan {
   marked: Set<string>;
   dissolvesSerial: boolean;
 }
-
-/** Marking would hide an author's own `test.fail()`, and mislead code that looks at the expected status. */
-const MINDS_EXPECTED_STATUS = /(?<!\bassert)\.\s*fail\b|\bexpectedStatus\b/;
 
 /** Works out the edits that make `scaffolds` run. It writes nothing. */
 export function planActivation(options: ActivationOptions): ActivationPlan {
@@ -74,10 +70,8 @@ export function planActivation(options: ActivationOptions): ActivationPlan {
   let dissolvesSerial = false;
   for (const leaf of scaffolds) {
     const { switches = [], grepText } = traceOf(leaf) ?? {};
-    const reason = obstacleTo(
-      leaf,
-      switches.filter(({ word }) => isParking(word)),
-    );
+    const skips = switches.filter(({ word }) => isParking(word));
+    const reason = obstacleTo(leaf, skips);
     if (reason) {
       refused.push({ leaf, reason });
       continue;
@@ -89,19 +83,12 @@ export function planActivation(options: ActivationOptions): ActivationPlan {
 
   const needsIsolation = createIsolationCheck(tree, resolver);
   const unmarkable = new Set([...support, ...scaffolds.filter((leaf) => leaf.expectsFailure)].map(({ file }) => file));
-  const importsOf = memoize((file) => localImports(tree, resolver, file));
-  const mindsStatus = memoize((file) => MINDS_EXPECTED_STATUS.test(tree.readText(file) ?? ''));
-  const mayBeMarked = (spec: string): boolean => {
-    const reached = new Set([spec]);
-    for (const file of reached) for (const imported of importsOf(file)) reached.add(imported);
-    return !needsIsolation(spec) && ![...reached].some(mindsStatus);
-  };
   const specs = [...new Set(activated.map(({ leaf }) => leaf.file))];
   return {
     texts: new Map([...edits].map(([file, own]) => [file, applyEdits(tree.readText(file) ?? '', [...own.values()])])),
     activated,
     refused,
-    marked: new Set(specs.filter((file) => !unmarkable.has(file) && mayBeMarked(realSpec(file)))),
+    marked: new Set(specs.filter((file) => !unmarkable.has(file) && !needsIsolation(realSpec(file)))),
     dissolvesSerial,
   };
 }

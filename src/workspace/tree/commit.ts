@@ -4,13 +4,12 @@ import path from 'node:path';
 import { namesIn } from '../../host/files.js';
 import { git, gitRecords, NO_HOOKS } from '../../host/git.js';
 import { holds } from '../../model/paths.js';
-import { copyLink, isEnvFile } from './links.js';
-import { linkTarget, type Mirror } from './paths.js';
+import { copyLink, isEnvFile, linkTarget, type Mirror } from './mirror.js';
 import { locationFlags, type RepositoryState, readRepository, writeRepository } from './repository.js';
 import { isNodeModules } from './walk.js';
 
 /** Paths are from the top of the tree. */
-export interface Checkout {
+interface Checkout {
   /** The original's node_modules folders. */
   modules: string[];
   /** Submodules whose commit is not on this machine. */
@@ -54,10 +53,8 @@ async function submoduleSource({ original, copy }: Mirror, folder: string): Prom
   });
   const name = paths.find((record) => record.endsWith(`\n${folder}`))?.match(/^submodule\.(.*)\.path\n/)?.[1];
   if (!name) return undefined;
-  const kept = path.resolve(
-    original,
-    await git(original, [...locationFlags(original), 'rev-parse', '--git-path', `modules/${name}`]),
-  );
+  const query = [...locationFlags(original), 'rev-parse', '--git-path', `modules/${name}`];
+  const kept = path.resolve(original, await git(original, query));
   return fs.existsSync(kept) ? kept : undefined;
 }
 
@@ -78,17 +75,8 @@ async function fillSubmodule(mirror: Mirror, folder: string, commit: string): Pr
 export async function checkOut(mirror: Mirror, repository: RepositoryState, commit: string): Promise<Checkout> {
   writeRepository(mirror.copy, repository, 'own');
   await downloadMissing(mirror.original, repository, commit);
-  const whole = [...NO_HOOKS, '-c', 'core.sparseCheckout=false'];
-  await git(mirror.copy, [
-    ...whole,
-    'checkout',
-    '--quiet',
-    '--force',
-    '--no-recurse-submodules',
-    '--detach',
-    commit,
-    '--',
-  ]);
+  const flags = ['--quiet', '--force', '--no-recurse-submodules', '--detach'];
+  await git(mirror.copy, [...NO_HOOKS, '-c', 'core.sparseCheckout=false', 'checkout', ...flags, commit, '--']);
   const [index] = await Promise.all([
     git(mirror.copy, ['ls-files', '-z', '--stage']),
     git(mirror.copy, ['clean', '--quiet', '-ffdx']),

@@ -5,21 +5,12 @@ import { removeFolder } from '../../host/temporary.js';
 import { LeafproofError } from '../../model/errors.js';
 import { holds } from '../../model/paths.js';
 import { checkOut } from './commit.js';
+import { inCopy, type Mirror, realPath } from './mirror.js';
 import { linkNodeModules } from './node-modules.js';
-import { inCopy, type Mirror, realPath } from './paths.js';
 import { type RepositoryState, readRepository, writeRepository } from './repository.js';
-import {
-  difference,
-  digestOf,
-  readContents,
-  stampOf,
-  type TreeDifference,
-  type TreeSnapshot,
-  takeSnapshot,
-} from './snapshot.js';
+import { changesIn, digestOf, stampOf, type TreeChanges, type TreeSnapshot, takeSnapshot } from './snapshot.js';
 import { isNodeModules } from './walk.js';
-import { copyWorkTree } from './work-tree.js';
-import { listWorkTree } from './work-tree-listing.js';
+import { copyWorkTree, listWorkTree } from './work-tree.js';
 
 /** A folder that holds one version of the user's tree after another. Paths are from its top. */
 export class MirroredTree {
@@ -27,7 +18,7 @@ export class MirroredTree {
   notes: string[] = [];
   /** The original's node_modules folders. */
   modules: string[] = [];
-  /** The tree as `settle` found it. */
+  /** The tree as it was once its version was complete. */
   settled: TreeSnapshot = new Map();
   /** The stamp in the original of each entry that was copied from there. Undefined while it holds a commit. */
   private copied?: Map<string, string>;
@@ -41,6 +32,11 @@ export class MirroredTree {
     readonly repository: string | undefined,
     private readonly signal?: AbortSignal,
   ) {}
+
+  /** False too if the repository covers only a part of the tree. */
+  get isUnderGit(): boolean {
+    return this.repository === this.mirror.original;
+  }
 
   /** Makes it hold the commit, or else the work tree. */
   async fill(commit?: string): Promise<void> {
@@ -75,28 +71,22 @@ export class MirroredTree {
     fs.writeFileSync(target, content, { mode: old?.isFile() ? old.mode : undefined });
   }
 
-  /** Ends the making of a version. */
-  async settle(): Promise<void> {
-    this.settled = await this.snapshot();
-  }
-
   /** A file that is as it was copied is not read: should it be rewritten, the original has its bytes. */
   async snapshot(): Promise<TreeSnapshot> {
     const snapshot = await takeSnapshot(this.mirror.copy);
-    const wasRewritten = (file: string, stamp: string): boolean => (this.settled.get(file)?.stamp ?? stamp) !== stamp;
-    await readContents(
-      this.mirror.copy,
-      snapshot,
-      this.settled,
-      (file, { stamp }) => !this.copied?.has(file) || this.written.has(file) || wasRewritten(file, stamp),
-    );
+    await eachPaced(snapshot, ([file, state]) => {
+      if (state.kind === 'folder' || state.content) return;
+      const old = this.settled.get(file);
+      if (old?.stamp === state.stamp && !old.isFresh) state.content = old.content;
+      const isAsCopied = this.copied?.has(file) && !this.written.has(file) && (!old || old.stamp === state.stamp);
+      if (!isAsCopied) state.content ??= digestOf(path.join(this.mirror.copy, file));
+    });
     return snapshot;
   }
 
-  async changesSince(before: TreeSnapshot): Promise<TreeDifference & { now: TreeSnapshot }> {
+  async changesSince(before: TreeSnapshot): Promise<TreeChanges> {
     const { copy, original } = this.mirror;
-    const now = await takeSnapshot(copy);
-    return { ...(await difference(copy, before, now, this.copied && original)), now };
+    return changesIn(copy, before, await takeSnapshot(copy), this.copied && original);
   }
 
   /** Removes what was written since the last fill, and the links to packages. Gives the entries that remain. */
@@ -126,7 +116,7 @@ export class MirroredTree {
 
   private async fillFromDisk(intact: Set<string>): Promise<void> {
     const { mirror, repository, signal } = this;
-    const listing = await listWorkTree(mirror.original, mirror.original === repository, signal);
+    const listing = await listWorkTree(mirror.original, this.isUnderGit, signal);
     const stamps = new Map([...listing.entries].map(([file, stats]) => [file, stampOf(stats)]));
     // Children go first, so that no path leads through something that was removed.
     await eachPaced([...intact].reverse(), (file) => {
@@ -136,7 +126,7 @@ export class MirroredTree {
       return this.remove(file);
     });
     this.copied = stamps;
-    await copyWorkTree(listing, mirror, (file) => intact.has(file), signal);
+    await copyWorkTree(listing, mirror, intact, signal);
     if (repository) writeRepository(inCopy(mirror, repository), await readRepository(repository), 'copied');
     this.modules = [...stamps.keys()].filter(isNodeModules);
     const leftOut = `Left out of the copy, as ignored and large: ${listing.leftOut.join(', ')}.`;
@@ -144,8 +134,8 @@ export class MirroredTree {
   }
 
   private async fillFromCommit(commit: string): Promise<void> {
-    const { mirror, repository } = this;
-    if (repository !== mirror.original)
+    const { mirror } = this;
+    if (!this.isUnderGit)
       throw new LeafproofError(
         'usage',
         `${mirror.original} is not a git repository that holds the project and its config.`,

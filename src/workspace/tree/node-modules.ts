@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isFolder } from '../../host/files.js';
+import { isFolder, namesIn } from '../../host/files.js';
 import { eachPaced } from '../../host/pace.js';
 import { ancestors, holds } from '../../model/paths.js';
-import { linkTarget, type Mirror, makeLink, realPath } from './paths.js';
+import { linkTarget, type Mirror, makeLink, realPath } from './mirror.js';
+import { type Visit, walk } from './walk.js';
 
 /** Hidden folders that hold installed code. The others are caches, which tools make again in the copy. */
 const STORES = new Set(['.store', '.bun', '.deno']);
@@ -92,4 +93,31 @@ export function modulesAbove(folder: string): string[] {
 /** Whether an entry of node_modules is one that tools write as they run. */
 export function isPackageCache(name: string): boolean {
   return name.startsWith('.') && !STORES.has(name) && name !== '.pnpm' && name !== '.bin';
+}
+
+/**
+ * What was written in the node_modules `folders` after `since`, a time of the file system's clock. A folder stands for
+ * a file that was removed from it. Paths are absolute.
+ */
+export async function installedWrites(folders: string[], since: number): Promise<string[]> {
+  const written: string[] = [];
+  // A new hard link changes only the one time, and an archive may have set the other to the future.
+  const isNew = ({ mtimeMs, ctimeMs }: fs.Stats): boolean => mtimeMs > since && ctimeMs > since;
+  const packages = folders.flatMap((folder) =>
+    namesIn(folder)
+      .filter((name) => !isPackageCache(name))
+      .map((name) => path.join(folder, name)),
+  );
+  for (const root of packages) {
+    const stats = fs.lstatSync(root, { throwIfNoEntry: false });
+    // A linked package is found where it really is, or is the project's own source.
+    if (!stats?.isDirectory()) continue;
+    const visit: Visit = (file, each) => {
+      if (isNew(each) && !/(^|[\\/])\.cache([\\/]|$)/.test(file)) written.push(path.join(root, file));
+    };
+    visit('', stats);
+    await walk(root, visit, { everything: true });
+  }
+  const parents = new Set(written.map((file) => path.dirname(file)));
+  return written.filter((file) => !parents.has(file));
 }

@@ -3,7 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { git, ignoredAmong, repositoryRoot } from '../../host/git.js';
 import { ancestors, holds } from '../../model/paths.js';
-import { realPath } from './paths.js';
+import { realPath } from './mirror.js';
 
 /** The top of the repository that `folder` is part of. One that merely lies around it does not count. */
 export async function owningRepository(folder: string): Promise<string | undefined> {

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { eachPaced } from '../../host/pace.js';
 import { ignoreUnreadable, walk } from './walk.js';
 
-export interface EntryState {
+interface EntryState {
   kind: 'file' | 'executable' | 'link' | 'folder';
   size: number;
   /** Differs after a write. */
@@ -19,10 +19,13 @@ export interface EntryState {
 /** By path from the top of the tree, parents first. */
 export type TreeSnapshot = Map<string, EntryState>;
 
-export interface TreeDifference {
-  added: string[];
-  /** Edited or removed. */
-  altered: string[];
+export interface TreeChanges {
+  before: TreeSnapshot;
+  now: TreeSnapshot;
+  /** What was added, edited or removed, parents first. */
+  entries: string[];
+  /** Those of `entries` that are or were a file or a link. */
+  files: string[];
 }
 
 const CLOCK_SLACK_MS = 50;
@@ -61,43 +64,23 @@ export async function takeSnapshot(root: string, everything = true): Promise<Tre
   const note = (file: string, stats: fs.Stats): void => {
     const content = stats.isSymbolicLink() ? `link to ${fs.readlinkSync(path.join(root, file))}` : undefined;
     const isFresh = stats.isFile() && stats.ctimeMs >= freshSince;
-    snapshot.set(file, {
-      kind: kindOf(stats),
-      size: stats.size,
-      stamp: `${stampOf(stats)} ${stats.mode}`,
-      isFresh,
-      content,
-    });
+    const stamp = `${stampOf(stats)} ${stats.mode}`;
+    snapshot.set(file, { kind: kindOf(stats), size: stats.size, stamp, isFresh, content });
   };
   await walk(root, note, { everything });
   return snapshot;
-}
-
-/** Reads the files that `isWanted` names, but for those that `earlier` knows. */
-export function readContents(
-  root: string,
-  snapshot: TreeSnapshot,
-  earlier: TreeSnapshot,
-  isWanted: (file: string, state: EntryState) => boolean,
-): Promise<void> {
-  return eachPaced(snapshot, ([file, state]) => {
-    if (state.kind === 'folder' || state.content) return;
-    const old = earlier.get(file);
-    if (old?.stamp === state.stamp && !old.isFresh) state.content = old.content;
-    if (isWanted(file, state)) state.content ??= digestOf(path.join(root, file));
-  });
 }
 
 /**
  * What differs between two snapshots of `root`, of which `after` is current. A file that was written with the same
  * bytes does not, if `before` has read it or it is still as it was in the folder `original`.
  */
-export async function difference(
+export async function changesIn(
   root: string,
   before: TreeSnapshot,
   after: TreeSnapshot,
   original?: string,
-): Promise<TreeDifference> {
+): Promise<TreeChanges> {
   const isSame = (file: string, old: EntryState, now?: EntryState): boolean => {
     if (now?.kind !== old.kind) return false;
     if (now.kind === 'folder') return true;
@@ -106,9 +89,11 @@ export async function difference(
     const content = old.content ?? (original && digestOf(path.join(original, file)));
     return content !== undefined && content === (now.content ?? digestOf(path.join(root, file)));
   };
-  const altered: string[] = [];
+  const entries = [...after.keys()].filter((file) => !before.has(file));
   await eachPaced(before, ([file, old]) => {
-    if (!isSame(file, old, after.get(file))) altered.push(file);
+    if (!isSame(file, old, after.get(file))) entries.push(file);
   });
-  return { added: [...after.keys()].filter((file) => !before.has(file)), altered };
+  const isFile = (file: string): boolean =>
+    [before, after].some((snapshot) => (snapshot.get(file)?.kind ?? 'folder') !== 'folder');
+  return { before, now: after, entries: entries.sort(), files: entries.filter(isFile) };
 }

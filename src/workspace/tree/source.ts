@@ -33,21 +33,17 @@ export function isPlausibleSource(file: string): boolean {
 
 /** Each file is put to the nearest repository, as git does not answer for a path inside a submodule. */
 async function ignoredByGit(root: string, files: string[]): Promise<string[]> {
-  const byRepository = groupBy(files, (file) => [repositoryRoot(path.dirname(file)) ?? root]);
+  const byRepository = groupBy(files, (file) => [repositoryRoot(path.dirname(path.join(root, file))) ?? root]);
   const answers = [...byRepository].map(async ([top, group]) => {
-    const names = group.map((file) => path.relative(top, file));
-    return (await ignoredAmong(top, names)).map((name) => path.join(top, name));
+    const names = group.map((file) => path.relative(top, path.join(root, file)));
+    return (await ignoredAmong(top, names)).map((name) => path.relative(root, path.join(top, name)));
   });
   return (await Promise.all(answers)).flat();
 }
 
-function ignoredByRuleFiles(root: string, files: string[]): string[] {
+/** Those of `files`, which are paths from `root`, that its ignore rules cover. */
+export async function ignoredIn(root: string, files: string[], underGit: boolean): Promise<Set<string>> {
+  if (underGit) return new Set(await ignoredByGit(root, files));
   const find = ignoreFileFinder((file) => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined));
-  return files.filter((file) => find(file, isFolder(file), root));
-}
-
-/** Drops from `files`, absolute paths in the original, those that its ignore rules cover. */
-export async function withoutIgnored(root: string, files: string[], underGit: boolean): Promise<string[]> {
-  const ignored = new Set(underGit ? await ignoredByGit(root, files) : ignoredByRuleFiles(root, files));
-  return files.filter((file) => !ignored.has(file));
+  return new Set(files.filter((file) => find(path.join(root, file), isFolder(path.join(root, file)), root)));
 }
