@@ -1,6 +1,6 @@
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { memoize } from '../model/memo.js';
+import { memoize } from '../model/collections.js';
 import { ancestors, relativePath } from '../model/paths.js';
 
 /** Gives the `.gitignore`, in `top` or below it, that ignores a file or folder. Paths are absolute. */
