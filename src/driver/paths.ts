@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { LeafproofError, messageOf } from '../model/errors.js';
 import { isWithin, relativePath } from '../model/paths.js';
-import { refuse } from './refuse.js';
+import { refuse } from './messages.js';
 
 const MAX_LINKS = 40;
 

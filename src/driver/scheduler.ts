@@ -2,7 +2,8 @@
 import pLimit from 'p-limit';
 import { groupBy } from '../model/collections.js';
 import { LeafproofError } from '../model/errors.js';
-import { refuse } from './refuse.js';
+import { groupBy } from '../model/grouping.js';
+import { refuse } from './messages.js';
 
 export interface GraphUnit {
   id: string;

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { agentFrom } from '../../src/driver/agents/choice.js';
+import { agentFrom } from '../../src/driver/agents/create-agent.js';
 import { redactorFor } from '../../src/driver/agents/secrets.js';
+import { onlyAdds } from '../../src/driver/automate/apply-work.js';
 import { previewPrompt } from '../../src/driver/automate/automate.js';
 import { backupOf, readBackup } from '../../src/driver/automate/backup.js';
 import { create } from '../../src/driver/automate/create.js';
 import { EvidenceFolder } from '../../src/driver/automate/evidence-folder.js';
 import { resolveOptions } from '../../src/driver/automate/options.js';
-import { onlyAdds } from '../../src/driver/automate/uncommitted.js';
 import { rulesOf } from '../support/memory.js';
 import {
   OLD_SPEC,

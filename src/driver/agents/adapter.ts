@@ -10,8 +10,8 @@ export interface AgentFailure {
 }
 
 export interface CliRequest {
-  /** Absent if the user's own arguments name it. */
-  model?: string;
+  /** Null if there is none, or the user's own arguments name it. */
+  model: string | null;
   userArgs: string[];
   allowNetwork: boolean;
   /** The model's keys, which the agent's own commands should not see. */
@@ -63,11 +63,9 @@ export function exitFailure({ exit, stderr }: CliExit): AgentFailure | undefined
   if (exit === 0) return undefined;
   const said = stderr.trim().slice(-1_000);
   // Line numbers in a crash's stack are no HTTP statuses.
-  const kind = classify(said.replace(/:\d+/g, '')).class;
-  return {
-    class: kind,
-    message: `The agent ended with ${typeof exit === 'number' ? `exit code ${exit}` : exit}${said ? `: ${said}` : '.'}`,
-  };
+  const failure = classify(said.replace(/:\d+/g, ''));
+  const how = typeof exit === 'number' ? `exit code ${exit}` : exit;
+  return { ...failure, message: `The agent ended with ${how}${said ? `: ${said}` : '.'}` };
 }
 
 /** The JSON objects among the lines. Agent CLIs mix warnings in. */

@@ -1,3 +1,4 @@
+import { LeafproofError } from '../../model/errors.js';
 import type { ExecutionMode } from '../execution-mode.js';
 import type { AgentFailure } from './adapter.js';
 
@@ -40,4 +41,14 @@ export interface Agent {
 
 export interface CompleteAgent extends Required<Agent> {
   run(task: AgentTask): Promise<AgentOutput>;
+}
+
+export class AgentError extends LeafproofError {
+  constructor(
+    message: string,
+    /** Whether another try may go better, as after a dropped connection. */
+    readonly isTransient = false,
+  ) {
+    super('agent', message);
+  }
 }

@@ -30,9 +30,7 @@ export const claude: Adapter = {
   args: ({ model, userArgs, team }) => [...headless(team), ...(model ? ['--model', model] : []), ...userArgs],
 
   failure(ending) {
-    const result = readEvents<ClaudeEvent>(ending.stdout)
-      .filter(({ type }) => type === 'result')
-      .at(-1);
+    const result = readEvents<ClaudeEvent>(ending.stdout).findLast(({ type }) => type === 'result');
     // An API error keeps `subtype: success`.
     if (result?.is_error)
       return classify(`Claude Code failed: ${result.result ?? result.errors?.join('; ') ?? result.subtype}`);

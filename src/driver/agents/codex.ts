@@ -43,9 +43,8 @@ export const codex: Adapter = {
   ],
 
   failure(ending) {
-    const turn = readEvents<CodexEvent>(ending.stdout)
-      .filter(({ type }) => type === 'turn.completed' || type === 'turn.failed')
-      .at(-1);
+    const events = readEvents<CodexEvent>(ending.stdout);
+    const turn = events.findLast(({ type }) => type === 'turn.completed' || type === 'turn.failed');
     if (turn?.type === 'turn.failed') return classify(`Codex failed: ${turn.error?.message}`);
     if (turn || ending.exit !== 0) return exitFailure(ending);
     return { class: 'environment-parser', message: 'Codex printed no finished turn.' };

@@ -1,14 +1,29 @@
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { runSupervised } from '../../host/process/supervised.js';
-import { LeafproofError } from '../../model/errors.js';
+import { LeafproofError, messageOf } from '../../model/errors.js';
+import { refuse } from '../messages.js';
 import { type Adapter, type AgentFailure, exitFailure } from './adapter.js';
-import type { AgentOutput, AgentTask, CompleteAgent } from './agent.js';
+import type { Agent, AgentOutput, AgentTask, CompleteAgent } from './agent.js';
 import { claude } from './claude.js';
 import { codex } from './codex.js';
-import { ALLOWED, PROXIES, pick } from './environment.js';
 import { type AgentOptions, checkOptions, findCommand, modelInArgs } from './options.js';
 import { redactorFor } from './secrets.js';
+
+/** Their addresses may hold a password. */
+const PROXIES = ['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy'];
+
+/** What any program needs to find its tools, its temp folder, its browsers and the network. */
+const ALLOWED = [
+  ...['PATH', 'HOME', 'USER', 'LOGNAME', 'LANG', 'LC_ALL', 'LC_CTYPE', 'TZ', 'TMPDIR'],
+  ...[...PROXIES, 'NO_PROXY', 'no_proxy'],
+  ...['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'PLAYWRIGHT_BROWSERS_PATH'],
+  ...['SystemRoot', 'ComSpec', 'PATHEXT', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA', 'TEMP', 'TMP'],
+];
+
+function pick(env: NodeJS.ProcessEnv, names: string[]): NodeJS.ProcessEnv {
+  return Object.fromEntries(names.filter((name) => env[name] !== undefined).map((name) => [name, env[name]]));
+}
 
 const custom: Adapter = {
   modelFlags: ['--model'],
@@ -31,14 +46,8 @@ function textOf(output: Buffer, redact: (text: string) => string): string {
 
 /** An agent that is a command-line program. */
 export function createAgent(options: AgentOptions): CompleteAgent {
-  const {
-    agent: name,
-    timeoutMs = 1_200_000,
-    agentArgs: userArgs = [],
-    envPass = [],
-    allowNetwork = false,
-    env = process.env,
-  } = options;
+  const { agent: name, agentArgs: userArgs = [], envPass = [], env = process.env } = options;
+  const { timeoutMs = 1_200_000, allowNetwork = false } = options;
   checkOptions(options);
   const adapter = ADAPTERS[name];
   const ownModel = modelInArgs(options, adapter);
@@ -56,29 +65,20 @@ export function createAgent(options: AgentOptions): CompleteAgent {
     return (await runSupervised(command, args, probe)).stdout.toString();
   }
 
-  async function work(task: AgentTask): Promise<AgentOutput> {
-    const { prompt: input, cwd, worker, manifestPath, team = false, signal } = task;
-    const args = adapter.args({
-      model: ownModel ? undefined : (model ?? undefined),
-      userArgs,
-      allowNetwork,
-      hidden,
-      team,
-    });
-    const taskEnv = {
-      ...(task.mapEnv?.(agentEnv) ?? agentEnv),
-      LEAFPROOF_MANIFEST: manifestPath,
-      LEAFPROOF_WORKER: worker,
-    };
+  async function work({
+    prompt,
+    cwd,
+    worker,
+    manifestPath,
+    team = false,
+    mapEnv,
+    signal,
+  }: AgentTask): Promise<AgentOutput> {
+    const args = adapter.args({ model: ownModel ? null : model, userArgs, allowNetwork, hidden, team });
+    const env = { ...(mapEnv?.(agentEnv) ?? agentEnv), LEAFPROOF_MANIFEST: manifestPath, LEAFPROOF_WORKER: worker };
     const { redact } = redactorFor({ secrets }, { root: cwd });
-    const result = await runSupervised(command, args, {
-      cwd,
-      env: taskEnv,
-      input,
-      timeoutMs,
-      keepBytes: KEEP_BYTES,
-      signal,
-    });
+    const limits = { timeoutMs, keepBytes: KEEP_BYTES, signal };
+    const result = await runSupervised(command, args, { cwd, env, input: prompt, ...limits });
     const output = { stdout: textOf(result.stdout, redact), stderr: textOf(result.stderr, redact) };
     const failure: AgentFailure | undefined = result.timedOut
       ? { class: 'environment-timeout', message: `The agent timed out after ${timeoutMs} ms.` }
@@ -99,5 +99,40 @@ export function createAgent(options: AgentOptions): CompleteAgent {
         if (task.signal?.aborted || !(error instanceof LeafproofError)) throw error;
         return { stdout: '', stderr: '', failure: { class: 'environment-configuration', message: error.message } };
       }),
+  };
+}
+
+/** A built-in agent's name with its options, or an `Agent`. */
+export interface AgentChoice extends Omit<AgentOptions, 'agent'> {
+  agent: AgentOptions['agent'] | Agent;
+}
+
+const PROGRAM_OPTIONS = ['model', 'timeoutMs', 'agentCmd', 'agentArgs', 'allowNetwork'] as const;
+
+async function runCatching(agent: Agent, task: AgentTask): Promise<AgentOutput> {
+  try {
+    return (await agent.run(task)) ?? {};
+  } catch (error) {
+    task.signal?.throwIfAborted();
+    return { failure: { class: 'agent-output', message: messageOf(error) } };
+  }
+}
+
+export function agentFrom(options: AgentChoice): CompleteAgent {
+  const { agent, env = process.env, envPass = [] } = options;
+  if (typeof agent === 'string') return createAgent({ ...options, agent });
+  if (typeof agent?.run !== 'function') refuse('The agent must be codex, claude, custom, or an object with run().');
+  const unused = PROGRAM_OPTIONS.find((name) => options[name] !== undefined);
+  if (unused) refuse(`${unused} has no effect on an Agent object. Give it to createAgent.`);
+
+  const passed = pick(env, envPass);
+  return {
+    name: agent.name,
+    model: agent.model ?? null,
+    timeoutMs: agent.timeoutMs ?? null,
+    testEnv: { ...(agent.testEnv ?? pick(env, ALLOWED)), ...passed },
+    secrets: () => ({ ...agent.secrets?.(), ...passed }),
+    supports: async (mode) => agent.supports?.(mode) ?? mode !== 'agent-team',
+    run: (task) => runCatching(agent, task),
   };
 }

@@ -1,6 +1,6 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, delimiter, resolve } from 'node:path';
-import { refuse } from '../refuse.js';
+import { refuse } from '../messages.js';
 import type { Adapter } from './adapter.js';
 
 export interface AgentOptions {

@@ -3,7 +3,7 @@ import { headCommit } from '../../host/git.js';
 import { createRedactor, type Redactor } from '../../host/redactor.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Agent } from './agent.js';
-import type { Edits } from './manifest.js';
+import type { Edits } from './collect-work.js';
 
 /** Knows the project's `.env` values and what the agent was given. */
 export function redactorFor(agent: Pick<Agent, 'secrets'>, { root }: { root: string }): Redactor {

@@ -4,13 +4,10 @@ import { messageOf } from '../../model/errors.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { AgentFailure } from './adapter.js';
 import type { AgentOutput, CompleteAgent } from './agent.js';
-import { AgentError } from './agent-error.js';
-import { type AgentWork, collectWork, type ListingRules } from './collect-work.js';
+import { AgentError } from './agent.js';
+import { type AgentWork, collectWork, type ListingRules, manifestFile } from './collect-work.js';
 import { type LogFolder, writeLog } from './log-folder.js';
-import { manifestFile } from './manifest.js';
 import { refuseSecrets } from './secrets.js';
-
-export { type AgentWork, requireListed } from './collect-work.js';
 
 /** What `attempt.json` holds. The names are TEA's. */
 export type AttemptRecord = Record<string, unknown> & { failureClass?: AgentFailure['class'] };

@@ -6,11 +6,11 @@ import { temporaryRoot } from '../../host/temporary.js';
 import { relativePath } from '../../model/paths.js';
 import { playwrightIn, realRoot } from '../../project/project.js';
 import { loadRules } from '../../workspace/listing.js';
-import { type AgentChoice, agentFrom } from '../agents/choice.js';
+import { type AgentChoice, agentFrom } from '../agents/create-agent.js';
 import { jsonText } from '../agents/log-folder.js';
 import { redactorFor } from '../agents/secrets.js';
+import { refuse } from '../messages.js';
 import { guardResultFile, insideProject } from '../paths.js';
-import { refuse } from '../refuse.js';
 import { create } from './create.js';
 import { edit } from './edit.js';
 import { EvidenceFolder } from './evidence-folder.js';
@@ -19,26 +19,12 @@ import type { AutomateResult, OperationResult } from './result.js';
 import { promptFor, type Session, WORKERS } from './session.js';
 import { validate } from './validate.js';
 
-const EVIDENCE_FOLDER = 'automate-cli';
-
 /** The inputs and artifacts that the result file must not replace. */
-function protectedPaths(
-  { project, targets, checkpointFile, tea, guidance }: ResolvedOptions,
-  testDirs: string[],
-): string[] {
+function protectedPaths({ project, targets, checkpointFile, guidance }: ResolvedOptions, testDirs: string[]): string[] {
   const { root, config, story } = project;
   const configFile = config.file ? [relativePath(root, configPath(config))] : [];
-  const folders = ['_bmad', ...testDirs.filter((folder) => folder !== '.')];
-  return [
-    checkpointFile,
-    ...targets,
-    ...(story ? [story.file] : []),
-    ...configFile,
-    'package.json',
-    ...guidance.inputs,
-    ...folders,
-    path.posix.join(tea.test_artifacts, EVIDENCE_FOLDER),
-  ];
+  const inputs = [...targets, ...(story ? [story.file] : []), ...configFile, 'package.json', ...guidance.inputs];
+  return [checkpointFile, ...inputs, '_bmad', ...testDirs.filter((folder) => folder !== '.')];
 }
 
 function perform(session: Session): Promise<OperationResult> {
@@ -74,18 +60,14 @@ async function runOperation(options: AutomateOptions): Promise<AutomateResult> {
   const { id: requestId, mode, modeSelection, operation, tea } = resolved;
   const { root, config } = resolved.project;
   const project = { ...resolved.project, env: agent.testEnv };
-  const parent = insideProject(
-    root,
-    options.evidenceDir ?? path.join(tea.test_artifacts, EVIDENCE_FOLDER),
-    'evidence folder',
-  );
+  const usualParent = path.posix.join(tea.test_artifacts, 'automate-cli');
+  const parent = insideProject(root, options.evidenceDir ?? usualParent, 'evidence folder');
   const rules = await loadRules(playwrightIn(project));
-  const testDirs = [
-    ...new Set(rules.projects.map(({ testDir }) => relativePath(root, path.resolve(config.dir, testDir)))),
-  ];
+  const testDirOf = ({ testDir }: { testDir: string }): string => relativePath(root, path.resolve(config.dir, testDir));
+  const testDirs = [...new Set(rules.projects.map(testDirOf))];
   const resultFile = (artifacts: string[]): string | undefined => {
     const file = options.json && insideProject(root, options.json, 'result file');
-    if (file) guardResultFile(root, file, [...protectedPaths(resolved, testDirs), ...artifacts]);
+    if (file) guardResultFile(root, file, [...protectedPaths(resolved, testDirs), usualParent, ...artifacts]);
     return file && path.join(root, file);
   };
   // A bad --json is refused before any agent is paid for.
@@ -95,22 +77,17 @@ async function runOperation(options: AutomateOptions): Promise<AutomateResult> {
   const log = (line: string): void => options.log?.(redactor.redact(line));
   const evidence = new EvidenceFolder(root, path.join(parent, requestId), agent, redactor);
   log(`${operation} in ${mode} mode (${modeSelection}); evidence in ${evidence.folder}`);
-  const outcome = await perform({ ...resolved, project, agent, redactor, rules, testDirs, evidence, log }).catch(
-    (error) => {
-      evidence.finishAsFailed();
-      throw error;
-    },
-  );
+  const session = { ...resolved, project, agent, redactor, rules, testDirs, evidence, log };
+  const outcome = await perform(session).catch((error) => {
+    evidence.finishAsFailed();
+    throw error;
+  });
   const generation = { requestId, mode, operation, summaryPath: resolved.checkpointFile, ...outcome };
   evidence.finish(generation);
 
   const remainingFailures = outcome.remainingFailures.map(redactor.redact);
   const result = { ...generation, remainingFailures, modeSelection, evidenceDir: evidence.folder, agent: agent.name };
-  const file = resultFile([
-    evidence.folder,
-    ...outcome.generatedFiles,
-    ...(outcome.validationReportPath ? [outcome.validationReportPath] : []),
-  ]);
+  const file = resultFile([evidence.folder, ...outcome.generatedFiles, outcome.validationReportPath ?? []].flat());
   if (file) writeAtomically(file, jsonText(result));
   return result;
 }

@@ -4,8 +4,8 @@ import path from 'node:path';
 import { z } from 'zod';
 import { readJson } from '../../host/input-file.js';
 import type { Redactor } from '../../host/redactor.js';
+import type { Edits } from '../agents/collect-work.js';
 import { jsonText } from '../agents/log-folder.js';
-import type { Edits } from '../agents/manifest.js';
 
 const contentSchema = z.union([z.string(), z.object({ base64: z.string() }), z.null()]);
 const backupSchema = z.object({ version: z.literal(1), files: z.record(z.string(), contentSchema) });

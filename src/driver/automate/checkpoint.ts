@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { inputBytes, reading } from '../../host/input-file.js';
 import { checked, decodeText } from '../../model/json.js';
 import { manifestSchema } from '../../model/manifest.js';
-import { refuse } from '../refuse.js';
+import { refuse } from '../messages.js';
 import type { Mode } from '../tea/mode.js';
 import { yamlDocument } from '../yaml.js';
 
@@ -61,7 +61,7 @@ export interface Checkpoint {
 
 const FRONT_MATTER = /^\s*---[ \t]*\n([\s\S]*?)\n---[ \t]*(?:\n|$)/;
 
-function checkpointFrom(file: string, bytes: () => Uint8Array): Checkpoint {
+export function parseCheckpoint(file: string, bytes: () => Uint8Array): Checkpoint {
   const read = (): Checkpoint => {
     const text = decodeText(bytes()).replaceAll('\r\n', '\n');
     const [head, yaml = ''] = FRONT_MATTER.exec(text) ?? [];
@@ -72,13 +72,9 @@ function checkpointFrom(file: string, bytes: () => Uint8Array): Checkpoint {
   return reading(`${file} is not a usable checkpoint`, read, 'usage');
 }
 
-export function parseCheckpoint(file: string, bytes: Uint8Array): Checkpoint {
-  return checkpointFrom(file, () => bytes);
-}
-
 export function readCheckpoint(root: string, file: string): Checkpoint {
   if (!fs.existsSync(path.join(root, file))) refuse(`There is no checkpoint at ${file}. Name one with --checkpoint.`);
-  return checkpointFrom(file, () => inputBytes('checkpoint', path.join(root, file)));
+  return parseCheckpoint(file, () => inputBytes('checkpoint', path.join(root, file)));
 }
 
 export function checkpointText({ fields, body }: Checkpoint): string {

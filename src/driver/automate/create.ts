@@ -1,19 +1,17 @@
 import { titleKey } from '../../model/leaf.js';
 import { isWithin, relativePath } from '../../model/paths.js';
 import { watchInPlace } from '../../workspace/changes.js';
-import { AgentError } from '../agents/agent-error.js';
-import type { AgentWork } from '../agents/step.js';
-import { findingLines } from '../finding-lines.js';
+import { AgentError } from '../agents/agent.js';
+import type { AgentWork } from '../agents/collect-work.js';
+import { findingLines } from '../messages.js';
 import { applyWork } from './apply-work.js';
 import { missingSteps, STEPS } from './checkpoint.js';
 import { isClaimed, withClaims } from './claims.js';
-import { type CreateHistory, conclude } from './conclude.js';
-import { generate } from './generate.js';
-import { openProgress } from './open-progress.js';
-import type { CheckpointProgress } from './progress.js';
+import { type Creation, conclude } from './conclude.js';
+import { openProgress } from './progress.js';
 import type { OperationResult } from './result.js';
-import { runWorker } from './run-worker.js';
 import type { Session } from './session.js';
+import { generate, runWorker } from './session.js';
 import { summarise } from './summary.js';
 
 /** Gives a function that lists the project's source files that have changed since. */
@@ -23,38 +21,35 @@ async function watchProject(root: string): Promise<() => Promise<string[]>> {
 }
 
 /** Has agents work in their workspaces, and says whether their edit was then written to the project. */
-async function runAndApply(
-  session: Session,
-  progress: CheckpointProgress,
-  history: CreateHistory,
-  runAgents: () => Promise<AgentWork>,
-): Promise<boolean> {
+async function runAndApply(creation: Creation, runAgents: () => Promise<AgentWork>): Promise<boolean> {
+  const { progress, accounts, proofs, screenings } = creation;
   const { fields } = progress.checkpoint;
-  const changedMeanwhile = await watchProject(session.project.root);
+  const changedMeanwhile = await watchProject(creation.project.root);
   const work = await runAgents();
   const claims = work.manifests.flatMap(({ failures = [] }) => failures);
-  progress.save(withClaims(session, fields, claims));
-  history.accounts.push(...work.manifests.map(({ worker, summary }) => `${worker}: ${summary}`));
+  progress.save(withClaims(creation, fields, claims));
+  accounts.push(...work.manifests.map(({ worker, summary }) => `${worker}: ${summary}`));
   // A test that shows a product defect keeps its expectations.
-  const unclaimed = history.proofs.at(-1)?.owed.filter((leaf) => !isClaimed(leaf, fields.leafproof_failures));
+  const unclaimed = proofs.at(-1)?.owed.filter((leaf) => !isClaimed(leaf, fields.leafproof_failures));
   const correctable = new Set(unclaimed?.map(titleKey));
-  const screening = await applyWork(session, progress, work, { correctable, changedMeanwhile });
-  history.screenings.push(screening);
+  const screening = await applyWork(progress, work, correctable, changedMeanwhile);
+  screenings.push(screening);
   return screening.isApplied;
 }
 
 /** Does the missing steps up to generation, and says whether there are then tests to prove. */
-async function obtainTests(session: Session, progress: CheckpointProgress, history: CreateHistory): Promise<boolean> {
+async function obtainTests(creation: Creation): Promise<boolean> {
+  const { mode, progress } = creation;
   const { file, fields } = progress.checkpoint;
-  const { planning, generation, last } = STEPS[session.mode];
-  const missing = missingSteps(progress.checkpoint, session.mode);
+  const { planning, generation, last } = STEPS[mode];
+  const missing = missingSteps(progress.checkpoint, mode);
   progress.save({ stepsCompleted: fields.stepsCompleted?.filter((step) => step !== last) });
   for (const step of planning.filter((name) => missing.includes(name))) progress.complete(step);
 
   const generates = missing.includes(generation[0]);
   if (generates) {
     progress.save({ leafproof_failures: undefined, unusableCriteria: undefined });
-    if (!(await runAndApply(session, progress, history, () => generate(session, progress.files)))) return false;
+    if (!(await runAndApply(creation, () => generate(creation, progress.files)))) return false;
   }
   if (progress.files.length === 0) {
     // The agent has said why there is none.
@@ -66,15 +61,15 @@ async function obtainTests(session: Session, progress: CheckpointProgress, histo
 }
 
 /** Proves the tests, and again after each repair, until nothing is left to repair or the rounds are spent. */
-async function proveAndRepair(session: Session, progress: CheckpointProgress, history: CreateHistory): Promise<void> {
-  const { log } = session;
+async function proveAndRepair(creation: Creation): Promise<void> {
+  const { log, progress, proofs } = creation;
   const { fields } = progress.checkpoint;
   const executes = fields.auto_validate !== false;
   const budget = executes && fields.auto_heal_failures !== false ? (fields.max_healing_iterations ?? 0) : 0;
   for (let round = (fields.healing_rounds_used ?? 0) + 1; ; round++) {
     log(executes ? 'Running the new and changed tests in a workspace' : 'Validation is off: no test runs');
     const proof = await progress.prove(executes);
-    history.proofs.push(proof);
+    proofs.push(proof);
     const found = proof.verdicts.flatMap(({ findings }) => findings);
     const isRepairable =
       found.some((finding) => finding.severity === 'error' && !isClaimed(finding, fields.leafproof_failures)) &&
@@ -86,8 +81,8 @@ async function proveAndRepair(session: Session, progress: CheckpointProgress, hi
     log(`Repair round ${round} of ${budget}`);
     const findings = findingLines(proof.verdicts, 'error', true);
     const repair = (): Promise<AgentWork> =>
-      runWorker(session, { worker: 'repair', round, files: progress.files, findings });
-    if (!(await runAndApply(session, progress, history, repair))) return;
+      runWorker(creation, { worker: 'repair', round, files: progress.files, findings });
+    if (!(await runAndApply(creation, repair))) return;
   }
 }
 
@@ -95,14 +90,14 @@ async function proveAndRepair(session: Session, progress: CheckpointProgress, hi
 export async function create(session: Session): Promise<OperationResult> {
   const { project, checkpointFile, evidence } = session;
   const progress = openProgress(session);
-  const history: CreateHistory = { accounts: [], screenings: [], proofs: [] };
+  const creation: Creation = { ...session, progress, accounts: [], screenings: [], proofs: [] };
   const changedMeanwhile = await watchProject(project.root);
 
   summarise(progress.checkpoint, session);
-  if (await obtainTests(session, progress, history)) await proveAndRepair(session, progress, history);
+  if (await obtainTests(creation)) await proveAndRepair(creation);
 
   const isOwn = (file: string): boolean =>
     file === checkpointFile || progress.originals.has(file) || isWithin(file, evidence.folder);
   const strays = (await changedMeanwhile()).filter((file) => !isOwn(file));
-  return conclude(session, progress, history, strays);
+  return conclude(creation, strays);
 }

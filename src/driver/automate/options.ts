@@ -2,13 +2,21 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { openProject, type Project } from '../../project/project.js';
-import { readStory } from '../../project/story/criteria.js';
-import type { AgentChoice } from '../agents/choice.js';
+import { readStory } from '../../project/story/story.js';
+import type { AgentChoice } from '../agents/create-agent.js';
+import { refuse } from '../messages.js';
 import { insideProject, withoutRootMark } from '../paths.js';
-import { refuse } from '../refuse.js';
 import { loadTeaConfig, type TeaConfig } from '../tea/config.js';
 import { type Guidance, loadGuidance } from '../tea/guidance.js';
-import { checkpointPath, type Mode, type ModeChoice, type Operation, runIdentity, selectMode } from '../tea/mode.js';
+import {
+  checkpointPath,
+  type Mode,
+  type ModeChoice,
+  type Operation,
+  type RunScope,
+  runIdentity,
+  selectMode,
+} from '../tea/mode.js';
 import { type Checkpoint, modeOf, readCheckpoint } from './checkpoint.js';
 
 /** The flags of `leafproof automate`. Relative paths are from `projectRoot`. */
@@ -54,12 +62,8 @@ export interface ResolvedOptions extends ModeChoice {
 const MAX_REQUEST_LENGTH = 100_000;
 
 /** A checkpoint keeps its scope: naming another story or other targets is a mistake, not an override. */
-function scopeOf(
-  root: string,
-  options: Pick<AutomateOptions, 'story' | 'targets'>,
-  existing?: Checkpoint,
-): { story?: string; targets: string[] } {
-  const resolve = (story: string | null | undefined, targets: string[]): { story?: string; targets: string[] } => ({
+function scopeOf(root: string, options: Partial<RunScope>, existing?: Checkpoint): RunScope {
+  const resolve = (story: string | null | undefined, targets: string[]): RunScope => ({
     story: story ? insideProject(root, withoutRootMark(story), 'story', true) : undefined,
     targets: [...new Set(targets.map((target) => insideProject(root, target, 'target', true)))],
   });

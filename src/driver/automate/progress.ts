@@ -2,10 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type Proof, proveOverlay } from '../../checks/edits/prove-edit.js';
 import { writeAtomically } from '../../host/atomic-write.js';
-import type { Edits } from '../agents/manifest.js';
+import type { Edits } from '../agents/collect-work.js';
 import { insideProject, withoutRootMark } from '../paths.js';
+import { runIdentity } from '../tea/mode.js';
 import { backupOf, readBackup, readBytes } from './backup.js';
-import { type Checkpoint, checkpointText } from './checkpoint.js';
+import { type Checkpoint, checkpointText, readCheckpoint } from './checkpoint.js';
 import { withoutSkippedCriteria } from './claims.js';
 import type { Session } from './session.js';
 
@@ -28,7 +29,7 @@ export class CheckpointProgress {
   private backups = 0;
 
   constructor(
-    private readonly session: Session,
+    readonly session: Session,
     readonly checkpoint: Checkpoint,
   ) {
     this.originals = originalsOf(session.project.root, checkpoint);
@@ -82,4 +83,52 @@ export class CheckpointProgress {
     }
     this.save({ generatedTestFiles: this.files });
   }
+}
+
+/** What a new checkpoint starts with. An existing one's own values win. */
+function startingFields(session: Session): Checkpoint['fields'] {
+  const { id, request, mode, project, targets, tea, checkpointFile, redactor } = session;
+  const story = project.story?.file;
+  const { storyKey, runKey, runScope } = runIdentity({ story, targets });
+  const { auto_validate, auto_heal_failures, max_healing_iterations, use_mcp_healing } = tea;
+  const repairSettings = { auto_validate, auto_heal_failures, max_healing_iterations, use_mcp_healing };
+  return {
+    leafproof_version: 1,
+    ...{ runScope, runKey, testEntry: 'automate', testMode: mode, test_mode: mode, test_operation: 'create' },
+    cli_request_id: id,
+    cli_request: redactor.redact(request),
+    cli_story: story ?? null,
+    cli_targets: targets,
+    inputDocuments: story ? [story] : [],
+    ...(mode === 'red' && { storyId: storyKey, storyKey, storyFile: story, atddChecklistPath: checkpointFile }),
+    stepsCompleted: [],
+    ...repairSettings,
+    healing_rounds_used: 0,
+  };
+}
+
+/** The same Create, run again after it was cut short, must not take the unproven tests that it wrote for the user's. */
+function unfinishedWork({ project, checkpointFile, mode, request, redactor }: Session): Checkpoint['fields'] {
+  try {
+    const { fields } = readCheckpoint(project.root, checkpointFile);
+    const { workflowStatus, testMode, cli_request, leafproof_originals } = fields;
+    const isSame = workflowStatus === 'in-progress' && testMode === mode && cli_request === redactor.redact(request);
+    return isSame ? { leafproof_originals } : {};
+  } catch {
+    // Create replaces whatever is there.
+    return {};
+  }
+}
+
+export function backUpCheckpoint({ project, checkpointFile, evidence }: Session): void {
+  const replaced = readBytes(project.root, checkpointFile);
+  if (replaced) evidence.write('replaced-checkpoint.md', replaced);
+}
+
+export function openProgress(session: Session): CheckpointProgress {
+  const { existing, checkpointFile: file } = session;
+  if (!existing) backUpCheckpoint(session);
+  const kept = Object.entries(existing?.fields ?? unfinishedWork(session)).filter(([, value]) => value !== null);
+  const fields = { ...startingFields(session), ...Object.fromEntries(kept), workflowStatus: 'in-progress' };
+  return new CheckpointProgress(session, { file, fields, body: existing?.body ?? '' });
 }

@@ -2,6 +2,8 @@ import type { Proof } from '../../checks/edits/prove-edit.js';
 import type { Rules } from '../../model/rules.js';
 import type { ResultState, Verdict } from '../../model/verdict.js';
 import type { ResolvedOptions } from './options.js';
+import type { CheckpointProgress } from './progress.js';
+import type { Session } from './session.js';
 
 /** Attempts of the owed tests. `executed` is passed plus failed. */
 export interface AttemptCounts {
@@ -33,7 +35,7 @@ export interface AutomateResult extends OperationResult, Pick<ResolvedOptions, '
   agent: string;
 }
 
-export function countsOf(proof: Proof | undefined, { projects }: Rules): AttemptCounts {
+function countsOf(proof: Proof | undefined, { projects }: Rules): AttemptCounts {
   const repeats = new Map(projects.map(({ id, repeatEach }) => [id, repeatEach]));
   const results = (proof?.verdicts ?? [])
     .flatMap(({ tests }) => tests)
@@ -48,14 +50,29 @@ export function countsOf(proof: Proof | undefined, { projects }: Rules): Attempt
   return { executed: passed + failed, passed, failed, skipped: count('skipped'), intendedFailures: count('red') };
 }
 
-export function statusOf(
-  { mode }: ResolvedOptions,
-  verdicts: Verdict[],
-  remaining: string[],
-): OperationResult['executionStatus'] {
+function statusOf({ mode }: Session, verdicts: Verdict[], remaining: string[]): OperationResult['executionStatus'] {
   const failures = verdicts.flatMap(({ failure }) => failure ?? []);
   if (failures.length > 0 && failures.every((failure) => failure === 'could-not-measure')) return 'could not measure';
   if (remaining.length > 0) return 'failed';
   if (verdicts.every((verdict) => verdict.static)) return 'disabled';
   return mode === 'red' ? 'verified red' : 'passed';
+}
+
+/** `proofs` are oldest first. `screenings` are the verdicts on the edits, before they were written. */
+export function resultOf(
+  { session, checkpoint, files }: CheckpointProgress,
+  remainingFailures: string[],
+  proofs: Proof[] = [],
+  screenings: Verdict[] = [],
+): OperationResult {
+  const final = proofs.at(-1);
+  return {
+    executionStatus: statusOf(session, [...screenings, ...(final?.verdicts ?? [])], remainingFailures),
+    generatedFiles: files,
+    executionReports: session.evidence.reports,
+    counts: { initial: countsOf(proofs[0], session.rules), final: countsOf(final, session.rules) },
+    healingRoundsUsed: checkpoint.fields.healing_rounds_used ?? 0,
+    remainingFailures,
+    validationReportPath: null,
+  };
 }

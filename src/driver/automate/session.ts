@@ -1,8 +1,14 @@
+import path from 'node:path';
 import type { Redactor } from '../../host/redactor.js';
 import type { Rules } from '../../model/rules.js';
-import type { CompleteAgent } from '../agents/agent.js';
-import { manifestFile } from '../agents/manifest.js';
+import { withWorkspace } from '../../workspace/workspace.js';
+import { AgentError, type CompleteAgent } from '../agents/agent.js';
+import { type AgentWork, manifestFile } from '../agents/collect-work.js';
+import { runAgentStep } from '../agents/step.js';
+import { resolveExecutionMode } from '../execution-mode.js';
+import { runUnits } from '../scheduler.js';
 import { buildPrompt, type PromptTask } from '../tea/prompt.js';
+import { readBytes } from './backup.js';
 import type { EvidenceFolder } from './evidence-folder.js';
 import type { ResolvedOptions } from './options.js';
 
@@ -28,31 +34,55 @@ export function promptFor(
   unit: WorkUnit,
   placeOf = (file: string): string => file,
 ): string {
-  const {
-    id: requestId,
-    request,
-    mode,
-    operation,
-    targets,
-    literalOnly,
-    checkpointFile: checkpoint,
-    project,
-  } = resolved;
-  const team =
-    unit.worker === 'lead'
-      ? WORKERS.map((worker) => ({ worker, manifestPath: placeOf(manifestFile(worker)) }))
-      : undefined;
-  const manifestPath = placeOf(manifestFile(unit.worker));
-  const task = {
-    requestId,
-    request,
-    mode,
-    operation,
-    targets,
-    literalOnly,
-    checkpoint,
-    testDirs,
-    story: project.story,
-  };
-  return buildPrompt({ ...task, ...unit, manifestPath, team }, resolved.guidance);
+  const { id: requestId, checkpointFile: checkpoint, project, guidance } = resolved;
+  const placed = (worker: string): string => placeOf(manifestFile(worker));
+  const team = unit.worker === 'lead' ? WORKERS.map((worker) => ({ worker, manifestPath: placed(worker) })) : [];
+  const task = { ...resolved, ...unit, requestId, checkpoint, story: project.story, testDirs, team };
+  return buildPrompt({ ...task, manifestPath: placed(unit.worker) }, guidance);
+}
+
+/** Runs one agent on the user's work tree, in a workspace of its own. */
+export function runWorker(session: Session, unit: WorkUnit, signal = session.project.signal): Promise<AgentWork> {
+  const { agent, evidence, testDirs, project } = session;
+  const { worker, files: earlier } = unit;
+  // Before the workspace is made, so that parallel workers are numbered in a fixed order.
+  const attempt = evidence.newAttempt(worker);
+  return withWorkspace({ ...project, signal }, async (workspace) => {
+    await workspace.show();
+    return runAgentStep(workspace, {
+      ...attempt,
+      agent,
+      worker,
+      prompt: ({ root }) => promptFor(session, testDirs, unit, (file) => path.join(root, file)),
+      team: worker === 'lead' ? WORKERS : undefined,
+      earlier,
+      dropsIncidental: true,
+      plainFilesOnly: true,
+      readOriginal: (file) => readBytes(project.root, file),
+    }).finally(() => evidence.note({}));
+  });
+}
+
+/** Has the API and E2E units written apart from each other, and joins them in a fixed order. */
+export async function generate(session: Session, earlier: string[]): Promise<AgentWork> {
+  const { tea, request, agent, evidence, project } = session;
+  const { mode, why } = await resolveExecutionMode(
+    { configured: tea.tea_execution_mode, probe: tea.tea_capability_probe, request },
+    agent,
+  );
+  session.log(`Execution mode: ${mode} (${why})`);
+  evidence.note({ executionMode: mode, executionModeReason: why });
+
+  const units = (mode === 'agent-team' ? (['lead'] as const) : WORKERS).map((id) => ({ id }));
+  const works = await runUnits(units, ({ id }, signal) => runWorker(session, { worker: id, files: earlier }, signal), {
+    concurrency: mode === 'subagent' ? units.length : 1,
+    signal: project.signal,
+  });
+  const manifests = works.flatMap((work) => work.manifests);
+  const listed = manifests.flatMap(({ files }) => files);
+  const unlisted = works.flatMap((work) => work.unlisted);
+  // A file that both wrote and neither lists is refused later, as any unlisted one is.
+  const shared = listed.find((file, index) => listed.indexOf(file) !== index || unlisted.includes(file));
+  if (shared) throw new AgentError(`Both workers wrote ${shared}.`);
+  return { manifests, unlisted, edits: new Map(works.flatMap(({ edits }) => [...edits])) };
 }

@@ -3,6 +3,7 @@ import type { Checkpoint } from './checkpoint.js';
 import type { Session } from './session.js';
 
 const [START, END] = ['<!-- leafproof:start -->', '<!-- leafproof:end -->'];
+export const OWN_ACCOUNT = "The agent's own account";
 
 /** Users' and agents' words, as text under each heading that has any. */
 export function sections(parts: Record<string, string[]>): string {

@@ -2,17 +2,17 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'yaml';
 import { writeAtomically } from '../../host/atomic-write.js';
-import { AgentError } from '../agents/agent-error.js';
-import type { AgentWork } from '../agents/step.js';
-import { findingLines } from '../finding-lines.js';
+import { AgentError } from '../agents/agent.js';
+import type { AgentWork } from '../agents/collect-work.js';
+import { findingLines } from '../messages.js';
 import { insideProject, withoutRootMark } from '../paths.js';
 import { type Checkpoint, missingSteps } from './checkpoint.js';
 import { stillOpen } from './claims.js';
 import { CheckpointProgress } from './progress.js';
-import { countsOf, type OperationResult, statusOf } from './result.js';
-import { runWorker } from './run-worker.js';
+import { type OperationResult, resultOf } from './result.js';
 import type { Session, WorkUnit } from './session.js';
-import { sections } from './summary.js';
+import { runWorker } from './session.js';
+import { OWN_ACCOUNT, sections } from './summary.js';
 
 async function review(session: Session, unit: WorkUnit): Promise<AgentWork> {
   for (let left = session.retries; ; left--) {
@@ -29,19 +29,9 @@ async function review(session: Session, unit: WorkUnit): Promise<AgentWork> {
 function writeReport(session: Session, faults: string[], warnings: string[], accounts: string[]): string {
   const { id, mode, project, redactor, checkpointFile } = session;
   const status = faults.length > 0 ? 'FAIL' : warnings.length > 0 ? 'WARN' : 'PASS';
-  const head = stringify({
-    status,
-    cli_request_id: id,
-    cli_mode: mode,
-    cli_operation: 'validate',
-    validated_artifacts: [checkpointFile],
-  });
-  const parts = {
-    Artifact: [checkpointFile],
-    Failures: faults,
-    Warnings: warnings,
-    "The agent's own account": accounts,
-  };
+  const request = { cli_request_id: id, cli_mode: mode, cli_operation: 'validate' };
+  const head = stringify({ status, ...request, validated_artifacts: [checkpointFile] });
+  const parts = { Artifact: [checkpointFile], Failures: faults, Warnings: warnings, [OWN_ACCOUNT]: accounts };
   const name = `validation-report-${path.basename(checkpointFile, '.md')}-${id.slice(0, 8)}.md`;
   const report = insideProject(project.root, path.join(path.dirname(checkpointFile), name), 'report');
   const text = `---\n${head}---\n\n# Validation: ${status}\n\n${sections(redactor.redactData(parts))}`;
@@ -51,7 +41,7 @@ function writeReport(session: Session, faults: string[], warnings: string[], acc
 
 /** Checks a checkpoint and runs its tests again. It writes a report, and leaves the checkpoint and the tests alone. */
 export async function validate(session: Session, checkpoint: Checkpoint): Promise<OperationResult> {
-  const { mode, project, rules, evidence } = session;
+  const { mode, project } = session;
   const progress = new CheckpointProgress(session, checkpoint);
   const { files } = progress;
   const { fields } = checkpoint;
@@ -78,14 +68,6 @@ export async function validate(session: Session, checkpoint: Checkpoint): Promis
   ];
 
   const accounts = manifests.map(({ summary }) => summary);
-  const counts = countsOf(proof, rules);
-  return {
-    executionStatus: statusOf(session, verdicts, faults),
-    generatedFiles: files,
-    executionReports: evidence.reports,
-    counts: { initial: counts, final: counts },
-    healingRoundsUsed: fields.healing_rounds_used ?? 0,
-    remainingFailures: faults,
-    validationReportPath: writeReport(session, faults, warnings, accounts),
-  };
+  const validationReportPath = writeReport(session, faults, warnings, accounts);
+  return { ...resultOf(progress, faults, proof && [proof]), validationReportPath };
 }

@@ -1,7 +1,7 @@
-import { refValue, updateRef } from '../../host/branches.js';
+import { holdsText, refValue, textAddedIn, updateRef } from '../../host/branches.js';
 import { git, gitRecords } from '../../host/git.js';
 import { resolveCommit } from '../../host/revision.js';
-import { refuse } from '../refuse.js';
+import { refuse } from '../messages.js';
 import type { Tracker } from '../trackers/tracker.js';
 import { type DispatchContext, isTrackerFile } from './context.js';
 import { Journal } from './journal.js';
@@ -33,4 +33,17 @@ export async function openBranch(
   journal.save();
   await updateRef(top, ref, head, '');
   return journal;
+}
+
+/** Why the commits after `base` up to `tip` must not be published, if they hold a secret that `base` does not. */
+export async function leakIn(
+  { top, redactor }: DispatchContext,
+  base: string,
+  tip: string,
+): Promise<string | undefined> {
+  const names = new Set<string>();
+  for (const { name, value } of redactor.secretsIn(await textAddedIn(top, `${base}..${tip}`))) {
+    if (!(await holdsText(top, base, value))) names.add(name);
+  }
+  return names.size > 0 ? `a file or commit message holds the value of ${[...names].join(', ')}` : undefined;
 }

@@ -7,8 +7,8 @@ import type { Redactor } from '../../host/redactor.js';
 import { relativePath } from '../../model/paths.js';
 import type { Verdict } from '../../model/verdict.js';
 import type { Project } from '../../project/project.js';
-import type { CompleteAgent } from '../agents/agent.js';
-import { findingLines } from '../finding-lines.js';
+import { AgentError, type CompleteAgent } from '../agents/agent.js';
+import { findingLines } from '../messages.js';
 import type { Tracker } from '../trackers/tracker.js';
 import type { Journal } from './journal.js';
 
@@ -36,6 +36,24 @@ export interface DispatchFailure {
   message: string;
   /** Where the work was left for inspection. */
   keptAt?: string;
+}
+
+export class WorkStopped extends Error {
+  constructor(readonly failure: DispatchFailure) {
+    super(failure.message);
+  }
+}
+
+/** Ends the step that is under way: a sub-issue, the integration or the review. */
+export function stop(cause: DispatchFailure['cause'], message: string): never {
+  throw new WorkStopped({ cause, message });
+}
+
+/** What a `stop` or a failed agent comes to. Any other error is thrown on. */
+export function asFailure(error: unknown): DispatchFailure {
+  if (error instanceof WorkStopped) return error.failure;
+  if (error instanceof AgentError) return { cause: 'agent', message: error.message };
+  throw error;
 }
 
 export const tipOf = ({ top, ref }: DispatchContext): Promise<string> => git(top, ['rev-parse', '--verify', ref]);

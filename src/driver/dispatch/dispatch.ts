@@ -6,28 +6,21 @@ import { createQueue } from '../../host/queue.js';
 import { requireRepository } from '../../host/revision.js';
 import { sweepTemporary } from '../../host/temporary.js';
 import { openProject } from '../../project/project.js';
-import { type AgentChoice, agentFrom } from '../agents/choice.js';
+import { type AgentChoice, agentFrom } from '../agents/create-agent.js';
 import { redactorFor } from '../agents/secrets.js';
-import { refuse } from '../refuse.js';
+import { refuse } from '../messages.js';
 import { sortIntoLayers } from '../scheduler.js';
-import { openTracker } from '../trackers/tracker.js';
+import { openTracker, type TrackerOptions } from '../trackers/tracker.js';
 import type { SubIssue } from '../trackers/work-item.js';
 import { openBranch, requireReady } from './branch.js';
 import { type DispatchContext, type DispatchFailure, tipOf } from './context.js';
 import { drain } from './drain.js';
-import { integrate, review } from './integrate.js';
-import { relevantSubIssue } from './reopening.js';
-import { checkWhole, redsWithoutGreen, scenarioTags } from './scenarios.js';
+import { deliver } from './integrate.js';
+import { checkWhole, redsWithoutGreen, relevantSubIssue } from './scenarios.js';
 
-export interface WorkOptions {
-  workId: string;
+export interface WorkOptions extends TrackerOptions {
   projectRoot?: string;
   config?: string;
-  /** Default: `plan`. */
-  tracker?: 'plan' | 'bd';
-  /** Default: leafproof.plan.yaml. */
-  plan?: string;
-  env?: NodeJS.ProcessEnv;
   signal?: AbortSignal;
 }
 
@@ -89,16 +82,6 @@ async function build(
   }
 }
 
-async function deliver(
-  context: DispatchContext,
-  { scenarioCmd }: DispatchOptions,
-): Promise<DispatchFailure | undefined> {
-  const work = await context.tracker.load();
-  const hasScenarios = scenarioTags(work).length > 0 || scenarioCmd !== undefined;
-  const needsReview = work.type === 'assign_scenarios' || (work.type === 'request_bugfix' && hasScenarios);
-  return (await integrate(context, work, scenarioCmd)) ?? (needsReview ? review(context, work) : undefined);
-}
-
 function statusOf(failures: DispatchFailure[], { integrate }: DispatchOptions): DispatchResult['status'] {
   if (failures.length === 0) return integrate ? 'work_done' : 'drained';
   return failures.every(({ cause }) => cause === 'blocked') ? 'blocked' : 'failed';
@@ -109,8 +92,7 @@ async function perform(context: DispatchContext, options: DispatchOptions): Prom
   await sweepTemporary();
   const layers: string[][] = [];
   const failures = await build(context, layers, options);
-  const undelivered = failures.length === 0 && options.integrate ? await deliver(context, options) : undefined;
-  if (undelivered) failures.push(undelivered);
+  if (failures.length === 0 && options.integrate) failures.push(...(await deliver(context, options.scenarioCmd)));
   const head = await tipOf(context);
   options.signal?.throwIfAborted();
   return {
@@ -141,7 +123,7 @@ export async function dispatch(options: DispatchOptions): Promise<DispatchResult
   const folder = path.join(gitDir, 'leafproof');
   fs.mkdirSync(folder, { recursive: true });
   // Dispatches of other work may run beside this one, and share the plan, the ports and the repository.
-  const tracker = openTracker({ ...options, root: project.root, inTurn: createQueue({ folder, key: 'tracker' }) });
+  const tracker = openTracker({ ...options, root: project.root }, createQueue({ folder, key: 'tracker' }));
   const testRuns = createQueue({ folder, key: 'tests', whileHeld: () => signal?.throwIfAborted() });
   if ((await tracker.load()).subIssues.length === 0) refuse(`${workId} has no sub-issues.`);
   const ref = `refs/heads/bc/${workId}`;

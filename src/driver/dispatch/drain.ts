@@ -6,6 +6,8 @@ import { type Prepared, prepare } from './sub-issue.js';
 
 /** An agent that discovers a behaviour in every answer would otherwise never let the graph drain. */
 const MAX_DISCOVERED_SUB_ISSUES = 100;
+const ENDLESS = `agents discovered over ${MAX_DISCOVERED_SUB_ISSUES} sub-issues; look at them, then dispatch again`;
+const NOT_CLOSED = 'the tracker did not close it';
 
 function whyWaiting({ id, status, claimedBy, needs }: SubIssue): DispatchFailure {
   const message =
@@ -58,16 +60,11 @@ async function runLayer(
       log(`  ${id}: closed`);
     }
   }
-  const unclosed = (await tracker.load()).subIssues.filter(
-    ({ id, status }) =>
-      status !== 'closed' && claimed.some((issue) => issue.id === id) && !failures.some(({ issue }) => issue === id),
-  );
-  return [
-    ...failures,
-    ...unclosed.map(
-      ({ id }): DispatchFailure => ({ issue: id, cause: 'blocked', message: 'the tracker did not close it' }),
-    ),
-  ];
+  for (const { id, status } of (await tracker.load()).subIssues) {
+    const hasLanded = claimed.some((issue) => issue.id === id) && !failures.some(({ issue }) => issue === id);
+    if (hasLanded && status !== 'closed') failures.push({ issue: id, cause: 'blocked', message: NOT_CLOSED });
+  }
+  return failures;
 }
 
 /** Works through the graph, layer by layer, until it is drained or a layer fails. Adds each layer's ids to `layers`. */
@@ -81,13 +78,7 @@ export async function drain(
   const limit = (await tracker.load()).subIssues.length + MAX_DISCOVERED_SUB_ISSUES;
   for (;;) {
     const { subIssues } = await tracker.load();
-    if (subIssues.length > limit)
-      return [
-        {
-          cause: 'blocked',
-          message: `agents discovered over ${MAX_DISCOVERED_SUB_ISSUES} sub-issues; look at them, then dispatch again`,
-        },
-      ];
+    if (subIssues.length > limit) return [{ cause: 'blocked', message: ENDLESS }];
     const remaining = subIssues.filter(({ status }) => status !== 'closed');
     const claimed: SubIssue[] = [];
     const landed = (await historyOf(context)).flatMap(({ body }) => body.split('\n'));
@@ -97,10 +88,9 @@ export async function drain(
       if (await tracker.claim(issue.id)) claimed.push(issue);
     }
     if (claimed.length === 0) return remaining.map(whyWaiting);
-    layers.push(claimed.map(({ id }) => id));
-    log(
-      `Layer ${layers.length}: ${claimed.map(({ id }) => id).join(', ')} (${remaining.length} of ${subIssues.length} left)`,
-    );
+    const ids = claimed.map(({ id }) => id);
+    layers.push(ids);
+    log(`Layer ${layers.length}: ${ids.join(', ')} (${remaining.length} of ${subIssues.length} left)`);
     const failures = await runLayer(context, claimed, concurrency).catch(async (error) => {
       await recover(context);
       throw error;

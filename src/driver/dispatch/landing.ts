@@ -61,12 +61,8 @@ export async function land(
     await workspace.show({ commit });
     return keep(context, workspace, issue.id);
   });
-  return {
-    issue: issue.id,
-    cause: 'conflict',
-    message: `commit ${commit} conflicts in ${conflicts.join(', ')}`,
-    keptAt,
-  };
+  const conflict = `commit ${commit} conflicts in ${conflicts.join(', ')}`;
+  return { issue: issue.id, cause: 'conflict', message: conflict, keptAt };
 }
 
 /** Files what the message of a landed sub-issue's commit says it discovered, then closes it. Safe to repeat. */
@@ -76,9 +72,8 @@ export async function close(context: DispatchContext, id: string, message: strin
     const behavior = line.slice(DISCOVERY.length);
     const { subIssues } = await tracker.load();
     const known = findSubIssue(subIssues, { kind: 'red', behavior });
-    const red = known?.id ?? (await tracker.create({ title: `RED: ${behavior}`, blockers: [] }));
-    if (!findSubIssue(subIssues, { kind: 'green', behavior }))
-      await tracker.create({ title: `GREEN: ${behavior}`, blockers: [red] });
+    const red = known?.id ?? (await tracker.create(`RED: ${behavior}`, []));
+    if (!findSubIssue(subIssues, { kind: 'green', behavior })) await tracker.create(`GREEN: ${behavior}`, [red]);
     if (!known) log(`  ${id}: discovered "${behavior}"`);
   }
   // First, since nothing looks at a closed sub-issue again.

@@ -1,5 +1,10 @@
-import { fenced } from '../../model/markdown.js';
+import path from 'node:path';
+import { fenced } from '../../model/text/markdown.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { requireListed, type WorkerManifest } from '../agents/collect-work.js';
+import { runAgentStep } from '../agents/step.js';
 import type { SubIssue } from '../trackers/work-item.js';
+import type { DispatchContext } from './context.js';
 
 const TASKS: Record<SubIssue['kind'], string> = {
   red:
@@ -46,4 +51,23 @@ export function reviewPrompt(place: WorkPlace, title: string, change: string): s
   const parts = [REVIEW, `Work item:\n${fenced(title)}`, `Change:\n${fenced(change.slice(0, MAX_DIFF_LENGTH))}`];
   if (change.length > MAX_DIFF_LENGTH) parts.push(DIFF_IS_CUT);
   return prompt(place, parts, '{ "files": [], "summary": "your reasons", "approved": true or false }');
+}
+
+/** Runs one agent on the version that the workspace shows. The changed files are from the project root. */
+export async function askAgent(
+  { workId, agent, redactor, journal }: DispatchContext,
+  workspace: Workspace,
+  worker: string,
+  promptFor: (place: WorkPlace) => string,
+): Promise<WorkerManifest & { changed: string[] }> {
+  const work = await runAgentStep(workspace, {
+    agent,
+    worker,
+    redactor,
+    prompt: (place) => promptFor({ ...place, workId, worker }),
+    logFolder: path.join(journal.folder, 'attempts', `${encodeURIComponent(worker)}-${Date.now()}`),
+    partFolder: journal.folder,
+  });
+  requireListed(work);
+  return { ...(work.manifests[0] as WorkerManifest), changed: [...work.edits.keys()] };
 }

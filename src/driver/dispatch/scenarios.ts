@@ -1,7 +1,8 @@
 import { proveGreen } from '../../checks/gate/phases.js';
 import { factsOfResults, policyOf } from '../../checks/judge.js';
 import { inventoryOf } from '../../checks/scope.js';
-import { git } from '../../host/git.js';
+import { factsOfResults } from '../../checks/test-facts.js';
+import { git, gitRecords } from '../../host/git.js';
 import { runSupervised } from '../../host/process/supervised.js';
 import type { Leaf } from '../../model/inventory.js';
 import type { Verdict } from '../../model/verdict.js';
@@ -11,7 +12,7 @@ import { build } from '../../workspace/build.js';
 import { loadRules } from '../../workspace/listing.js';
 import { runTests } from '../../workspace/run-tests.js';
 import { type Workspace, withWorkspace } from '../../workspace/workspace.js';
-import type { WorkItem } from '../trackers/work-item.js';
+import type { SubIssue, WorkItem } from '../trackers/work-item.js';
 import { type DispatchContext, type DispatchFailure, faultsOf, historyOf } from './context.js';
 import { findSubIssue, isNamedAfter, redOf } from './subjects.js';
 
@@ -26,7 +27,7 @@ const OUTPUT_TAIL = 4_000;
 /** More than is shown, since a secret that is cut in half would not be recognised. */
 const KEPT_BYTES = 1 << 16;
 
-export const asTag = (name: string): string => (name.startsWith('@') ? name : `@${name}`);
+const asTag = (name: string): string => (name.startsWith('@') ? name : `@${name}`);
 
 function failureOf(verdict: Verdict): ScenarioFailure | undefined {
   const message = faultsOf(verdict);
@@ -99,4 +100,25 @@ export async function checkWhole(
       return failure ?? (tags.length > 0 ? checkTags(workspace, tags) : undefined);
     });
   });
+}
+
+/** The sub-issue that names the failed scenario, else the GREEN whose RED wrote the failed file, else the last that built anything. */
+export async function relevantSubIssue(
+  context: DispatchContext,
+  { subIssues }: WorkItem,
+  { tags = [], files = [] }: ScenarioFailure,
+): Promise<SubIssue | undefined> {
+  const builders = subIssues.filter(({ kind }) => kind !== 'red');
+  const named = builders.findLast(({ scenarios }) => scenarios.some((name) => tags.includes(asTag(name))));
+  if (named) return named;
+  const history = (await historyOf(context)).reverse();
+  for (const { id, subject } of history) {
+    const green = builders.find((issue) => issue.kind === 'green' && isNamedAfter({ subject }, redOf(issue)));
+    const written = green
+      ? await gitRecords(context.project.root, ['diff', '--name-only', '--relative', '-z', `${id}^`, id])
+      : [];
+    if (written.some((file) => files.includes(file))) return green;
+  }
+  const newestFirst = history.flatMap((commit) => builders.filter((issue) => isNamedAfter(commit, issue)));
+  return newestFirst.find(({ kind }) => kind === 'green') ?? newestFirst[0];
 }

@@ -4,11 +4,10 @@ import { commitsIn, commitTree, treeWithFiles, updateRef } from '../../host/bran
 import { relativePath } from '../../model/paths.js';
 import { type Workspace, withWorkspace } from '../../workspace/workspace.js';
 import type { SubIssue } from '../trackers/work-item.js';
-import { askAgent } from './agent-work.js';
-import { type DispatchContext, type DispatchFailure, faultsOf } from './context.js';
+import { leakIn } from './branch.js';
+import { asFailure, type DispatchContext, type DispatchFailure, faultsOf, stop } from './context.js';
 import { type CommittedWork, DISCOVERY, keep, pendingRef } from './landing.js';
-import { leakIn } from './leaks.js';
-import { subIssuePrompt } from './prompts.js';
+import { askAgent, subIssuePrompt } from './prompts.js';
 import { isNamedAfter, oneLine, redOf, subjectOf } from './subjects.js';
 
 const MAX_DISCOVERIES = 100;
@@ -38,23 +37,20 @@ async function commitWork(
   workspace: Workspace,
   issue: SubIssue,
   parent: string,
-): Promise<CommittedWork | DispatchFailure> {
+): Promise<CommittedWork> {
   const { top, gitDir, journal } = context;
   const reopenedFor = journal.reasonsFor(issue.id).at(-1);
   const answer = await askAgent(context, workspace, issue.id, (place) => subIssuePrompt(place, issue, reopenedFor));
-  if ('fault' in answer) return { cause: 'agent', message: answer.fault };
-  const { manifest, changed } = answer;
-  const blocker = manifest.failures?.find(({ cause }) => cause === 'blocker');
-  if (blocker) return { cause: 'blocked', message: `${blocker.title}: ${blocker.detail ?? manifest.summary}` };
+  const blocker = answer.failures?.find(({ cause }) => cause === 'blocker');
+  if (blocker) stop('blocked', `${blocker.title}: ${blocker.detail ?? answer.summary}`);
 
   // Discoveries travel in the commit, so that they survive a kill with it.
-  const discoveries = (manifest.newBehaviors ?? []).map(oneLine).filter(Boolean);
-  if (discoveries.length > MAX_DISCOVERIES)
-    return { cause: 'agent', message: `its manifest has more than ${MAX_DISCOVERIES} newBehaviors` };
+  const discoveries = (answer.newBehaviors ?? []).map(oneLine).filter(Boolean);
+  if (discoveries.length > MAX_DISCOVERIES) stop('agent', `its manifest has more than ${MAX_DISCOVERIES} newBehaviors`);
   const trailers = [journal.trailerFor(issue.id), ...discoveries.map((behavior) => DISCOVERY + behavior)];
-  const files = changed.map((file) => relativePath(workspace.top, path.join(workspace.project.root, file)));
+  const files = answer.changed.map((file) => relativePath(workspace.top, path.join(workspace.project.root, file)));
   const tree = await treeWithFiles(gitDir, parent, workspace, files).catch((error: Error) => error);
-  if (typeof tree !== 'string') return { cause: 'agent', message: `its work cannot be committed: ${tree.message}` };
+  if (typeof tree !== 'string') stop('agent', `its work cannot be committed: ${tree.message}`);
   const message = `${subjectOf(issue)}\n\n${trailers.join('\n')}\n`;
   return { issue, message, commit: await commitTree(top, tree, [parent], message) };
 }
@@ -63,18 +59,17 @@ async function commitWork(
 export async function prepare(context: DispatchContext, issue: SubIssue, parent: string): Promise<Prepared> {
   const { top, project, log } = context;
   return withWorkspace(project, async (workspace) => {
-    const failed = (failure: DispatchFailure): Prepared => ({
-      issue,
-      failure: { issue: issue.id, ...failure, keptAt: keep(context, workspace, issue.id) },
-    });
     await workspace.show({ commit: parent });
-    const work = await commitWork(context, workspace, issue, parent);
-    if ('cause' in work) return failed(work);
-    const { commit } = work;
-    log(`  ${issue.id}: written, verifying`);
-    const faults = (await leakIn(context, parent, commit)) ?? (await gateFaults(context, issue, parent, commit));
-    if (faults) return failed({ cause: 'gate', message: faults });
-    await updateRef(top, pendingRef(context, issue.id), commit);
-    return work;
+    try {
+      const work = await commitWork(context, workspace, issue, parent);
+      const { commit } = work;
+      log(`  ${issue.id}: written, verifying`);
+      const faults = (await leakIn(context, parent, commit)) ?? (await gateFaults(context, issue, parent, commit));
+      if (faults) stop('gate', faults);
+      await updateRef(top, pendingRef(context, issue.id), commit);
+      return work;
+    } catch (error) {
+      return { issue, failure: { issue: issue.id, ...asFailure(error), keptAt: keep(context, workspace, issue.id) } };
+    }
   });
 }

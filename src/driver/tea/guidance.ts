@@ -3,8 +3,8 @@ import path from 'node:path';
 import { ownFile } from '../../host/own-file.js';
 import { LeafproofError } from '../../model/errors.js';
 import { relativePath } from '../../model/paths.js';
+import { refuse } from '../messages.js';
 import { insideProject } from '../paths.js';
-import { refuse } from '../refuse.js';
 import type { TeaConfig } from './config.js';
 import { type Customization, loadCustomization, SKILL_NAMES } from './customization.js';
 import { type Fragment, knowledgeIndex, loadKnowledge } from './knowledge.js';
@@ -48,13 +48,8 @@ export function loadGuidance(root: string, mode: Mode, config: TeaConfig, option
   const indexes = folder ? [knowledgeIndex(folder)] : [];
   const knowledge = indexes.flatMap((index) => loadKnowledge(index, config));
   const customization = loadCustomization(root, mode, skill);
-  const read = [
-    ...configFiles(root),
-    ...customization.inputs,
-    ...pages,
-    ...indexes,
-    ...knowledge.map(({ file }) => file),
-  ];
+  const skillFiles = [...pages, ...indexes, ...knowledge.map(({ file }) => file)];
+  const read = [...configFiles(root), ...customization.inputs, ...skillFiles];
   const inputs = read.map((file) => relativePath(root, path.resolve(root, file)));
   return { ...customization, config, skill: { text, folder }, knowledge, inputs };
 }

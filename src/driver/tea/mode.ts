@@ -10,6 +10,8 @@ export interface ModeChoice {
   modeSelection: 'checkpoint' | 'explicit' | 'request' | 'entry-default';
 }
 
+export type RunScope = { story?: string; targets: string[] };
+
 export interface RunIdentity {
   storyKey?: string;
   runKey: string;
@@ -61,7 +63,7 @@ function slugOf(targets: string[]): string {
   return `${[...slug].slice(0, MAX_SLUG - 9).join('')}-${hash('sha256', names).slice(0, 8)}`;
 }
 
-export function runIdentity({ story, targets }: { story?: string; targets: string[] }): RunIdentity {
+export function runIdentity({ story, targets }: RunScope): RunIdentity {
   if (story) {
     const storyKey = path.posix.basename(story).replace(/\.md$/i, '');
     return { storyKey, runKey: `story-${storyKey}`, runScope: 'story' };

@@ -36,13 +36,8 @@ function section(title: string, parts: string[]): string[] {
 }
 
 function quoted(title: string, texts: string[]): string[] {
-  return section(
-    title,
-    texts
-      .map((text) => text.trimEnd())
-      .filter(Boolean)
-      .map(fenced),
-  );
+  const filled = texts.map((text) => text.trimEnd()).filter(Boolean);
+  return section(title, filled.map(fenced));
 }
 
 function header(task: PromptTask): string {
@@ -95,14 +90,12 @@ function skill({ skill: { text, folder }, knowledge }: Guidance): string[] {
 export function buildPrompt(task: PromptTask, guidance: Guidance): string {
   const { story, targets, testDirs, checkpoint, files, team = [] } = task;
   const paths = { story: story?.file, targets, testDirs, checkpoint, generatedFiles: files };
+  const teammates = team.map((unit) => `- ${unit.worker} writes its manifest to ${unit.manifestPath}`);
   const parts = [
     '# Playwright tests for leafproof to prove',
     header(task),
     ...section('Your duty', [DUTIES[task.worker]]),
-    ...section(
-      'Team',
-      team.map((unit) => `- ${unit.worker} writes its manifest to ${unit.manifestPath}`),
-    ),
+    ...section('Team', teammates),
     ...section('Rules', [rules(task, guidance)]),
     ...quoted('Steps to take first', guidance.prependSteps),
     ...quoted('Facts to keep in mind', guidance.facts),

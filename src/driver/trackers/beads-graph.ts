@@ -3,7 +3,7 @@ import { groupBy } from '../../model/collections.js';
 import { LeafproofError } from '../../model/errors.js';
 import { workTypeSchema } from '../../model/plan.js';
 import { indexById } from '../scheduler.js';
-import type { StoredIssue, StoredWork } from './store.js';
+import type { StoredIssue, StoredWork } from './work-item.js';
 
 export const beadSchema = z.object({
   id: z.string(),

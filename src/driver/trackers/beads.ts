@@ -3,7 +3,7 @@ import { runProcess } from '../../host/process/run.js';
 import { LeafproofError } from '../../model/errors.js';
 import { describeMismatch, parseJson } from '../../model/json.js';
 import { type Bead, beadSchema, workOf } from './beads-graph.js';
-import type { Store, StoredWork } from './store.js';
+import type { Store, StoredWork } from './work-item.js';
 import { ACTOR } from './work-item.js';
 
 const QUIET_ENV = {

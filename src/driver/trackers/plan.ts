@@ -6,7 +6,7 @@ import { checked, decodeText } from '../../model/json.js';
 import { type Plan, planSchema } from '../../model/plan.js';
 import { indexById } from '../scheduler.js';
 import { yamlDocument } from '../yaml.js';
-import type { Store, StoredIssue, StoredWork } from './store.js';
+import type { Store, StoredIssue, StoredWork } from './work-item.js';
 import { ACTOR } from './work-item.js';
 
 type PlannedWork = Plan['work'][number];
@@ -52,13 +52,7 @@ export class PlanStore implements Store {
   async read(): Promise<StoredWork> {
     const { plan, work } = this.parse();
     const others = plan.work.filter((other) => other !== work).flatMap(storedIssues);
-    return {
-      title: work.title,
-      type: work.type,
-      scenarios: work.scenarios ?? [],
-      subIssues: storedIssues(work),
-      others,
-    };
+    return { ...work, scenarios: work.scenarios ?? [], subIssues: storedIssues(work), others };
   }
 
   async claim(id: string): Promise<boolean> {

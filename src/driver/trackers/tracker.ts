@@ -3,7 +3,7 @@ import { LeafproofError } from '../../model/errors.js';
 import { checkGraph, indexById } from '../scheduler.js';
 import { BeadsStore } from './beads.js';
 import { PlanStore } from './plan.js';
-import type { Store, StoredWork } from './store.js';
+import type { Store, StoredWork } from './work-item.js';
 import { ACTOR, kindAndBehavior, type SubIssue, type WorkItem } from './work-item.js';
 
 export interface Tracker {
@@ -17,7 +17,7 @@ export interface Tracker {
   close(id: string): Promise<void>;
   /** Makes it open and unclaimed. */
   reopen(id: string): Promise<void>;
-  create(issue: { title: string; blockers: string[] }): Promise<string>;
+  create(title: string, blockers: string[]): Promise<string>;
 }
 
 /** Checks the graph, and adds what follows from it and from the titles. */
@@ -39,21 +39,23 @@ function resolveSubIssues({ subIssues, others }: StoredWork): SubIssue[] {
   });
 }
 
-export function openTracker(options: {
-  root: string;
+export interface TrackerOptions {
   workId: string;
+  /** Default: `plan`. */
   tracker?: 'plan' | 'bd';
+  /** Default: leafproof.plan.yaml. */
   plan?: string;
   env?: NodeJS.ProcessEnv;
-  inTurn?: Queue;
-}): Tracker {
-  const { root, workId, tracker, plan = 'leafproof.plan.yaml', env = process.env, inTurn = createQueue() } = options;
+}
+
+export function openTracker(options: TrackerOptions & { root: string }, inTurn: Queue = createQueue()): Tracker {
+  const { root, workId, tracker, plan = 'leafproof.plan.yaml', env = process.env } = options;
   const store: Store = tracker === 'bd' ? new BeadsStore(root, workId, env) : new PlanStore(root, workId, plan);
 
   const load = async (): Promise<WorkItem> => {
     const work = await store.read();
     const { title, type = 'assign_scenarios', scenarios } = work;
-    return { id: workId, title, type, scenarios, subIssues: resolveSubIssues(work) };
+    return { title, type, scenarios, subIssues: resolveSubIssues(work) };
   };
   const withIssue = <T>(id: string, change: (issue: SubIssue) => Promise<T>): Promise<T> =>
     inTurn(async () => {
@@ -78,13 +80,6 @@ export function openTracker(options: {
       }),
     close: (id) => withIssue(id, () => store.close(id)),
     reopen: (id) => withIssue(id, () => store.open(id)),
-    create: ({ title, blockers }) =>
-      inTurn(async () => {
-        const { subIssues, others } = await store.read();
-        const unknown = blockers.find((id) => ![...subIssues, ...others].some((issue) => issue.id === id));
-        if (unknown !== undefined) throw new LeafproofError('config', `"${title}" needs the unknown id ${unknown}.`);
-        if (!title.trim()) throw new LeafproofError('config', 'A new sub-issue needs a title.');
-        return store.create(title, blockers);
-      }),
+    create: (title, blockers) => inTurn(() => store.create(title, blockers)),
   };
 }

@@ -26,7 +26,7 @@ describe.concurrent('bd', () => {
     const children = Array.from({ length: 120 }, (_, index) => bead(`w.${index + 1}`));
     const labels = ['request_bugfix', 'scenario:@cart', 'ui'];
     const tracker = beads([bead('w', { labels }), bead('unrelated'), ...children], env);
-    await tracker.create({ title: 'x', blockers: [] });
+    await tracker.create('x', []);
     const { type, scenarios, subIssues } = await tracker.load();
     expect([type, scenarios, subIssues.length]).toEqual(['request_bugfix', ['@cart'], 121]);
     expect(subIssues.at(-1)).toMatchObject({ id: 'w.121', scenarios: [] });

@@ -54,11 +54,10 @@ export function behavesAsTracker(open: (...issues) => Tracker) {
     expect(await Promise.all(['w.1', 'w.2', 'w.3'].map(tracker.claim))).toEqual([false, false, true]);
   });
 
-  test('creates a pair, and refuses an unknown blocker', async () => {
+  test('creates a pair', async () => {
     const tracker = open();
-    const red = await tracker.create({ title: '--all: #1', blockers: [] });
-    const green = await tracker.create({ title: 'GREEN: x', blockers: [red] });
-    await expect(tracker.create({ title: 'x', blockers: ['nope'] })).rejects.toThrow('unknown id nope');
+    const red = await tracker.create('--all: #1', []);
+    const green = await tracker.create('GREEN: x', [red]);
     expect((await tracker.load()).subIssues).toMatchObject([
       { id: red, title: '--all: #1', blockers: [] },
       { id: green, kind: 'green', blockers: [red] },

@@ -1,5 +1,10 @@
-import { placeName } from '../model/leaf.js';
+import { LeafproofError } from '../model/errors.js';
+import { placeName } from '../model/text/place-name.js';
 import type { Verdict } from '../model/verdict.js';
+
+export function refuse(message: string): never {
+  throw new LeafproofError('usage', message);
+}
 
 /** One line for each finding. `detailed` adds the whole error and the remedy, for an agent to act on. */
 export function findingLines(verdicts: Verdict[], severity: 'error' | 'warning', detailed = false): string[] {
