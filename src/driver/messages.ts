@@ -1,5 +1,5 @@
 import { LeafproofError } from '../model/errors.js';
-import { placeName } from '../model/text/place-name.js';
+import { placeName } from '../model/leaf.js';
 import type { Verdict } from '../model/verdict.js';
 
 export function refuse(message: string): never {

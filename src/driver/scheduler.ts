@@ -2,7 +2,6 @@
 import pLimit from 'p-limit';
 import { groupBy } from '../model/collections.js';
 import { LeafproofError } from '../model/errors.js';
-import { groupBy } from '../model/grouping.js';
 import { refuse } from './messages.js';
 
 export interface GraphUnit {

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import { marked } from 'marked';
 import { describe, expect, test } from 'vitest';
+import { buildPrompt } from '../../src/driver/automate/prompt.js';
 import { guardResultFile, insideProject } from '../../src/driver/paths.js';
 import { loadTeaConfig } from '../../src/driver/tea/config.js';
 import { loadGuidance } from '../../src/driver/tea/guidance.js';
 import { checkpointPath, runIdentity, selectMode } from '../../src/driver/tea/mode.js';
-import { buildPrompt } from '../../src/driver/tea/prompt.js';
 import { Project } from '../support/project.js';
 
 const YAML = '_bmad/tea/config.yaml';
@@ -67,11 +67,15 @@ describe('guidance', () => {
       [CUSTOM]: `${facts('expand')}[workflow.red]\npersistent_facts = ["newest"]\nunusable_criteria = "skip-and-report"`,
     });
     expect(guidanceOf(project, 'red')).toMatchObject({
-      facts: ['old', 'newer', 'newest', 'user'],
-      onComplete: ['last'],
-      unusableCriteria: 'skip-and-report',
+      persistent_facts: ['old', 'newer', 'newest', 'user'],
+      on_complete: 'last',
+      unusable_criteria: 'skip-and-report',
     });
-    expect(guidanceOf(project)).toMatchObject({ facts: ['expand'], onComplete: [], unusableCriteria: 'halt' });
+    expect(guidanceOf(project)).toMatchObject({
+      persistent_facts: ['expand'],
+      on_complete: '',
+      unusable_criteria: 'halt',
+    });
   });
 
   test('a table replaces its namesake in place', () => {
@@ -79,13 +83,13 @@ describe('guidance', () => {
       [CUSTOM]: '[workflow]\npersistent_facts = [{ id = "a", n = 1 }, { id = "b", n = 2 }]',
       '_bmad/custom/bmad-tea-automate.user.toml': '[workflow]\npersistent_facts = [{ id = "a", n = 3 }]',
     });
-    expect(guidanceOf(project).facts.map((fact) => JSON.parse(fact).n)).toEqual([3, 2]);
+    expect(guidanceOf(project).persistent_facts.map((fact) => JSON.parse(fact).n)).toEqual([3, 2]);
   });
 
   test('file facts are read in sorted order, from inside the project', () => {
     const project = new Project({ 'docs/b.md': 'B', 'docs/a/x.md': '\uFEFFA', '(app)/c.md': 'C' });
     project.write({ [CUSTOM]: facts('file:{project-root}/docs/**/*.md', 'file:(app)/c.md', 'file:**/b.md') });
-    expect(guidanceOf(project).facts).toEqual(['A', 'B', 'C', 'B']);
+    expect(guidanceOf(project).persistent_facts).toEqual(['A', 'B', 'C', 'B']);
     expect(guidanceOf(project).inputs).toEqual(expect.arrayContaining([CUSTOM, 'docs/b.md']));
     project.write({ [CUSTOM]: facts('file:docs/*.txt') });
     expect(() => guidanceOf(project)).toThrow('matches no file');
@@ -108,7 +112,7 @@ describe('guidance', () => {
       [`${knowledge}/b.md`]: 'B',
     });
     const guidance = guidanceOf(project, 'expand', { projectSkill: true });
-    expect(guidance).toMatchObject({ skill: { text: 'Theirs' }, facts: ['default', 'team'] });
+    expect(guidance).toMatchObject({ skill: { text: 'Theirs' }, persistent_facts: ['default', 'team'] });
     expect(guidance.knowledge).toEqual([
       { file: project.path(`${knowledge}/a.md`), description: '', text: 'A' },
       { file: project.path(`${knowledge}/b.md`), description: 'One, "two"' },
@@ -126,25 +130,25 @@ test("the prompt keeps the customization's order, and users' text stays text", (
   const guidance = guidanceOf(new Project({ [CUSTOM]: facts('@2') + steps }));
   const request = 'Cover this:\n```\n## Example\n````\n## Another';
   const task = {
-    requestId: 'r',
+    id: 'r',
     request,
     mode: 'expand',
     operation: 'create',
     worker: 'api',
-    manifestPath: 'm.json',
+    guidance,
+    project: {},
     targets: [],
-    checkpoint: 'c.md',
+    checkpointFile: 'c.md',
     testDirs: ['tests'],
     literalOnly: true,
   };
-  const prompt = buildPrompt(task, guidance);
+  const prompt = buildPrompt(task);
   expect(prompt.match(/@\d/g)).toEqual(['@0', '@1', '@2', '@3', '@4']);
-  expect(prompt).toContain('\nWork unit: api\nManifest: m.json\n');
+  expect(prompt).toContain('\nWork unit: api\nManifest: .leafproof-manifest-api.json\n');
   expect(marked.lexer(prompt)).toContainEqual(expect.objectContaining({ type: 'code', text: request }));
   expect(prompt).toContain('literal title');
-  expect(buildPrompt({ ...task, literalOnly: false }, guidance)).not.toContain('literal title');
-  const team = [{ worker: 'e2e', manifestPath: 'e2e.json' }];
-  expect(buildPrompt({ ...task, worker: 'lead', team }, guidance)).toContain('e2e writes its manifest to e2e.json');
+  expect(buildPrompt({ ...task, literalOnly: false })).not.toContain('literal title');
+  expect(buildPrompt({ ...task, worker: 'lead' })).toContain('e2e writes its manifest to .leafproof-manifest-e2e.json');
 });
 
 describe('mode', () => {

@@ -22,7 +22,6 @@ export interface AgentStep extends LogFolder, ListingRules {
   readOriginal?: (file: string) => Buffer | null;
   /** Is filled in when the step ends, for a caller that keeps a list of attempts. */
   record?: AttemptRecord;
-  signal?: AbortSignal;
 }
 
 const TAIL_LENGTH = 2_000;
@@ -55,8 +54,8 @@ function logEnding(step: AgentStep, output: AgentOutput, timing: AttemptRecord):
  * @throws AgentError if the agent failed, or its work cannot be used.
  */
 export async function runAgentStep(workspace: Workspace, step: AgentStep): Promise<AgentWork> {
-  const { agent, worker, team, redactor, signal = workspace.project.signal } = step;
-  const { root } = workspace.project;
+  const { agent, worker, team, redactor } = step;
+  const { root, signal } = workspace.project;
   const manifestPath = path.join(root, manifestFile(worker));
   const prompt = step.prompt({ root, manifestPath });
   writeLog(step, 'prompt.txt', prompt);

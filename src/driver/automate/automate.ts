@@ -15,8 +15,9 @@ import { create } from './create.js';
 import { edit } from './edit.js';
 import { EvidenceFolder } from './evidence-folder.js';
 import { type AutomateOptions, type ResolvedOptions, resolveOptions } from './options.js';
+import { buildPrompt, WORKERS } from './prompt.js';
 import type { AutomateResult, OperationResult } from './result.js';
-import { promptFor, type Session, WORKERS } from './session.js';
+import type { Session } from './session.js';
 import { validate } from './validate.js';
 
 /** The inputs and artifacts that the result file must not replace. */
@@ -37,7 +38,7 @@ function perform(session: Session): Promise<OperationResult> {
 export async function previewPrompt(options: Omit<AutomateOptions, keyof AgentChoice>): Promise<string> {
   const resolved = await resolveOptions(options);
   const workers = resolved.operation === 'validate' || resolved.operation === 'edit' ? [resolved.operation] : WORKERS;
-  return workers.map((worker) => promptFor(resolved, [], { worker })).join('\n\n---\n\n');
+  return workers.map((worker) => buildPrompt({ ...resolved, worker })).join('\n\n---\n\n');
 }
 
 /**

@@ -23,7 +23,7 @@ export function withClaims(
   // In red mode the product is meant to be wanting.
   const open = claims.filter(({ cause }) => cause === 'blocker' || (cause === 'product-defect' && mode === 'expand'));
   const all = distinct([...(fields.leafproof_failures ?? []), ...open], ({ title }) => title);
-  if (mode !== 'red' || guidance.unusableCriteria === 'halt') return { leafproof_failures: all };
+  if (mode !== 'red' || guidance.unusable_criteria === 'halt') return { leafproof_failures: all };
 
   const names = ({ title }: ReportedFailure, id: string): boolean => title.trim().toUpperCase() === id.toUpperCase();
   const criteria = withoutSkippedCriteria(project, fields).story?.criteria ?? [];

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { openProject, type Project } from '../../project/project.js';
-import { readStory } from '../../project/story/story.js';
+import { readStory } from '../../project/story/criteria.js';
 import type { AgentChoice } from '../agents/create-agent.js';
 import { refuse } from '../messages.js';
 import { insideProject, withoutRootMark } from '../paths.js';

@@ -1,16 +1,15 @@
-import path from 'node:path';
 import type { Redactor } from '../../host/redactor.js';
 import type { Rules } from '../../model/rules.js';
 import { withWorkspace } from '../../workspace/workspace.js';
 import { AgentError, type CompleteAgent } from '../agents/agent.js';
-import { type AgentWork, manifestFile } from '../agents/collect-work.js';
+import type { AgentWork } from '../agents/collect-work.js';
 import { runAgentStep } from '../agents/step.js';
 import { resolveExecutionMode } from '../execution-mode.js';
 import { runUnits } from '../scheduler.js';
-import { buildPrompt, type PromptTask } from '../tea/prompt.js';
 import { readBytes } from './backup.js';
 import type { EvidenceFolder } from './evidence-folder.js';
 import type { ResolvedOptions } from './options.js';
+import { buildPrompt, WORKERS, type WorkUnit } from './prompt.js';
 
 /** One use of automate that is under way. */
 export interface Session extends ResolvedOptions {
@@ -23,27 +22,9 @@ export interface Session extends ResolvedOptions {
   log: (line: string) => void;
 }
 
-export type WorkUnit = Pick<PromptTask, 'worker' | 'files' | 'findings' | 'round'>;
-
-export const WORKERS = ['api', 'e2e'] as const;
-
-/** `placeOf` gives the path at which the agent sees a file of the project. */
-export function promptFor(
-  resolved: ResolvedOptions,
-  testDirs: string[],
-  unit: WorkUnit,
-  placeOf = (file: string): string => file,
-): string {
-  const { id: requestId, checkpointFile: checkpoint, project, guidance } = resolved;
-  const placed = (worker: string): string => placeOf(manifestFile(worker));
-  const team = unit.worker === 'lead' ? WORKERS.map((worker) => ({ worker, manifestPath: placed(worker) })) : [];
-  const task = { ...resolved, ...unit, requestId, checkpoint, story: project.story, testDirs, team };
-  return buildPrompt({ ...task, manifestPath: placed(unit.worker) }, guidance);
-}
-
 /** Runs one agent on the user's work tree, in a workspace of its own. */
 export function runWorker(session: Session, unit: WorkUnit, signal = session.project.signal): Promise<AgentWork> {
-  const { agent, evidence, testDirs, project } = session;
+  const { agent, evidence, project } = session;
   const { worker, files: earlier } = unit;
   // Before the workspace is made, so that parallel workers are numbered in a fixed order.
   const attempt = evidence.newAttempt(worker);
@@ -53,7 +34,7 @@ export function runWorker(session: Session, unit: WorkUnit, signal = session.pro
       ...attempt,
       agent,
       worker,
-      prompt: ({ root }) => promptFor(session, testDirs, unit, (file) => path.join(root, file)),
+      prompt: ({ root }) => buildPrompt({ ...session, ...unit, root }),
       team: worker === 'lead' ? WORKERS : undefined,
       earlier,
       dropsIncidental: true,

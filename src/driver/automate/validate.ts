@@ -9,8 +9,9 @@ import { insideProject, withoutRootMark } from '../paths.js';
 import { type Checkpoint, missingSteps } from './checkpoint.js';
 import { stillOpen } from './claims.js';
 import { CheckpointProgress } from './progress.js';
+import type { WorkUnit } from './prompt.js';
 import { type OperationResult, resultOf } from './result.js';
-import type { Session, WorkUnit } from './session.js';
+import type { Session } from './session.js';
 import { runWorker } from './session.js';
 import { OWN_ACCOUNT, sections } from './summary.js';
 

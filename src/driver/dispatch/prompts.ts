@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { fenced } from '../../model/text/markdown.js';
+import { fenced } from '../../model/markdown.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { requireListed, type WorkerManifest } from '../agents/collect-work.js';
 import { runAgentStep } from '../agents/step.js';

@@ -1,7 +1,6 @@
 import { proveGreen } from '../../checks/gate/phases.js';
 import { factsOfResults, policyOf } from '../../checks/judge.js';
 import { inventoryOf } from '../../checks/scope.js';
-import { factsOfResults } from '../../checks/test-facts.js';
 import { git, gitRecords } from '../../host/git.js';
 import { runSupervised } from '../../host/process/supervised.js';
 import type { Leaf } from '../../model/inventory.js';

@@ -9,16 +9,6 @@ import { insideProject } from '../paths.js';
 import { type Layer, mergeLayers, presentFiles, readLayer, readText } from './layers.js';
 import type { Mode } from './mode.js';
 
-export interface Customization {
-  prependSteps: string[];
-  facts: string[];
-  appendSteps: string[];
-  onComplete: string[];
-  unusableCriteria: 'halt' | 'skip-and-report';
-  /** The files that were read. */
-  inputs: string[];
-}
-
 /** TEA's names for each workflow, oldest first. */
 export const SKILL_NAMES: Record<Mode, string[]> = {
   red: ['bmad-testarch-atdd', 'bmad-tea-atdd'],
@@ -34,6 +24,9 @@ const workflowSchema = z.object({
   on_complete: z.union([z.string(), z.array(z.string())], 'expected text').default(''),
   unusable_criteria: z.enum(['halt', 'skip-and-report']).default('halt'),
 });
+
+/** A fact that names files is replaced by their texts. `inputs` are the files that were read. */
+export type Customization = z.infer<typeof workflowSchema> & { inputs: string[] };
 
 /** Red reads the atdd workflow's files, then `[workflow.red]` in the automate workflow's. */
 function layersOf(root: string, mode: Mode, files: Record<Mode, string[]>): Layer[] {
@@ -86,12 +79,5 @@ export function loadCustomization(root: string, mode: Mode, skill: string): Cust
     inputs.push(...files);
     return files.map((file) => readText(root, file));
   });
-  return {
-    prependSteps: workflow.activation_steps_prepend,
-    facts,
-    appendSteps: workflow.activation_steps_append,
-    onComplete: [workflow.on_complete].flat().filter(Boolean),
-    unusableCriteria: workflow.unusable_criteria,
-    inputs,
-  };
+  return { ...workflow, persistent_facts: facts, inputs };
 }

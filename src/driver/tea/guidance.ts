@@ -7,9 +7,54 @@ import { refuse } from '../messages.js';
 import { insideProject } from '../paths.js';
 import type { TeaConfig } from './config.js';
 import { type Customization, loadCustomization, SKILL_NAMES } from './customization.js';
-import { type Fragment, knowledgeIndex, loadKnowledge } from './knowledge.js';
 import { configFiles, readText } from './layers.js';
 import type { Mode } from './mode.js';
+
+export interface Fragment {
+  /** Absolute, since a worker runs in a copy of the project. */
+  file: string;
+  description: string;
+  /** Only core fragments are inlined. */
+  text?: string;
+}
+
+function csvRows(text: string): string[][] {
+  return (text.match(/(?:"[^"]*"|[^\n])+/g) ?? [])
+    .map((line) => [...`,${line}`.matchAll(/,\s*(?:"((?:[^"]|"")*)"|([^,]*))/g)])
+    .map((cells) => cells.map(([, quoted, bare = '']) => (quoted?.replaceAll('""', '"') ?? bare).trim()))
+    .filter((cells) => cells.some(Boolean));
+}
+
+/** The ids and tags of fragments about tools that the configuration turns off. */
+function unusedTools(config: TeaConfig): string[] {
+  const used = {
+    'playwright-utils': config.tea_use_playwright_utils,
+    'pactjs-utils': config.tea_use_pactjs_utils,
+    'pact-mcp': config.tea_pact_mcp === 'mcp',
+    'playwright-cli': ['auto', 'cli'].includes(config.tea_browser_automation),
+  };
+  return Object.entries(used).flatMap(([tool, isUsed]) => (isUsed ? [] : [tool]));
+}
+
+function loadKnowledge(index: string, config: TeaConfig): Fragment[] {
+  const folder = path.dirname(index);
+  const [header = [], ...rows] = csvRows(readText(folder, index));
+  const columns = header.map((name) => name.toLowerCase());
+  if (!columns.includes('tier') || !columns.includes('fragment_file')) {
+    throw new LeafproofError('config', `${index} needs the comma-separated columns tier and fragment_file.`);
+  }
+  const unused = unusedTools(config);
+  return rows.flatMap((row) => {
+    const cell = (name: string): string => row[columns.indexOf(name)] ?? '';
+    if ([cell('id'), ...cell('tags').split(/\s*,\s*/)].some((tag) => unused.includes(tag))) return [];
+    const named = cell('fragment_file');
+    // Indexes name a fragment with or without the leading `knowledge/`.
+    const file = [named, named.replace(/^knowledge\//, '')].map((name) => path.join(folder, name)).find(fs.existsSync);
+    if (!named || !file) throw new LeafproofError('config', `${index} lists the missing fragment "${named}".`);
+    const text = cell('tier').toLowerCase() === 'core' ? readText(folder, file) : undefined;
+    return [{ file, description: cell('description'), text }];
+  });
+}
 
 export interface Guidance extends Customization {
   config: TeaConfig;
@@ -45,7 +90,7 @@ export function loadGuidance(root: string, mode: Mode, config: TeaConfig, option
   const skill = folder ?? ownFile('skill');
   const pages = (folder ? ['SKILL.md'] : ['SKILL.md', `${mode}.md`]).map((page) => path.join(skill, page));
   const text = pages.map((page) => readText(root, page)).join('\n');
-  const indexes = folder ? [knowledgeIndex(folder)] : [];
+  const indexes = folder ? [path.join(folder, '../bmod-tea/knowledge/tea-index.csv')] : [];
   const knowledge = indexes.flatMap((index) => loadKnowledge(index, config));
   const customization = loadCustomization(root, mode, skill);
   const skillFiles = [...pages, ...indexes, ...knowledge.map(({ file }) => file)];

@@ -1,10 +1,82 @@
 import { z } from 'zod';
+import { reading } from '../../host/input-file.js';
 import { runProcess } from '../../host/process/run.js';
+import { groupBy } from '../../model/collections.js';
 import { LeafproofError } from '../../model/errors.js';
-import { describeMismatch, parseJson } from '../../model/json.js';
-import { type Bead, beadSchema, workOf } from './beads-graph.js';
-import type { Store, StoredWork } from './work-item.js';
-import { ACTOR } from './work-item.js';
+import { checked, parseJson } from '../../model/json.js';
+import { workTypeSchema } from '../../model/plan.js';
+import { indexById } from '../scheduler.js';
+import { ACTOR, type Store, type StoredIssue, type StoredWork } from './work-item.js';
+
+export const beadSchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  description: z.string().nullish(),
+  status: z.string(),
+  issue_type: z.string().nullish(),
+  assignee: z.string().nullish(),
+  labels: z.array(z.string()).nullish(),
+  dependencies: z.array(z.object({ depends_on_id: z.string(), type: z.string() })).nullish(),
+});
+
+export type Bead = z.infer<typeof beadSchema>;
+
+function targetsOf({ dependencies }: Bead, edge: 'blocks' | 'parent-child'): string[] {
+  return (dependencies ?? []).filter(({ type }) => type === edge).map(({ depends_on_id }) => depends_on_id);
+}
+
+function scenariosOf({ labels }: Bead): string[] {
+  return (labels ?? []).flatMap((label) => /^scenario:(.+)/.exec(label)?.[1] ?? []);
+}
+
+function storedIssue(bead: Bead, blockers: string[]): StoredIssue {
+  const { id, title, description, status, assignee } = bead;
+  return {
+    id,
+    title,
+    description: description ?? '',
+    // Any other status, such as deferred, is neither done nor free to take.
+    status: status === 'open' || status === 'closed' ? status : 'in_progress',
+    blockers: [...new Set(blockers)],
+    claimedBy: assignee || undefined,
+    scenarios: scenariosOf(bead),
+  };
+}
+
+/** The sub-issues are the descendants that have no children. Those that do, and epics, only group them. */
+export function workOf(beads: Bead[], workId: string): StoredWork {
+  const byId = indexById(beads);
+  const work = byId.get(workId);
+  if (!work) throw new LeafproofError('config', `bd has no work item ${workId}.`);
+
+  const lineOf = (bead: Bead): Bead[] => {
+    const line = new Set([bead]);
+    for (const member of line) for (const id of targetsOf(member, 'parent-child')) line.add(byId.get(id) ?? member);
+    return [...line];
+  };
+  const parents = new Set(beads.flatMap((bead) => targetsOf(bead, 'parent-child')));
+  const leaves = beads
+    .filter(
+      (bead) => bead !== work && !parents.has(bead.id) && bead.issue_type !== 'epic' && bead.issue_type !== 'gate',
+    )
+    .map((bead) => ({ bead, line: lineOf(bead) }))
+    .filter(({ line }) => line.includes(work))
+    .sort((a, b) => a.bead.id.localeCompare(b.bead.id, 'en', { numeric: true }));
+  const below = groupBy(leaves, ({ line }) => line.map(({ id }) => id));
+  const membersOf = (id: string): string[] => below.get(id)?.map(({ bead }) => bead.id) ?? [id];
+  // A child waits for whatever its parents wait for, and waiting for a group is waiting for its members.
+  const subIssues = leaves.map(({ bead, line }) =>
+    storedIssue(bead, line.flatMap((member) => targetsOf(member, 'blocks')).flatMap(membersOf)),
+  );
+  const inside = indexById(subIssues);
+  return {
+    title: work.title,
+    type: workTypeSchema.options.find((type) => work.labels?.includes(type)),
+    scenarios: scenariosOf(work),
+    subIssues,
+    others: beads.filter(({ id }) => !inside.has(id)).map((bead) => storedIssue(bead, targetsOf(bead, 'blocks'))),
+  };
+}
 
 const QUIET_ENV = {
   BD_DISABLE_METRICS: '1',
@@ -27,24 +99,13 @@ export class BeadsStore implements Store {
     return workOf(await this.list(), this.workId);
   }
 
-  async claim(id: string): Promise<boolean> {
-    try {
-      await this.run(['update', id, '--claim']);
-      return true;
-    } catch (error) {
-      // Errors have no fixed shape, so only the issue itself tells a lost race from a fault.
-      const assignee = (await this.list()).find((bead) => bead.id === id)?.assignee;
-      if (assignee && assignee !== ACTOR) return false;
-      throw error;
-    }
-  }
-
-  async open(id: string): Promise<void> {
+  async setStatus(id: string, status: StoredIssue['status']): Promise<void> {
+    if (status === 'closed') return this.close(id);
     // `bd reopen` would keep the assignee, and the next claim would fail.
-    await this.run(['update', id, '--status', 'open', '--assignee', '']);
+    await this.run(['update', id, ...(status === 'open' ? ['--status', 'open', '--assignee', ''] : ['--claim'])]);
   }
 
-  async close(id: string): Promise<void> {
+  private async close(id: string): Promise<void> {
     const wasClosed = await this.isWorkClosed();
     // To bd a sub-issue is still blocked by an open parent whose children are all closed.
     await this.run(['close', id, '--force']);
@@ -70,15 +131,11 @@ export class BeadsStore implements Store {
 
   private async query<T>(args: string[], schema: z.ZodType<T>): Promise<T> {
     const stdout = await this.run(args);
-    let answer: unknown;
-    try {
-      answer = parseJson(stdout);
-    } catch (cause) {
-      throw new LeafproofError('io', `bd ${args[0]} printed no JSON: ${stdout.toString().slice(0, 200)}`, { cause });
-    }
-    const parsed = schema.safeParse(envelopeSchema.safeParse(answer).data?.data ?? answer);
-    if (parsed.success) return parsed.data;
-    throw new LeafproofError('io', `bd ${args[0]} printed unexpected JSON: ${describeMismatch(parsed.error)}`);
+    const read = (): T => {
+      const answer = parseJson(stdout);
+      return checked(envelopeSchema.safeParse(answer).data?.data ?? answer, schema);
+    };
+    return reading(`bd ${args[0]} printed an unexpected answer (${stdout.toString().slice(0, 200)})`, read, 'io');
   }
 
   private async run(args: string[]): Promise<Buffer> {

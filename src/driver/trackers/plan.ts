@@ -55,19 +55,6 @@ export class PlanStore implements Store {
     return { ...work, scenarios: work.scenarios ?? [], subIssues: storedIssues(work), others };
   }
 
-  async claim(id: string): Promise<boolean> {
-    this.setStatus(id, 'in_progress');
-    return true;
-  }
-
-  async open(id: string): Promise<void> {
-    this.setStatus(id, 'open');
-  }
-
-  async close(id: string): Promise<void> {
-    this.setStatus(id, 'closed');
-  }
-
   async create(title: string, blockers: string[]): Promise<string> {
     const { text, document, plan, work, issuesPath } = this.parse();
     const taken = new Set(plan.work.flatMap(storedIssues).map(({ id }) => id));
@@ -80,7 +67,7 @@ export class PlanStore implements Store {
     return id;
   }
 
-  private setStatus(id: string, status: StoredIssue['status']): void {
+  async setStatus(id: string, status: StoredIssue['status']): Promise<void> {
     const { text, document, work, issuesPath } = this.parse();
     const issuePath = [...issuesPath, work.issues.findIndex((issue) => issue.id === id)];
     document.setIn([...issuePath, 'status'], status);

@@ -71,15 +71,23 @@ export function openTracker(options: TrackerOptions & { root: string }, inTurn: 
       withIssue(id, async ({ status, isBlocked, claimedBy }) => {
         if (status !== 'open' || isBlocked || (claimedBy ?? ACTOR) !== ACTOR) return false;
         // bd refuses a claim while there is an assignee, even the same one.
-        if (claimedBy) await store.open(id);
-        return store.claim(id);
+        if (claimedBy) await store.setStatus(id, 'open');
+        try {
+          await store.setStatus(id, 'in_progress');
+          return true;
+        } catch (error) {
+          // bd's errors have no fixed shape, so only the issue itself tells a lost race from a fault.
+          const winner = (await store.read()).subIssues.find((issue) => issue.id === id)?.claimedBy;
+          if (winner && winner !== ACTOR) return false;
+          throw error;
+        }
       }),
     release: (id) =>
       withIssue(id, async ({ status, claimedBy }) => {
-        if (status !== 'closed' && claimedBy === ACTOR) await store.open(id);
+        if (status !== 'closed' && claimedBy === ACTOR) await store.setStatus(id, 'open');
       }),
-    close: (id) => withIssue(id, () => store.close(id)),
-    reopen: (id) => withIssue(id, () => store.open(id)),
+    close: (id) => withIssue(id, () => store.setStatus(id, 'closed')),
+    reopen: (id) => withIssue(id, () => store.setStatus(id, 'open')),
     create: (title, blockers) => inTurn(() => store.create(title, blockers)),
   };
 }

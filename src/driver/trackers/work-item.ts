@@ -48,10 +48,7 @@ export interface StoredWork extends Pick<WorkItem, 'title' | 'scenarios'> {
 export interface Store {
   file?: string;
   read(): Promise<StoredWork>;
-  /** False if someone else was quicker. */
-  claim(id: string): Promise<boolean>;
-  /** Makes the issue open and unclaimed. */
-  open(id: string): Promise<void>;
-  close(id: string): Promise<void>;
+  /** `in_progress` claims the issue, and `open` also clears the claim. */
+  setStatus(id: string, status: SubIssue['status']): Promise<void>;
   create(title: string, blockers: string[]): Promise<string>;
 }

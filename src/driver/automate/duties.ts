@@ -1,4 +1,4 @@
-import type { Mode } from './mode.js';
+import type { Mode } from '../tea/mode.js';
 
 export type Worker = 'api' | 'e2e' | 'lead' | 'repair' | 'validate' | 'edit';
 

@@ -1,29 +1,23 @@
+import path from 'node:path';
 import { fenced } from '../../model/markdown.js';
-import type { Story } from '../../model/verdict.js';
+import { manifestFile } from '../agents/collect-work.js';
+import type { Guidance } from '../tea/guidance.js';
 import { DUTIES, LITERAL_RULE, MODE_RULES, RULES, type Worker, WRITING_RULES } from './duties.js';
-import type { Guidance } from './guidance.js';
-import type { Mode, Operation } from './mode.js';
+import type { ResolvedOptions } from './options.js';
 
-export interface PromptTask {
-  requestId: string;
-  request: string;
-  mode: Mode;
-  operation: Operation;
+export const WORKERS = ['api', 'e2e'] as const;
+
+export interface WorkUnit {
   worker: Worker;
-  manifestPath: string;
-  /** The units that a lead delegates. */
-  team?: { worker: string; manifestPath: string }[];
-  story?: Story;
-  targets: string[];
-  checkpoint: string;
-  testDirs: string[];
-  literalOnly: boolean;
   /** Generated so far. */
   files?: string[];
   /** What leafproof's own run found. */
   findings?: string[];
   round?: number;
 }
+
+/** `root` is where the agent sees the project. */
+type PromptTask = ResolvedOptions & WorkUnit & { testDirs?: string[]; root?: string };
 
 const MANIFEST = `{
   "files": ["tests/api/voucher.spec.ts"],
@@ -40,24 +34,28 @@ function quoted(title: string, texts: string[]): string[] {
   return section(title, filled.map(fenced));
 }
 
+function manifestPath({ root = '' }: PromptTask, worker: string): string {
+  return path.join(root, manifestFile(worker));
+}
+
 function header(task: PromptTask): string {
   return [
-    `Request id: ${task.requestId}`,
+    `Request id: ${task.id}`,
     `Mode: ${task.mode}`,
     `Operation: ${task.operation}`,
     `Work unit: ${task.worker}`,
-    `Manifest: ${task.manifestPath}`,
+    `Manifest: ${manifestPath(task, task.worker)}`,
     ...(task.round ? [`Repair round: ${task.round}`] : []),
   ].join('\n');
 }
 
-function rules(task: PromptTask, guidance: Guidance): string {
+function rules(task: PromptTask): string {
   const all = [...RULES];
   if (task.worker !== 'validate' && task.worker !== 'edit') {
     all.push(...WRITING_RULES, MODE_RULES[task.mode]);
     if (task.literalOnly) all.push(LITERAL_RULE);
     if (task.mode === 'red') {
-      const next = guidance.unusableCriteria === 'halt' ? 'stop' : 'go on with the others';
+      const next = task.guidance.unusable_criteria === 'halt' ? 'stop' : 'go on with the others';
       all.push(
         `If a criterion is too vague to test, invent nothing: report a \`blocker\` with its id as the title, and ${next}.`,
       );
@@ -87,26 +85,28 @@ function skill({ skill: { text, folder }, knowledge }: Guidance): string[] {
   ];
 }
 
-export function buildPrompt(task: PromptTask, guidance: Guidance): string {
-  const { story, targets, testDirs, checkpoint, files, team = [] } = task;
+export function buildPrompt(task: PromptTask): string {
+  const { targets, testDirs = [], checkpointFile: checkpoint, files, guidance } = task;
+  const { story } = task.project;
+  const team = task.worker === 'lead' ? WORKERS : [];
   const paths = { story: story?.file, targets, testDirs, checkpoint, generatedFiles: files };
-  const teammates = team.map((unit) => `- ${unit.worker} writes its manifest to ${unit.manifestPath}`);
+  const teammates = team.map((unit) => `- ${unit} writes its manifest to ${manifestPath(task, unit)}`);
   const parts = [
     '# Playwright tests for leafproof to prove',
     header(task),
     ...section('Your duty', [DUTIES[task.worker]]),
     ...section('Team', teammates),
-    ...section('Rules', [rules(task, guidance)]),
-    ...quoted('Steps to take first', guidance.prependSteps),
-    ...quoted('Facts to keep in mind', guidance.facts),
+    ...section('Rules', [rules(task)]),
+    ...quoted('Steps to take first', guidance.activation_steps_prepend),
+    ...quoted('Facts to keep in mind', guidance.persistent_facts),
     ...quoted('Configuration', [JSON.stringify(guidance.config, null, 2)]),
-    ...quoted('Steps to take before the work', guidance.appendSteps),
+    ...quoted('Steps to take before the work', guidance.activation_steps_append),
     ...skill(guidance),
     ...quoted('Request', [task.request]),
     ...quoted('Paths, relative to the project root', [JSON.stringify(paths, null, 2)]),
     ...quoted('Acceptance criteria', story?.criteria.map(({ id, text }) => `${id}: ${text}`) ?? []),
     ...quoted("Findings of leafproof's own run", task.findings ?? []),
-    ...quoted('Steps to take when the work is done', guidance.onComplete),
+    ...quoted('Steps to take when the work is done', [guidance.on_complete].flat()),
     ...section('Manifest format', manifest(task)),
   ];
   return `${parts.join('\n\n')}\n`;
