@@ -23,7 +23,7 @@ describe.runIf(hasProc).concurrent('an interrupt', () => {
     expect(await stage.run(argsFor('w'))).toMatchObject({ status: 0 });
     expect((await stage.project.git('worktree', 'list')).match(/^\S+/gm)).toEqual([stage.project.root]);
     expect(stage.temporaries()).toHaveLength(1);
-    expect(await stage.project.git('-C', keptAt, 'status', '--short')).toContain('notes/k.md');
+    expect(await stage.project.git('-C', keptAt, 'status', '--short', '-uall')).toContain('notes/k.md');
     expect(await stage.project.git('status', '--short')).toBe('M leafproof.plan.yaml');
   });
 
