@@ -1,19 +1,19 @@
 import path from 'node:path';
 import { eachPaced } from '../host/pace.js';
 import { memoize } from '../model/collections.js';
+import type { Position } from '../model/evidence.js';
 import type { Leaf, Unresolved } from '../model/inventory.js';
 import type { Constants } from '../model/lanes.js';
 import { relativePath, withinAny } from '../model/paths.js';
 import { supportOf } from '../model/projects.js';
 import type { Rules } from '../model/rules.js';
 import { collect } from './collection/collect.js';
-import type { AbsolutePosition } from './interpreter/reading.js';
 import { createResolver } from './modules/resolver.js';
 import { type Snapshot, snapshotOf } from './snapshot.js';
 import type { SourceTree } from './source-tree.js';
 import { hashText, readSourceGraph, type SourceGraph } from './sources.js';
 import { createSpecReader, type SpecReader, type StoredReadings } from './spec-reader.js';
-import type { StraySearch } from './strays/search.js';
+import type { StraySearch } from './strays/strays.js';
 import type { SuiteMemory } from './suite-memory.js';
 
 export interface SourceOptions {
@@ -66,12 +66,8 @@ export async function readCollectedTests(
   await eachPaced(owed.entries(), async ([index, spec]) => {
     const file = relative(spec);
     const isNamed = isInPaths(spec);
-    const place = ({
-      file: declaredIn,
-      line,
-      column,
-    }: AbsolutePosition): Pick<Leaf, 'line' | 'column' | 'declaredIn'> =>
-      declaredIn === tree.realPath(spec) ? { line, column } : { line, column, declaredIn: relative(declaredIn) };
+    const place = ({ file: source, ...point }: Position): Pick<Leaf, 'line' | 'column' | 'declaredIn'> =>
+      source === tree.realPath(spec) ? point : { ...point, declaredIn: relative(source) };
     const isOwedIn = (id: string): boolean => isNamed || support.has(id);
     const reading = await reader.read(spec);
     const placement = `${rulesHash} ${tree.realPath(spec)} ${collectorsOf(spec).filter(isOwedIn)}`;

@@ -14,44 +14,36 @@ export interface Collection {
   projectsOf(spec: string, grepText: string): string[];
 }
 
-/** Projects often differ only in their browser, and then one pass over the files serves them all. */
-function filesByProject(tree: SourceTree, projects: ProjectRules[], configDir: string): Set<string>[] {
-  const known = new Map<string, Set<string>>();
-  return projects.map(({ testDir, testMatch, testIgnore, respectGitIgnore }) => {
-    const key = JSON.stringify([testDir, testMatch, testIgnore, respectGitIgnore]);
-    const matches = fileMatcher(testMatch, configDir);
-    const ignores = fileMatcher(testIgnore, configDir);
-    const files =
-      known.get(key) ??
-      new Set(
-        walkTestDir(tree, path.resolve(configDir, testDir), respectGitIgnore).filter(
-          (file) => isScript(file) && matches(file) && !ignores(file),
-        ),
-      );
-    known.set(key, files);
-    return files;
-  });
+function filesOf(tree: SourceTree, project: ProjectRules, configDir: string): Set<string> {
+  const matches = fileMatcher(project.testMatch, configDir);
+  const ignores = fileMatcher(project.testIgnore, configDir);
+  const files = walkTestDir(tree, path.resolve(configDir, project.testDir), project.respectGitIgnore);
+  return new Set(files.filter((file) => isScript(file) && matches(file) && !ignores(file)));
 }
 
 /** Applies a config's selection rules as Playwright does. `configDir` is absolute. */
 export function collect(tree: SourceTree, rules: Rules, configDir: string): Collection {
-  const files = filesByProject(tree, rules.projects, configDir);
   const rootDir = path.resolve(configDir, rules.rootDir);
-  const selectors = rules.projects.map(({ name, grep, grepInvert }) => {
+  // Projects often differ only in their browser, and then one pass over the files serves them all.
+  const known = new Map<string, Set<string>>();
+  const projects = rules.projects.map((project) => {
+    const { id, name, grep, grepInvert, testDir, testMatch, testIgnore, respectGitIgnore } = project;
+    const key = JSON.stringify([testDir, testMatch, testIgnore, respectGitIgnore]);
+    const files = known.get(key) ?? filesOf(tree, project, configDir);
+    known.set(key, files);
     const wanted = regexMatcher(grep);
     const unwanted = regexMatcher(grepInvert);
-    return (spec: string, grepText: string): boolean => {
+    const selects = (spec: string, grepText: string): boolean => {
       if (grep.length + grepInvert.length === 0) return true;
       const subject = [name, path.relative(rootDir, spec), ...rules.tags, grepText].join(' ');
       return (grep.length === 0 || wanted(subject)) && !unwanted(subject);
     };
+    return { id, files, selects };
   });
   return {
-    specs: [...new Set(files.flatMap((set) => [...set]))].sort(),
-    collectorsOf: (spec) => rules.projects.filter((_, index) => files[index]?.has(spec)).map(({ id }) => id),
+    specs: [...new Set(projects.flatMap(({ files }) => [...files]))].sort(),
+    collectorsOf: (spec) => projects.filter(({ files }) => files.has(spec)).map(({ id }) => id),
     projectsOf: (spec, grepText) =>
-      rules.projects
-        .filter((_, index) => files[index]?.has(spec) && selectors[index]?.(spec, grepText))
-        .map(({ id }) => id),
+      projects.filter(({ files, selects }) => files.has(spec) && selects(spec, grepText)).map(({ id }) => id),
   };
 }

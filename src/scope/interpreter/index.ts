@@ -56,15 +56,12 @@ export function createInterpreter(options: InterpreterOptions): Interpreter {
     return { files: [...loader.filesRead], hasEffects: registers || changedSharedState, isCutShort };
   });
 
-  const switches = new WeakMap<DeclaredLeaf, LeafSwitch[]>();
-
   function readOnce(source: Source, plan: LoadPlan): LoadWithReading {
     const { run, failure } = load(source, plan, options.env);
     const { registry, loader } = run;
     if (failure) registry.flag(run.site, failure);
     registry.flagIfEmpty();
     const leaves = listLeaves(registry, isBefore165);
-    if (plan.traces) for (const [test, leaf] of leaves) switches.set(leaf, switchesOf(test));
     const unresolved = [...registry.unresolved.values()];
     if ([...loader.filesRead].some((file) => sources.assertUsers.has(file))) markAssertUsers(run, leaves);
     const reading = { leaves: [...leaves.values()], unresolved, filesRead: [...loader.filesRead] };
@@ -100,7 +97,7 @@ export function createInterpreter(options: InterpreterOptions): Interpreter {
     traceSpec(file) {
       const source = sources.parse(file);
       if ('problem' in source) return [];
-      return read(source, true).reading.leaves.map((leaf) => ({ ...leaf, switches: switches.get(leaf) ?? [] }));
+      return [...read(source, true).tests].map(([test, leaf]) => ({ ...leaf, switches: switchesOf(test) }));
     },
     loadSpec(file) {
       const source = sources.parse(file);

@@ -1,35 +1,25 @@
 import type { Node } from '@babel/types';
+import type { Position } from '../../model/evidence.js';
+import type { Leaf } from '../../model/inventory.js';
 import type { Constants } from '../../model/lanes.js';
 import type { Resolver } from '../modules/resolver-types.js';
 import type { SourceTree } from '../source-tree.js';
 import type { Declaration } from './playwright/declaration.js';
 import type { DryRun } from './runtime/run.js';
 
-/** Absolute, real path; line and column start at 1. */
-export interface AbsolutePosition {
-  file: string;
-  line: number;
-  column: number;
-}
-
 /** A test as its spec file registers it, before any project is considered. */
-export interface DeclaredLeaf {
+export interface DeclaredLeaf extends Pick<Leaf, 'parked' | 'expectsFailure' | 'only' | 'computed' | 'usesNodeAssert'> {
   titlePath: string[];
-  /** Exactly what the installed Playwright reports. */
-  at: AbsolutePosition;
+  /** Exactly what the installed Playwright reports. Here, as in `UnresolvedSite`, the path is absolute and real. */
+  at: Position;
   /** As Playwright's `TestCase.tags`: from titles and from `tag` options, the describes' included. */
   tags: string[];
   /** Each named describe and the title, each followed by its `tag` option: the tail of Playwright's grep subject. */
   grepText: string;
-  parked?: 'skip' | 'fixme';
-  expectsFailure?: true;
-  only?: true;
-  computed?: true;
-  usesNodeAssert?: true;
 }
 
 export interface UnresolvedSite {
-  at: AbsolutePosition;
+  at: Position;
   reason: string;
   syntaxError?: true;
 }

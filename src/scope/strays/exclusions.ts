@@ -1,15 +1,56 @@
 import os from 'node:os';
 import path from 'node:path';
-import { holds, relativePath } from '../../model/paths.js';
+import { ignoreFileFinder } from '../../host/ignore-files.js';
+import { ancestors, holds, relativePath } from '../../model/paths.js';
 import { supportProjects } from '../../model/projects.js';
 import { collect } from '../collection/collect.js';
 import { fileMatcher } from '../collection/file-matcher.js';
-import { createGitIgnore } from './git-ignore.js';
-import { findOtherConfigs } from './other-configs.js';
-import type { StraySearch } from './search.js';
+import type { SourceTree } from '../source-tree.js';
+import { findFiles } from './find-files.js';
+import type { StraySearch } from './strays.js';
 
 /** Each costs a start of Playwright, and the later ones may not be needed. */
 const CONFIGS_AT_ONCE = Math.min(os.availableParallelism(), 4);
+
+/** Gives the `.gitignore` that ignores a file or folder, by git's rules. */
+type GitIgnore = (file: string, isFolder?: boolean) => string | undefined;
+
+function createGitIgnore(tree: SourceTree, projectRoot: string): GitIgnore {
+  const find = ignoreFileFinder((file) => tree.readText(file));
+  // A repository that ignores the whole project says nothing about any one of its files.
+  const repository = ancestors(projectRoot).find((folder) => tree.kind(path.join(folder, '.git')));
+  const top = repository && !find(projectRoot, true, repository) ? repository : projectRoot;
+  return (file, isFolder = false) => find(file, isFolder, top);
+}
+
+const CONFIG_NAME = /(\.config|^playwright.*config)(\.[\w-]+)?\.[cm]?[jt]s$/i;
+const DEFAULT_NAME = /^playwright\.config\./;
+const OTHER_TOOL = /^\.?(jest|vite|vitest|eslint|webpack|rollup|next|nuxt|cypress|wdio|knip)\b/i;
+const PLAYWRIGHT_TEXT = /['"]@?playwright\/test['"]|\btestDir\b|playwright[\w.-]*\.config/;
+
+/** Loading a config runs it, so a file must look like Playwright's both by name and by content. */
+function isPlausible(tree: SourceTree, file: string): boolean {
+  const name = path.basename(file);
+  if (/^playwright.*\.config\./i.test(name)) return true;
+  return !OTHER_TOOL.test(name) && PLAYWRIGHT_TEXT.test(tree.readText(file) ?? '');
+}
+
+/**
+ * The project's other Playwright configs, the shallowest first. One among `sources` is a base that this config builds
+ * on and that nobody runs, unless it has the name that Playwright runs by default.
+ */
+function findOtherConfigs(
+  { tree, projectRoot, configDir, rules, sources }: StraySearch,
+  gitIgnore: GitIgnore,
+): string[] {
+  const ownConfig = rules.configFile === null ? undefined : path.resolve(configDir, rules.configFile);
+  const staysInside = (link: string): boolean => holds(projectRoot, tree.realPath(link));
+  return findFiles(tree, projectRoot, CONFIG_NAME, staysInside, (folder) => gitIgnore(folder, true) !== undefined)
+    .filter((file) => file !== ownConfig && (!sources.has(file) || DEFAULT_NAME.test(path.basename(file))))
+    .filter((file) => !gitIgnore(file) && isPlausible(tree, file))
+    .sort()
+    .sort((a, b) => a.split(path.sep).length - b.split(path.sep).length);
+}
 
 /** Why each file is left out on purpose. A file that nothing accounts for has no entry. */
 export async function explainExclusions(search: StraySearch, files: string[]): Promise<Map<string, string>> {
@@ -35,8 +76,7 @@ export async function explainExclusions(search: StraySearch, files: string[]): P
   }
   if (reasons.size === files.length) return reasons;
 
-  const ownConfig = rules.configFile === null ? undefined : path.resolve(configDir, rules.configFile);
-  const configs = findOtherConfigs(tree, projectRoot, ownConfig, search.sources, gitIgnore);
+  const configs = findOtherConfigs(search, gitIgnore);
   while (configs.length > 0 && reasons.size < files.length) {
     const batch = configs.splice(0, CONFIGS_AT_ONCE);
     const loaded = await Promise.all(batch.map((config) => search.otherConfigs(config)));

@@ -13,6 +13,7 @@ import { Unknown } from '../runtime/unknown.js';
 import { Arr, isArray, Proxied, type Value } from '../runtime/values.js';
 
 export type ArrayMethod = (run: DryRun, array: Arr, args: Value[]) => Value;
+type ResultUser = (result: Value, item: Value, index: Value) => void;
 
 interface Order {
   backwards?: boolean;
@@ -79,35 +80,31 @@ export function flatten(run: DryRun, array: Arr, depth: number, keepsHoles = fal
   return new Arr(items, open);
 }
 
-export function map(run: DryRun, array: Arr, args: Value[]): Arr {
+/** Calls the callback for each item, and passes its results to `use`. */
+function eachResult(run: DryRun, array: Arr, args: Value[], use?: ResultUser): Unknown | undefined {
   const callback = callbackOf(run, array, args);
+  const visit = (item: Value, index: Value): undefined => {
+    const result = callback(item, index);
+    use?.(result, item, index);
+  };
+  return eachItem(run, array, visit, SKIPPING_HOLES);
+}
+
+export function map(run: DryRun, array: Arr, args: Value[]): Arr {
   const items: Value[] = new Array(array.items.length);
-  const open = eachItem(
-    run,
-    array,
-    (item, index) => {
-      items[typeof index === 'number' ? index : items.length] = callback(item, index);
-      return false;
-    },
-    SKIPPING_HOLES,
-  );
+  const open = eachResult(run, array, args, (result, _, index) => {
+    items[typeof index === 'number' ? index : items.length] = result;
+  });
   return new Arr(items, open);
 }
 
 const filter: ArrayMethod = (run, array, args) => {
-  const callback = callbackOf(run, array, args);
   const kept = new Arr();
-  const open = eachItem(
-    run,
-    array,
-    (item, index) => {
-      const truth = truthOf(callback(item, index));
-      if (truth instanceof Unknown) kept.open ??= truth;
-      if (truth) kept.items.push(item);
-      return false;
-    },
-    SKIPPING_HOLES,
-  );
+  const open = eachResult(run, array, args, (result, item) => {
+    const truth = truthOf(result);
+    if (truth instanceof Unknown) kept.open ??= truth;
+    if (truth) kept.items.push(item);
+  });
   allocate('item', kept.items.length + 16);
   kept.open ??= open;
   return kept;
@@ -175,11 +172,7 @@ export function sorted(run: DryRun, array: Arr, [comparator]: Value[]): Arr {
 }
 
 export const callbackMethods: Record<string, ArrayMethod> = {
-  forEach(run, array, args) {
-    const callback = callbackOf(run, array, args);
-    eachItem(run, array, (item, index) => void callback(item, index), SKIPPING_HOLES);
-    return undefined;
-  },
+  forEach: (run, array, args) => void eachResult(run, array, args),
   map,
   flatMap: (run, array, args) => flatten(run, map(run, array, args), 1),
   filter,

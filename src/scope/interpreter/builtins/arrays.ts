@@ -12,7 +12,7 @@ import type { DryRun } from '../runtime/run.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Arr, isArray, isPrimitive, Obj, objectOf, Proxied, prototypes, Table, type Value } from '../runtime/values.js';
 import { type ArrayMethod, callbackMethods, checkCallback, flatten, map, sorted } from './array-callbacks.js';
-import { notInterpreted, provide } from './host.js';
+import { methodsOf, provide } from './host.js';
 
 /** Why these arguments cannot be used as numbers, if they cannot. */
 function obstacleIn(run: DryRun, positions: Value[]): Unknown | undefined {
@@ -67,6 +67,14 @@ function lookUp(name: 'includes' | 'indexOf' | 'lastIndexOf'): ArrayMethod {
   };
 }
 
+function view(pick: (item: Value, index: number, array: Arr) => Value): ArrayMethod {
+  return (run, array) => {
+    run.spend(array.items.length);
+    const items = Array.from(array.items, (item, index) => pick(item, index, array));
+    return iteratorOver(items, array.open, array);
+  };
+}
+
 const joinItems: ArrayMethod = (run, array, [separator = ',']) => {
   const text = array.open?.derived() ?? toText(run, separator);
   if (text instanceof Unknown) return text;
@@ -99,34 +107,17 @@ const arrayMethods: Record<string, ArrayMethod> = {
   sort(run, array, args) {
     if (array.frozen) throw run.error('cannot change a frozen array');
     const result = sorted(run, array, args);
+    const filled = array.items.filter(() => true).length;
     const cause = run.changing(array) ?? result.open;
     if (cause) markOpen(run, array, cause);
     // Holes sort last, and stay holes.
-    else
-      array.items = Object.assign(
-        new Array(result.items.length),
-        result.items.slice(0, array.items.filter(() => true).length),
-      );
+    else array.items = Object.assign(new Array(result.items.length), result.items.slice(0, filled));
     return array;
   },
-  keys: (_, array) => iteratorOver([...array.items.keys()], array.open, array),
-  values: (_, array) => iteratorOver([...array.items], array.open, array),
-  entries(_, array) {
-    const pairs = Array.from(array.items, (item, index) => new Arr([array.open ?? index, item]));
-    return iteratorOver(pairs, array.open, array);
-  },
+  keys: view((_, index) => index),
+  values: view((item) => item),
+  entries: view((item, index, { open }) => new Arr([open ?? index, item])),
 };
-
-function onArrays(methods: Record<string, ArrayMethod>): Record<string, Behaviour> {
-  const adapt = (name: string, method: ArrayMethod): Behaviour => {
-    return (run, args, self) => {
-      if (!(self instanceof Arr)) return notInterpreted(name)(run, [self, ...args], undefined);
-      if (/^(keys|values|entries)$/.test(name)) run.spend(self.items.length);
-      return method(run, self, args);
-    };
-  };
-  return Object.fromEntries(Object.entries(methods).map(([name, method]) => [name, adapt(name, method)]));
-}
 
 function ofLength(run: DryRun, length: Value): Arr {
   if (length instanceof Unknown) return new Arr([], length.derived());
@@ -153,7 +144,7 @@ const from: Behaviour = (run, [source, ...mapping]) => {
 };
 
 const checkArray: Behaviour = (run, [value]) => {
-  if (value instanceof Proxied) return checkArray(run, [value.target], undefined);
+  if (value instanceof Proxied) return checkArray(run, [value.target]);
   return value instanceof Unknown ? value.derived() : isArray(value);
 };
 
@@ -169,7 +160,7 @@ export const arrayConstructor = provide(
   Array,
 );
 
-provide(prototypes.array, { ...onArrays(arrayMethods), constructor: arrayConstructor }, Array.prototype);
+provide(prototypes.array, { ...methodsOf(Arr, arrayMethods), constructor: arrayConstructor }, Array.prototype);
 
 /** Iterator helpers are lazy; here they run at once, which gives the same items. */
 const helper =
@@ -181,7 +172,7 @@ const helper =
 
 provide(
   prototypes.iterator,
-  onArrays({
+  methodsOf(Arr, {
     ...Object.fromEntries(
       Object.entries(callbackMethods).map(([name, method]) => [name, helper(method, /map$|^filter$/i.test(name))]),
     ),

@@ -5,12 +5,12 @@ import { call } from '../runtime/calls.js';
 import { allocate } from '../runtime/current.js';
 import { iteratorOver, listOf, pairOf } from '../runtime/iteration.js';
 import { markOpen } from '../runtime/mutation.js';
-import { anyMember, getProperty } from '../runtime/properties.js';
+import { anyMember } from '../runtime/properties.js';
 import type { DryRun } from '../runtime/run.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Arr, isNullish, type Obj, prototypes, Table, type Value } from '../runtime/values.js';
 import { eachItem } from './array-callbacks.js';
-import { notInterpreted, provide } from './host.js';
+import { methodsOf, provide } from './host.js';
 
 type TableMethod = (run: DryRun, table: Table, args: Value[]) => Value;
 
@@ -32,12 +32,14 @@ function put(run: DryRun, table: Table, key: Value, value: Value): Table {
   return table;
 }
 
-function view(pick: (entry: [Value, Value]) => Value): TableMethod {
+function view(pick: (entry: [Value, Value]) => Value): (run: DryRun, table: Table) => Arr {
   return (run, table) => {
     run.spend(table.entries.size);
     return iteratorOver([...table.entries].map(pick), table.open, table);
   };
 }
+
+const entries = view((entry) => new Arr(entry));
 
 const common: Record<string, TableMethod> = {
   has: (_, table, [key]) => obstacle(table, key)?.derived() ?? table.entries.has(key),
@@ -45,19 +47,12 @@ const common: Record<string, TableMethod> = {
   clear: (run, table) => void (changesCertainly(run, table) && table.entries.clear()),
   keys: view(([key]) => key),
   values: view(([, value]) => value),
-  entries: view((entry) => new Arr(entry)),
+  entries,
   forEach(run, table, [callback, self]) {
-    run.spend(table.entries.size);
-    const pairs = iteratorOver(
-      [...table.entries].map((entry) => new Arr(entry)),
-      table.open,
-      table,
-    );
-    eachItem(
-      run,
-      pairs,
-      (pair) => void call(run, callback, [getProperty(run, pair, '1'), getProperty(run, pair, '0'), table], self),
-    );
+    eachItem(run, entries(run, table), (entry) => {
+      const [key, value] = pairOf(run, entry);
+      call(run, callback, [value, key, table], self);
+    });
     return undefined;
   },
 };
@@ -68,11 +63,7 @@ function collection(
   own: Record<string, TableMethod>,
   insert: (run: DryRun, table: Table, item: Value) => void,
 ): Native {
-  const methods = Object.entries({ ...common, ...own }).map(([name, method]): [string, Behaviour] => [
-    name,
-    (run, args, self) => (self instanceof Table ? method(run, self, args) : notInterpreted(name)(run, args, self)),
-  ]);
-  provide(prototype, Object.fromEntries(methods), host.prototype);
+  provide(prototype, methodsOf(Table, { ...common, ...own }), host.prototype);
   const create: Behaviour = (run, [items]) => {
     const table = new Table(prototype);
     if (!isNullish(items)) eachItem(run, listOf(run, items), (item) => void insert(run, table, item));

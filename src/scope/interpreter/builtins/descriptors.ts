@@ -23,14 +23,14 @@ export const define: Behaviour = (run, [object, name, descriptor]) => {
   const [value, get, set, enumerable, writable] = ['value', 'get', 'set', 'enumerable', 'writable'].map((field) =>
     getProperty(run, descriptor, field),
   );
-  if (!(object instanceof Obj)) return notInterpreted('defineProperty')(run, [object, value, get], undefined);
+  if (!(object instanceof Obj)) return notInterpreted('defineProperty')(run, [object, value, get]);
   if (object.frozen) return refuse(run) ?? object;
   const isNew = !(key instanceof Unknown) && !object.props.has(key);
   if (get !== undefined || set !== undefined) defineProperty(run, object, key, new Accessor(get, set));
   else if (isNew || hasProperty(descriptor, 'value', true)) defineProperty(run, object, key, value);
   if (key instanceof Unknown) return object;
   // Compiled modules begin with this key, and then set their exports.
-  if (key !== '__esModule' && get === undefined && writable !== true) restrict(run, [object], undefined);
+  if (key !== '__esModule' && get === undefined && writable !== true) restrict(run, [object]);
   const shown = truthOf(enumerable);
   if (shown instanceof Unknown) object.open ??= shown;
   else if (shown) object.hidden?.delete(key);
@@ -42,15 +42,15 @@ export const define: Behaviour = (run, [object, name, descriptor]) => {
 
 export const defineAll: Behaviour = (run, [object, descriptors]) => {
   if (!(descriptors instanceof Obj) || openness(descriptors))
-    return notInterpreted('defineProperties')(run, [object, descriptors], undefined);
-  for (const key of ownKeys(descriptors)) define(run, [object, key, getProperty(run, descriptors, key)], undefined);
+    return notInterpreted('defineProperties')(run, [object, descriptors]);
+  for (const key of ownKeys(descriptors)) define(run, [object, key, getProperty(run, descriptors, key)]);
   return object;
 };
 
 export const descriptorOf: Behaviour = (run, [object, name]) => {
   const key = toKey(run, name);
-  if (object instanceof Proxied) return descriptorOf(run, [object.target, key], undefined);
-  const has = hasOwn(run, [object, key], undefined);
+  if (object instanceof Proxied) return descriptorOf(run, [object.target, key]);
+  const has = hasOwn(run, [object, key]);
   if (has !== true || key instanceof Unknown) return has || undefined;
   if (!(object instanceof Obj && object.props.has(key))) return run.unknown('the descriptor of a built-in property');
   const slot = object.props.get(key);

@@ -1,8 +1,8 @@
-import { spreadArguments } from '../language/chains.js';
+import { withArguments } from '../language/chains.js';
 import { type Behaviour, Native } from '../runtime/callables.js';
 import { call, construct } from '../runtime/calls.js';
 import { allocate } from '../runtime/current.js';
-import { mayThrow, speculateEach } from '../runtime/doubt.js';
+import { mayThrow } from '../runtime/doubt.js';
 import { boundValues } from '../runtime/escape.js';
 import { listOf } from '../runtime/iteration.js';
 import { ownKeys } from '../runtime/properties.js';
@@ -17,8 +17,7 @@ function apply(run: DryRun, callee: Value, self: Value, given: Value): Value {
   const list = isList ? listOf(run, given) : new Arr();
   if (!isList && !isNullish(given)) list.open = run.unknown('arguments that are not an array');
   if (list.open) mayThrow(run, list.open);
-  const perform = (): Value => call(run, callee, spreadArguments(run, list), self);
-  return list.open ? list.open.derived(speculateEach(run, list.open, [perform])) : perform();
+  return withArguments(run, list, (args) => call(run, callee, [...args], self));
 }
 
 const methods: Record<string, Behaviour> = {
@@ -48,7 +47,7 @@ export const proxyConstructor = provide(
   new Native((run, [target, handler]) => {
     const isSimple = handler instanceof Obj && ownKeys(handler).every((trap) => trap === 'get' || trap === 'apply');
     if (target instanceof Obj && isSimple && !handler.open) return new Proxied(target, handler);
-    return notInterpreted('Proxy')(run, [target, handler], undefined);
+    return notInterpreted('Proxy')(run, [target, handler]);
   }),
   {},
   Proxy,

@@ -9,7 +9,7 @@ import type { Obj, Value } from '../runtime/values.js';
 import { fromHost, toHost } from './host-values.js';
 import { guardRegex } from './regex-guard.js';
 
-export type HostFunction = (...args: never[]) => unknown;
+type HostFunction = (...args: never[]) => unknown;
 
 /** Applies a host function without side effects to constants. With any other input the result is unknown. */
 export function applyHost(run: DryRun, operation: HostFunction, inputs: Value[]): Value {
@@ -21,13 +21,8 @@ export function applyHost(run: DryRun, operation: HostFunction, inputs: Value[])
     skipBuiltIn(run, inputs, obstacle);
     return obstacle;
   }
-  const apply = (): unknown => operation(...(copies as never[]));
-  return run.unlessTooLarge(() =>
-    fromHost(
-      run,
-      onHost(run, () => guardRegex(run, copies, apply)),
-    ),
-  );
+  const apply = (): unknown => guardRegex(run, copies, () => operation(...(copies as never[])));
+  return run.unlessTooLarge(() => fromHost(run, onHost(run, apply)));
 }
 
 export function pure(operation: HostFunction): Behaviour {
@@ -55,6 +50,18 @@ export function harmless(reason: string): Unknown {
 
 export function notInterpreted(name: string): Behaviour {
   return (run, args, self) => callUnknown(run, run.unknown(`\`${name}\``), args, self);
+}
+
+/** Methods that are interpreted only when `this` is of the class that they are meant for. */
+export function methodsOf<T extends Obj>(
+  type: new (...args: never[]) => T,
+  methods: Record<string, (run: DryRun, self: T, args: Value[]) => Value>,
+): Record<string, Behaviour> {
+  const entries = Object.entries(methods).map(([name, method]): [string, Behaviour] => [
+    name,
+    (run, args, self) => (self instanceof type ? method(run, self, args) : notInterpreted(name)(run, [self, ...args])),
+  ]);
+  return Object.fromEntries(entries);
 }
 
 const iterate = frozen(

@@ -6,7 +6,7 @@ import { type Behaviour, Native } from '../runtime/callables.js';
 import type { DryRun } from '../runtime/run.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Obj, type Value } from '../runtime/values.js';
-import { applyHost, provide, pure, pureFunctions } from './host.js';
+import { applyHost, harmless, provide, pure, pureFunctions } from './host.js';
 
 const OTHER_RUNNERS =
   /^(node:test|bun:test|(vitest|jest|mocha|ava|tap|tape|uvu|jasmine|qunit|cypress|@(jest|vitest)\/[^/]+)(\/.*)?)$/;
@@ -44,7 +44,7 @@ const createRequire: Behaviour = (run, [from]) => {
 
 export function requireFunction(importer: string): Native {
   const require = new Native((run, [specifier]) => run.loader.require(specifier, importer));
-  require.open = new Unknown('a property of `require`', undefined, { kind: 'harmless' });
+  require.open = harmless('a property of `require`');
   return require;
 }
 
@@ -65,7 +65,5 @@ export function builtinModule(run: DryRun, specifier: string): Value {
   const name = specifier.replace(/^node:/, '');
   if (name === 'process') return run.loader.process;
   if (/^assert(\/strict)?$/.test(name)) return new Unknown(reason, undefined, { kind: 'assert' });
-  return (
-    INTERPRETED.get(name) ?? new Unknown(reason, undefined, HARMLESS.test(name) ? { kind: 'harmless' } : undefined)
-  );
+  return INTERPRETED.get(name) ?? (HARMLESS.test(name) ? harmless(reason) : new Unknown(reason));
 }

@@ -30,6 +30,8 @@ function listing(pick: (run: DryRun, object: Obj, key: string) => Value, withHid
   return (run, [value]) => list(run, value);
 }
 
+const allKeys = listing((_, __, key) => key, true);
+
 const getPrototypeOf: Behaviour = (run, [object]) =>
   object instanceof Obj ? prototypeOf(object) : getProperty(run, object, '__proto__');
 
@@ -45,7 +47,7 @@ const setPrototypeOf: Behaviour = (run, [object, proto]) => {
 };
 
 const assign: Behaviour = (run, [target, ...sources]) => {
-  if (!(target instanceof Obj)) return notInterpreted('Object.assign')(run, [target, ...sources], undefined);
+  if (!(target instanceof Obj)) return notInterpreted('Object.assign')(run, [target, ...sources]);
   for (const source of sources) copyProperties(run, target, source, setProperty as typeof defineProperty);
   return target;
 };
@@ -55,7 +57,6 @@ const fromEntries: Behaviour = (run, [entries]) => {
   eachItem(run, listOf(run, entries), (entry) => {
     const [key, value] = pairOf(run, entry);
     defineProperty(run, object, toKey(run, key), value);
-    return false;
   });
   return object;
 };
@@ -68,7 +69,6 @@ const groupBy: Behaviour = (run, [items, callback]) => {
     const group = key instanceof Unknown ? undefined : groups.props.get(key);
     if (group instanceof Arr && !list.open) group.items.push(item);
     else defineProperty(run, groups, key, new Arr([item], groups.open));
-    return false;
   });
   return groups;
 };
@@ -78,13 +78,13 @@ const statics: Record<string, Behaviour | Value> = {
   keys: listing((_, __, key) => key),
   values: listing(getProperty),
   entries: listing((run, object, key) => new Arr([key, getProperty(run, object, key)])),
-  getOwnPropertyNames: listing((_, __, key) => key, true),
+  getOwnPropertyNames: allKeys,
   getOwnPropertySymbols: (_, [object]) =>
     new Arr(object instanceof Obj ? [...object.props.keys()].filter((key) => typeof key === 'symbol') : []),
   getOwnPropertyDescriptor: descriptorOf,
   getOwnPropertyDescriptors(run, [object]) {
-    const pairs = listing((_, from, key) => new Arr([key, descriptorOf(run, [from, key], undefined)]), true);
-    return fromEntries(run, [pairs(run, [object], undefined)], undefined);
+    const pairs = listing((_, from, key) => new Arr([key, descriptorOf(run, [from, key])]), true);
+    return fromEntries(run, [pairs(run, [object])]);
   },
   defineProperty: define,
   defineProperties: defineAll,
@@ -98,7 +98,7 @@ const statics: Record<string, Behaviour | Value> = {
     checkPrototype(run, proto);
     const object = new Obj(proto instanceof Obj ? proto : null);
     if (proto instanceof Unknown) object.open = proto.derived();
-    return descriptors === undefined ? object : defineAll(run, [object, descriptors], undefined);
+    return descriptors === undefined ? object : defineAll(run, [object, descriptors]);
   },
   freeze(run, [object]) {
     if (object instanceof Obj && !object.frozen && !run.changing(object)) object.frozen = true;
@@ -129,9 +129,9 @@ function isOrdinary(object: Obj | null): boolean {
 }
 
 const methods: Record<string, Behaviour> = {
-  hasOwnProperty: (run: DryRun, [key]: Value[], self: Value) => hasOwn(run, [self, key], undefined),
+  hasOwnProperty: (run: DryRun, [key]: Value[], self: Value) => hasOwn(run, [self, key]),
   propertyIsEnumerable(run: DryRun, [key]: Value[], self: Value) {
-    const descriptor = descriptorOf(run, [self, key], undefined);
+    const descriptor = descriptorOf(run, [self, key]);
     return descriptor === undefined ? false : getProperty(run, descriptor, 'enumerable');
   },
   valueOf: (_: DryRun, __: Value[], self: Value) => self,
@@ -148,12 +148,9 @@ provide(prototypes.object, { ...methods, constructor: objectConstructor }, Objec
 
 const reflecting: Record<string, Behaviour> = {
   get: (run, [object, key, ...receiver]) => getProperty(run, object, toKey(run, key), ...receiver.slice(0, 1)),
-  set(run, [object, key, value]) {
-    setProperty(run, object, toKey(run, key), value);
-    return true;
-  },
+  set: (run, [object, key, value]) => setProperty(run, object, toKey(run, key), value) ?? true,
   has: (run, [object, key]) => hasProperty(object, toKey(run, key), true),
-  ownKeys: listing((_, __, key) => key, true),
+  ownKeys: allKeys,
   getOwnPropertyDescriptor: descriptorOf,
   getPrototypeOf,
 };
@@ -161,9 +158,9 @@ const reflecting: Record<string, Behaviour> = {
 export const reflection = Object.fromEntries(
   Object.entries(reflecting).map(([name, method]): [string, Behaviour] => [
     name,
-    (run, args, self) => {
+    (run, args) => {
       if (isPrimitive(args[0])) throw run.error(`\`Reflect.${name}\` needs an object`);
-      return method(run, args, self);
+      return method(run, args);
     },
   ]),
 );

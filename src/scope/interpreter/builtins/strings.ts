@@ -132,12 +132,9 @@ provide(
 
 /** A global or sticky pattern goes on from its last match, so a match that is not certain leaves it unknown. */
 function advancing(name: 'test' | 'exec'): Behaviour {
+  const match = pure((pattern: RegExp, text: string) => Reflect.apply(RegExp.prototype[name], pattern, [text]));
   return (run, [text], self) => {
-    const result = applyHost(
-      run,
-      (pattern: RegExp, input: string) => Reflect.apply(RegExp.prototype[name], pattern, [input]),
-      [self, text],
-    );
+    const result = match(run, [self, text]);
     if (!(self instanceof Pattern && /[gy]/.test(self.regexp.flags))) return result;
     const cause = run.changing(self) ?? (result instanceof Unknown ? result : undefined);
     if (cause) markOpen(run, self, cause);

@@ -1,11 +1,5 @@
 // Member reads and calls, which share the short-circuit of optional chains.
-import type {
-  CallExpression,
-  NewExpression,
-  Node,
-  OptionalCallExpression,
-  TaggedTemplateExpression,
-} from '@babel/types';
+import type * as t from '@babel/types';
 import { traced } from '../playwright/api.js';
 import { call, callMethod, construct } from '../runtime/calls.js';
 import { speculateEach } from '../runtime/doubt.js';
@@ -26,6 +20,8 @@ const SHORTED = Symbol('short-circuited');
 /** More than any function declares, so that a spread of unknown length leaves no parameter undefined. */
 const SPREAD_WIDTH = 8;
 
+type CallNode = t.CallExpression | t.OptionalCallExpression;
+
 interface Reference {
   value: Value;
   self?: Value;
@@ -33,7 +29,7 @@ interface Reference {
 }
 
 /** The elements of an array literal or an argument list. */
-export function evaluateList(run: DryRun, nodes: (Node | null)[], scope: Scope): List {
+export function evaluateList(run: DryRun, nodes: (t.Node | null)[], scope: Scope): List {
   const list: List = { items: [] };
   for (const node of nodes) {
     if (!node) list.items.length++;
@@ -49,11 +45,18 @@ export function evaluateList(run: DryRun, nodes: (Node | null)[], scope: Scope):
 }
 
 /** Stands in for the arguments of a list whose length is unknown. */
-export function spreadArguments(run: DryRun, list: List): Value[] {
+function spreadArguments(run: DryRun, list: List): Value[] {
   return list.open ? Array(SPREAD_WIDTH).fill(anyItem(run, list, list.open)) : [...list.items];
 }
 
-function reference(run: DryRun, target: Node, scope: Scope): Reference {
+/** Stand-in arguments are not the real ones, so neither are the effects of a call with them. */
+export function withArguments(run: DryRun, list: List, perform: (args: Value[]) => Value): Value {
+  if (!list.open) return perform(list.items);
+  const args = spreadArguments(run, list);
+  return list.open.derived(speculateEach(run, list.open, [() => perform(args)]));
+}
+
+function reference(run: DryRun, target: t.Node, scope: Scope): Reference {
   const node = unwrap(target);
   if (node.type === 'OptionalCallExpression') return { value: evaluateCallLink(run, node, scope) };
   if (node.type !== 'MemberExpression' && node.type !== 'OptionalMemberExpression')
@@ -73,31 +76,25 @@ function reference(run: DryRun, target: Node, scope: Scope): Reference {
 }
 
 /** What a member read or a call goes on from. Parentheses end an optional chain, and its short circuit with it. */
-function linkOf(run: DryRun, node: Node, previous: Node, scope: Scope): Reference {
+function linkOf(run: DryRun, node: t.Node, previous: t.Node, scope: Scope): Reference {
   const link = reference(run, previous, scope);
   return link.value === SHORTED && !node.type.startsWith('Optional') ? { value: undefined } : link;
 }
 
-function invoke(run: DryRun, node: Node, { value, self, key }: Reference, list: List, scope: Scope): Value {
+function invoke(run: DryRun, node: t.Node, { value, self, key }: Reference, list: List, scope: Scope): Value {
   run.site = { node, source: scope.source, scope };
-  const args = list.open ? spreadArguments(run, list) : list.items;
-  const perform = (): Value => (key === undefined ? call(run, value, args) : callMethod(run, self, key, value, args));
-  // The stand-in arguments are not the real ones, so neither are the call's effects.
-  return list.open ? list.open.derived(speculateEach(run, list.open, [perform])) : perform();
+  return withArguments(run, list, (args) =>
+    key === undefined ? call(run, value, args) : callMethod(run, self, key, value, args),
+  );
 }
 
-export function evaluateImport(
-  run: DryRun,
-  node: CallExpression | OptionalCallExpression,
-  scope: Scope,
-  isAwaited: boolean,
-): Value {
+export function evaluateImport(run: DryRun, node: CallNode, scope: Scope, isAwaited: boolean): Value {
   const [specifier] = evaluateList(run, node.arguments, scope).items;
   run.site = { node, source: scope.source };
   return run.loader.importLater(specifier, scope, isAwaited);
 }
 
-function evaluateCallLink(run: DryRun, node: CallExpression | OptionalCallExpression, scope: Scope): Value {
+function evaluateCallLink(run: DryRun, node: CallNode, scope: Scope): Value {
   if (node.callee.type === 'Super') {
     const { constructing, self } = scope.frame;
     const args = spreadArguments(run, evaluateList(run, node.arguments, scope));
@@ -114,19 +111,19 @@ function evaluateCallLink(run: DryRun, node: CallExpression | OptionalCallExpres
 }
 
 /** A member read or a call, optional or not. */
-export function evaluateChain(run: DryRun, node: Node, scope: Scope): Value {
+export function evaluateChain(run: DryRun, node: t.Node, scope: Scope): Value {
   const value = node.type === 'CallExpression' ? evaluateCallLink(run, node, scope) : reference(run, node, scope).value;
   return value === SHORTED ? undefined : value;
 }
 
-export function evaluateNew(run: DryRun, node: NewExpression, scope: Scope): Value {
+export function evaluateNew(run: DryRun, node: t.NewExpression, scope: Scope): Value {
   const callee = evaluate(run, node.callee, scope);
   const list = evaluateList(run, node.arguments, scope);
   run.site = { node, source: scope.source };
   return list.open ? callUnknown(run, list.open, [callee, ...list.items]) : construct(run, callee, list.items);
 }
 
-export function evaluateTag(run: DryRun, node: TaggedTemplateExpression, scope: Scope): Value {
+export function evaluateTag(run: DryRun, node: t.TaggedTemplateExpression, scope: Scope): Value {
   const tag = reference(run, node.tag, scope);
   const { quasis, expressions } = node.quasi;
   const strings = new Arr(quasis.map(({ value }) => value.cooked));

@@ -11,8 +11,7 @@ import { Unknown } from '../runtime/unknown.js';
 import { Accessor, isNullish, Obj, type Value } from '../runtime/values.js';
 import { evaluate, keyOf } from './expressions.js';
 import { callClosure } from './functions.js';
-import { hoistVars } from './hoisting.js';
-import { executeBlock } from './statements.js';
+import { executeBody } from './statements.js';
 import { boundNames } from './syntax.js';
 
 /** A decorator may replace what it decorates. */
@@ -51,10 +50,8 @@ function inherit(run: DryRun, type: ClassValue, prototype: Obj, parent: Value): 
     type.proto = parent;
     if (inherited instanceof Obj) prototype.proto = inherited;
   } else if (!isNullish(parent)) {
-    type.parent =
-      type.open =
-      prototype.open =
-        parent instanceof Unknown ? parent.derived() : run.unknown('a built-in base class');
+    type.open = parent instanceof Unknown ? parent.derived() : run.unknown('a built-in base class');
+    type.parent = prototype.open = type.open;
   }
 }
 
@@ -75,11 +72,7 @@ export function evaluateClass(run: DryRun, node: Class, outer: Scope, name = '')
     } else if (member.type === 'ClassMethod' || member.type === 'ClassPrivateMethod')
       defineMethod(run, member.static ? type : prototype, member, scope);
     else if (member.type === 'StaticBlock')
-      statics.push((self) => {
-        const inner = scope.child({ self, home: type });
-        hoistVars(member.body, inner);
-        executeBlock(run, member.body, inner);
-      });
+      statics.push((self) => executeBody(run, member.body, scope.child({ self, home: type })));
     else if ('value' in member && !('declare' in member && member.declare)) {
       const key = keyOf(run, member.key, 'computed' in member && member.computed, scope);
       const name = typeof key === 'string' ? key : '';

@@ -1,11 +1,4 @@
-import type {
-  AssignmentExpression,
-  FunctionExpression,
-  Node,
-  ObjectExpression,
-  UnaryExpression,
-  UpdateExpression,
-} from '@babel/types';
+import type * as t from '@babel/types';
 import { Closure } from '../runtime/callables.js';
 import { mayThrow, speculateEach } from '../runtime/doubt.js';
 import { copyProperties, defineProperty, deleteProperty, setProperty, setPrototype } from '../runtime/mutation.js';
@@ -23,14 +16,13 @@ import { bind } from './patterns.js';
 import { nameGivenBy, nameOf, unwrap } from './syntax.js';
 import { readVariable } from './variables.js';
 
-export function keyOf(run: DryRun, node: Node, computed: boolean | undefined, scope: Scope): Key | Unknown {
+export function keyOf(run: DryRun, node: t.Node, computed: boolean | undefined, scope: Scope): Key | Unknown {
   return computed ? toKey(run, evaluate(run, node, scope)) : nameOf(node);
 }
 
-function evaluateObject(run: DryRun, node: ObjectExpression, scope: Scope): Obj {
-  const fields = node.properties;
+function evaluateObject(run: DryRun, node: t.ObjectExpression, scope: Scope): Obj {
   const object = new Obj();
-  for (const field of fields) {
+  for (const field of node.properties) {
     if (field.type === 'SpreadElement') copyProperties(run, object, evaluate(run, field.argument, scope));
     else if (field.type === 'ObjectMethod') defineMethod(run, object, field, scope);
     else {
@@ -44,7 +36,7 @@ function evaluateObject(run: DryRun, node: ObjectExpression, scope: Scope): Obj 
   return object;
 }
 
-function evaluateFunction(node: FunctionExpression, outer: Scope, name?: string): Closure {
+function evaluateFunction(node: t.FunctionExpression, outer: Scope, name?: string): Closure {
   if (!node.id) return new Closure(node, outer, name);
   const closure = new Closure(node, outer.child(), node.id.name);
   closure.scope.declare(node.id.name, closure);
@@ -62,7 +54,7 @@ function logical(run: DryRun, operator: string, left: Value, right: () => Value)
   return oneOf(goesOn, [...kept, ...speculateEach(run, goesOn, [right])]);
 }
 
-function evaluateUnary(run: DryRun, { operator, argument }: UnaryExpression, scope: Scope): Value {
+function evaluateUnary(run: DryRun, { operator, argument }: t.UnaryExpression, scope: Scope): Value {
   const target = unwrap(argument);
   if (operator === 'delete' && 'property' in target && 'object' in target && 'computed' in target) {
     deleteProperty(run, evaluate(run, target.object, scope), keyOf(run, target.property, target.computed, scope));
@@ -77,7 +69,7 @@ function evaluateUnary(run: DryRun, { operator, argument }: UnaryExpression, sco
 }
 
 /** Evaluates an assignment's target once, for reading and writing. */
-function place(run: DryRun, target: Node, scope: Scope): { read(): Value; write(value: Value): Value } {
+function place(run: DryRun, target: t.Node, scope: Scope): { read(): Value; write(value: Value): Value } {
   const node = unwrap(target);
   const isMember = node.type === 'MemberExpression';
   const object = isMember ? evaluate(run, node.object, scope) : undefined;
@@ -92,7 +84,7 @@ function place(run: DryRun, target: Node, scope: Scope): { read(): Value; write(
   };
 }
 
-function evaluateAssignment(run: DryRun, node: AssignmentExpression, scope: Scope): Value {
+function evaluateAssignment(run: DryRun, node: t.AssignmentExpression, scope: Scope): Value {
   const { read, write } = place(run, node.left, scope);
   const right = (): Value => evaluate(run, node.right, scope, nameGivenBy(node.left));
   const operator = node.operator.slice(0, -1);
@@ -101,7 +93,7 @@ function evaluateAssignment(run: DryRun, node: AssignmentExpression, scope: Scop
   return write(binary(run, operator, read(), right()));
 }
 
-function evaluateUpdate(run: DryRun, node: UpdateExpression, scope: Scope): Value {
+function evaluateUpdate(run: DryRun, node: t.UpdateExpression, scope: Scope): Value {
   const { read, write } = place(run, node.argument, scope);
   const value = read();
   const one = typeof value === 'bigint' ? 1n : 1;
@@ -111,7 +103,7 @@ function evaluateUpdate(run: DryRun, node: UpdateExpression, scope: Scope): Valu
 }
 
 /** `name` is what an anonymous function or class here would be called. */
-export function evaluate(run: DryRun, node: Node, scope: Scope, name?: string): Value {
+export function evaluate(run: DryRun, node: t.Node, scope: Scope, name?: string): Value {
   run.spend();
   const value = compute(run, unwrap(node), scope, name);
   // Nearly any use of an unknown value can throw.
@@ -119,7 +111,7 @@ export function evaluate(run: DryRun, node: Node, scope: Scope, name?: string): 
   return value;
 }
 
-function compute(run: DryRun, node: Node, scope: Scope, name?: string): Value {
+function compute(run: DryRun, node: t.Node, scope: Scope, name?: string): Value {
   if (isConstant(node)) return constantOf(run, node);
   switch (node.type) {
     case 'TemplateLiteral':

@@ -2,7 +2,7 @@ import type { AwaitExpression, Node, YieldExpression } from '@babel/types';
 import type { Closure } from '../runtime/callables.js';
 import { allocate } from '../runtime/current.js';
 import { attempt, type Exit, landing, mayThrow, raiseDoubt, speculate, THREW } from '../runtime/doubt.js';
-import { iteratorOver, listOf, restOn } from '../runtime/iteration.js';
+import { dependOn, iteratorOver, listOf } from '../runtime/iteration.js';
 import { LIMITS, LimitExceeded } from '../runtime/limits.js';
 import { markOpen } from '../runtime/mutation.js';
 import type { Changeable, DryRun } from '../runtime/run.js';
@@ -11,9 +11,8 @@ import { join, oneOf, Unknown } from '../runtime/unknown.js';
 import { type Arr, Promised, Thrown, type Value } from '../runtime/values.js';
 import { evaluateImport } from './chains.js';
 import { evaluate } from './expressions.js';
-import { hoistVars } from './hoisting.js';
 import { bindList } from './patterns.js';
-import { executeBlock } from './statements.js';
+import { executeBody } from './statements.js';
 import { boundNames } from './syntax.js';
 
 /** A call takes several times as long as a plain step. */
@@ -35,8 +34,7 @@ function runBody(run: DryRun, closure: Closure, args: Value[], frame: Frame, pre
     }
     prelude?.(scope);
     if (body.type !== 'BlockStatement') return evaluate(run, body, scope);
-    hoistVars(body.body, scope);
-    return executeBlock(run, body.body, scope)?.value;
+    return executeBody(run, body.body, scope)?.value;
   });
   const returns = settled.filter(({ exit }) => exit?.type === 'return');
   const values = [...returns.map(({ exit }) => exit?.value), ...(result === THREW ? [] : [result])];
@@ -60,7 +58,7 @@ function runGenerator(run: DryRun, closure: Closure, args: Value[], frame: Frame
   const older = [...reads].filter(({ createdAt }) => createdAt.order <= clock);
   for (const source of older) run.noteRead(source);
   if (yielded && finished === THREW) yielded.open ??= cause;
-  return yielded && restOn(yielded, older);
+  return yielded && dependOn(yielded, older);
 }
 
 function runAsync(run: DryRun, closure: Closure, args: Value[], frame: Frame): Value {

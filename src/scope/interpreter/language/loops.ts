@@ -1,4 +1,4 @@
-import type { DoWhileStatement, ForStatement, ForXStatement, Loop, WhileStatement } from '@babel/types';
+import type { ForXStatement, Loop } from '@babel/types';
 import { type Exit, raiseDoubt, speculateRepeatedly } from '../runtime/doubt.js';
 import { listOf, openIfStale } from '../runtime/iteration.js';
 import { truthOf } from '../runtime/operators.js';
@@ -71,12 +71,7 @@ function nextScope(scope: Scope, outer: Scope): Scope {
   return next;
 }
 
-function executeWhile(
-  run: DryRun,
-  node: ForStatement | WhileStatement | DoWhileStatement,
-  outer: Scope,
-  body: Body,
-): Completion {
+function executeWhile(run: DryRun, node: Exclude<Loop, ForXStatement>, outer: Scope, body: Body): Completion {
   let scope = outer.child();
   const { init, update } = node.type === 'ForStatement' ? node : { init: undefined, update: undefined };
   if (init?.type === 'VariableDeclaration') execute(run, init, scope);

@@ -1,4 +1,4 @@
-import type { ArrayPattern, Node, ObjectPattern } from '@babel/types';
+import type { Node, ObjectPattern } from '@babel/types';
 import { traced } from '../playwright/api.js';
 import { speculateEach } from '../runtime/doubt.js';
 import { listOf } from '../runtime/iteration.js';
@@ -13,7 +13,7 @@ import { nameGivenBy, unwrap } from './syntax.js';
 import { assignVariable, initialize, writeVariable } from './variables.js';
 
 /** `let` and `const` make a new variable; `var` writes to a hoisted one. */
-export type BindingMode = 'let' | 'const' | 'var' | 'assign';
+type BindingMode = 'let' | 'const' | 'var' | 'assign';
 
 export const modeOf = (kind: string): BindingMode => (kind === 'var' || kind === 'let' ? kind : 'const');
 
@@ -38,13 +38,7 @@ function bindObject(run: DryRun, node: ObjectPattern, value: Value, scope: Scope
 }
 
 /** Binds the elements of an array pattern, or a function's parameters. */
-export function bindList(
-  run: DryRun,
-  targets: ArrayPattern['elements'] | Node[],
-  list: List,
-  scope: Scope,
-  mode: BindingMode,
-): void {
+export function bindList(run: DryRun, targets: (Node | null)[], list: List, scope: Scope, mode: BindingMode): void {
   targets.forEach((target, index) => {
     if (target?.type === 'RestElement')
       bind(run, target.argument, new Arr([...list.items.slice(list.open ? 0 : index)], list.open), scope, mode);

@@ -7,7 +7,7 @@ import { Unknown } from '../runtime/unknown.js';
 import { Thrown, type Value } from '../runtime/values.js';
 import { evaluateClass } from './classes.js';
 import { evaluate } from './expressions.js';
-import { hoistBlock } from './hoisting.js';
+import { hoistBlock, hoistVars } from './hoisting.js';
 import { executeLoop } from './loops.js';
 import { bind, modeOf } from './patterns.js';
 import { nameGivenBy } from './syntax.js';
@@ -25,9 +25,15 @@ export function executeAll(run: DryRun, body: Statement[], scope: Scope): Comple
   return undefined;
 }
 
-export function executeBlock(run: DryRun, body: Statement[], scope: Scope): Completion {
+function executeBlock(run: DryRun, body: Statement[], scope: Scope): Completion {
   hoistBlock(run, body, scope);
   return executeAll(run, body, scope);
+}
+
+/** Runs a block that also holds its own `var`s, as a function's does. */
+export function executeBody(run: DryRun, body: Statement[], scope: Scope): Completion {
+  hoistVars(body, scope);
+  return executeBlock(run, body, scope);
 }
 
 /** Runs branches of which exactly one is really taken. */

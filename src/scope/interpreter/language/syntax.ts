@@ -53,7 +53,7 @@ export function boundNames(node: Node | null | undefined): string[] {
   }
 }
 
-const TYPE_FIELDS = new Set(['typeAnnotation', 'typeParameters', 'typeArguments', 'returnType', 'implements']);
+const TYPE_FIELDS = ['typeAnnotation', 'typeParameters', 'typeArguments', 'returnType', 'implements'];
 const SKIPPED_FIELDS = new Set([...TYPE_FIELDS, 'superTypeParameters', 'loc', 'extra']);
 
 /** Visits the nodes that survive compilation, except names of properties. Returning false skips a node's children. */

@@ -8,8 +8,7 @@ import type { Scope } from '../runtime/scope.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Accessor, Obj, type Value } from '../runtime/values.js';
 import { evaluate } from './expressions.js';
-import { hoistVars } from './hoisting.js';
-import { executeBlock } from './statements.js';
+import { executeBody } from './statements.js';
 import { boundNames, nameOf } from './syntax.js';
 import { initialize, writeVariable } from './variables.js';
 
@@ -47,8 +46,7 @@ function declareNamespace(run: DryRun, { id, body }: TSModuleDeclaration, outer:
     const write = new Native((_, [value]) => void writeVariable(run, name, value, scope));
     object.put(name, new Accessor(new Native(() => scope.find(name)?.value), write));
   }
-  hoistVars(body.body, scope);
-  executeBlock(run, body.body, scope);
+  executeBody(run, body.body, scope);
   return object;
 }
 

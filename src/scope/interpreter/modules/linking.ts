@@ -15,6 +15,8 @@ import { Accessor, isNullish, Obj, objectOf, type Value } from '../runtime/value
 import { isTypeOnly, type ModuleRequest, requestsOf } from './imports.js';
 import type { Source } from './sources.js';
 
+type Export = [name: string, read: () => Value];
+
 const getter = (read: () => Value): Accessor => new Accessor(new Native(read));
 
 /** One export of a module, or for `*` all of them, by the rules of the importer's module format. */
@@ -39,12 +41,10 @@ function exportAll(run: DryRun, target: Obj, from: Value): void {
   if (from instanceof Unknown) target.open ??= from;
   if (!(from instanceof Obj)) return;
   target.open ??= openness(from);
-  for (const key of ownKeys(from))
-    if (key !== 'default' && !target.props.has(key))
-      target.put(
-        key,
-        getter(() => getProperty(run, from, key)),
-      );
+  for (const key of ownKeys(from)) {
+    const read = (): Value => getProperty(run, from, key);
+    if (key !== 'default' && !target.props.has(key)) target.put(key, getter(read));
+  }
 }
 
 function importedName(specifier: Node): string {
@@ -61,18 +61,22 @@ function importReader(run: DryRun, request: ModuleRequest, specifier: Node, sour
   };
 }
 
-function namedExports(run: DryRun, node: ExportNamedDeclaration, scope: Scope): [string, () => Value][] {
+function namedExports(run: DryRun, node: ExportNamedDeclaration, scope: Scope): Export[] {
   const local = (name: string) => (): Value => readVariable(run, name, node, scope);
   const listed = node.specifiers
     .filter((specifier) => !isTypeOnly(specifier))
-    .map((specifier): [string, () => Value] => [
-      nameOf(specifier.exported),
-      node.source ? importReader(run, node as ModuleRequest, specifier, scope.source) : local(importedName(specifier)),
-    ]);
-  return [...listed, ...boundNames(node.declaration).map((name): [string, () => Value] => [name, local(name)])];
+    .map(
+      (specifier): Export => [
+        nameOf(specifier.exported),
+        node.source
+          ? importReader(run, node as ModuleRequest, specifier, scope.source)
+          : local(importedName(specifier)),
+      ],
+    );
+  return [...listed, ...boundNames(node.declaration).map((name): Export => [name, local(name)])];
 }
 
-function exportsOf(run: DryRun, node: Node, scope: Scope): [string, () => Value][] {
+function exportsOf(run: DryRun, node: Node, scope: Scope): Export[] {
   if (isTypeOnly(node)) return [];
   if (node.type === 'ExportNamedDeclaration') return namedExports(run, node, scope);
   if (node.type === 'TSImportEqualsDeclaration' && node.isExport)

@@ -79,7 +79,8 @@ export class Loader {
       const { body } = source.program;
       hoistVars(body, scope);
       hoistBlock(run, body, scope);
-      this.loadImportsWithEffects(source);
+      for (const request of requestsOf(source))
+        if (this.mustLoadNow(request, source) && !isElided(request, source)) this.loadRequest(request, source, false);
       linkStars(run, source, exports);
       landing(
         run,
@@ -93,17 +94,12 @@ export class Loader {
     }
   }
 
-  private loadImportsWithEffects(source: Source): void {
-    if (!this.plan.survey) return;
-    for (const request of requestsOf(source))
-      if (this.mustLoadNow(request, source) && !isElided(request, source)) this.loadRequest(request, source, false);
-  }
-
+  /** An import with effects cannot wait until its value is needed. */
   private mustLoadNow(request: ModuleRequest, source: Source): boolean {
     const { sources, survey, eager = false } = this.plan;
     const specifier = request.source.value;
     if (!survey || isPlaywrightSpecifier(specifier) || builtinModule(this.run, specifier)) return false;
-    const file = sources.resolve(specifier, source.file, 'import');
+    const file = sources.options.resolver.resolve(specifier, source.file, 'import');
     if (!file || !isScript(file) || packageFolderOf(file)) return isForEffects(request);
     const { moment } = current;
     const { files, hasEffects } = survey.reachOf(file);
@@ -150,15 +146,16 @@ export class Loader {
     if (typeof specifier === 'string') return this.load(specifier, importer, via);
     const { run } = this;
     const cause = specifier instanceof Unknown ? specifier : run.unknown('a specifier that is not a string');
-    const exports = new Unknown(`a module chosen by ${cause.reason}`, run.site, { kind: 'missing' });
-    return this.withoutReading(exports);
+    return this.missing(`a module chosen by ${cause.reason}`);
   }
 
   private load(specifier: string, importer: string, via: Via, isPostponed = false): Value {
     const { run, plan } = this;
     const builtin = builtinModule(run, specifier);
     if (builtin) return builtin;
-    const file = isPlaywrightSpecifier(specifier) ? undefined : plan.sources.resolve(specifier, importer, via);
+    const file = isPlaywrightSpecifier(specifier)
+      ? undefined
+      : plan.sources.options.resolver.resolve(specifier, importer, via);
     if (isPlaywrightSpecifier(specifier) || (file && isPlaywrightEntry(file))) {
       this.playwright ??= createPlaywrightModule();
       return this.playwright;
@@ -194,12 +191,11 @@ export class Loader {
   }
 
   private unreadable(specifier: string, problem: string): Unknown {
-    return this.withoutReading(
-      new Unknown(`the import '${specifier}': ${problem}`, this.run.site, { kind: 'missing' }),
-    );
+    return this.missing(`the import '${specifier}': ${problem}`);
   }
 
-  private withoutReading(exports: Unknown): Unknown {
+  private missing(reason: string): Unknown {
+    const exports = new Unknown(reason, this.run.site, { kind: 'missing' });
     this.run.registry.noteImportedCall(exports, false);
     mayThrow(this.run, exports);
     return exports;

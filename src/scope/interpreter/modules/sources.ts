@@ -1,7 +1,6 @@
 import path from 'node:path';
 import type { Program } from '@babel/types';
 import { memoize } from '../../../model/collections.js';
-import type { Via } from '../../modules/resolver-types.js';
 import { parseSource } from '../parse.js';
 import type { InterpreterOptions } from '../reading.js';
 import { isStackOverflow, LIMITS } from '../runtime/limits.js';
@@ -17,7 +16,7 @@ export interface Source {
   packageFolder?: string;
 }
 
-export interface Unreadable {
+interface Unreadable {
   problem: string;
   syntaxErrorAt?: { line: number; column: number };
 }
@@ -35,11 +34,7 @@ export class Sources {
   readonly module = memoize((file) => this.parse(file));
   readonly json = memoize((file) => this.parseJson(file));
 
-  constructor(private readonly options: InterpreterOptions) {}
-
-  resolve(specifier: string, importer: string, via: Via): string | undefined {
-    return this.options.resolver.resolve(specifier, importer, via);
-  }
+  constructor(readonly options: InterpreterOptions) {}
 
   private readText(file: string, limit: number): string | Unreadable {
     const text = this.options.tree.readText(file);

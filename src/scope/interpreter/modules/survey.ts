@@ -36,7 +36,7 @@ export class Survey {
       return { files: [file], hasEffects: false, isCutShort: false, imports: [], namesPlaywright: false };
     const specifiers = requestsOf(source).map((request) => request.source.value);
     const imports = specifiers
-      .map((specifier) => this.sources.resolve(specifier, file, 'import'))
+      .map((specifier) => this.sources.options.resolver.resolve(specifier, file, 'import'))
       .filter((found): found is string => found !== undefined && isScript(found) && !packageFolderOf(found));
     return { ...this.tryAlone(source), imports, namesPlaywright: specifiers.some(isPlaywrightSpecifier) };
   }

@@ -1,16 +1,16 @@
 // Playwright reports V8's position for a call in Babel's output, mapped back to the source.
 import type { Node } from '@babel/types';
+import type { Position } from '../../../model/evidence.js';
 import { unwrap } from '../language/syntax.js';
-import type { AbsolutePosition } from '../reading.js';
 import type { Site } from '../runtime/values.js';
 
-export function startOf({ node, source }: Site): AbsolutePosition {
+export function startOf({ node, source }: Site): Position {
   const { line = 1, column = 0 } = node.loc?.start ?? {};
   return { file: source.file, line, column: column + 1 };
 }
 
 /** The position `skipped` characters after a node's end. */
-function after({ node, source }: Site, skipped = ''): AbsolutePosition {
+function after({ node, source }: Site, skipped = ''): Position {
   const { line = 1, column = 0 } = node.loc?.end ?? {};
   const lines = skipped.split(/\r\n|\r|\n/);
   const width = lines.at(-1)?.length ?? 0;
@@ -26,7 +26,7 @@ function textAfter({ node, source }: Site, pattern: RegExp): string | undefined 
 }
 
 /** Where Playwright says that this call registered its test. `isBefore165` selects the rule of older versions. */
-export function reportedPosition(site: Site, isBefore165: boolean): AbsolutePosition {
+export function reportedPosition(site: Site, isBefore165: boolean): Position {
   const { node, source, scope } = site;
   if (node.type !== 'CallExpression' && node.type !== 'OptionalCallExpression') return startOf(site);
   const at = (part: Node): Site => ({ node: part, source });

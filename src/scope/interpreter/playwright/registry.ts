@@ -109,11 +109,7 @@ export class Registry {
     const conditions = uncertain
       .filter((word) => isParking(word) || word === 'fail')
       .map((word) => ({ word, doubt: choice }));
-    this.declare(
-      { declares: first.declares, modifiers: certain, switches, fixtures: first.fixtures },
-      args,
-      conditions,
-    );
+    this.declare({ ...first, modifiers: certain, switches }, args, conditions);
     return true;
   }
 
@@ -139,14 +135,10 @@ export class Registry {
       this.suite.switches.push({ word: 'serial', site: this.run.site });
   }
 
-  declare(
-    { declares: kind, modifiers, switches, fixtures }: Declarer,
-    args: Value[],
-    conditions: Condition[] = [],
-  ): void {
+  declare({ declares, modifiers, switches, fixtures }: Declarer, args: Value[], conditions: Condition[] = []): void {
     const { run } = this;
     const { site } = run;
-    const isAnonymous = kind === 'describe' && args.length === 1;
+    const isAnonymous = declares === 'describe' && args.length === 1;
     const [title, second, third] = isAnonymous ? ['', ...args] : args;
     const [details, body] = isCallable(second) || args.length < 3 ? [undefined, second] : [second, third];
     const tags = tagsOf(run, details);
@@ -171,7 +163,7 @@ export class Registry {
     allocate('declaration');
     // A leaf spells its whole path out.
     if (!declaration.obstacle) allocate('item', pathLength >> 2);
-    if (kind === 'describe') this.enter(declaration);
+    if (declares === 'describe') this.enter(declaration);
     else if (declaration.obstacle) {
       const { site: at, reason, cause } = declaration.obstacle;
       this.flag(at, reason, cause);

@@ -33,7 +33,7 @@ export class ClassValue extends Obj {
   }
 }
 
-export type Behaviour = (run: DryRun, args: Value[], self: Value) => Value;
+export type Behaviour = (run: DryRun, args: Value[], self?: Value) => Value;
 
 /** A function that the interpreter itself provides. */
 export class Native extends Obj {

@@ -22,14 +22,14 @@ export interface Doubt {
 const MOST_PASSES = 20;
 export const THREW = Symbol('threw');
 
-function updateEra(run: DryRun): void {
+function updateMoment(run: DryRun): void {
   current.moment = { order: run.doubts.at(-1)?.order ?? 0, file: current.moment.file };
 }
 
 export function raiseDoubt(run: DryRun, cause: Unknown, exit?: Exit): Doubt {
   const doubt = { cause: cause.derived(), order: ++run.clock, exit };
   run.doubts.push(doubt);
-  updateEra(run);
+  updateMoment(run);
   return doubt;
 }
 
@@ -42,7 +42,7 @@ function settle(run: DryRun, mark: number, landsHere: (exit: Exit) => boolean): 
     run.spend();
     if (doubt.exit && landsHere(doubt.exit)) settled.push(...run.doubts.splice(index, 1));
   }
-  if (settled.length > 0) updateEra(run);
+  if (settled.length > 0) updateMoment(run);
   return settled;
 }
 
@@ -68,7 +68,7 @@ export function speculate<T>(run: DryRun, cause: Unknown, action: () => T): T | 
   const doubt = raiseDoubt(run, cause);
   const result = attempt(action);
   run.doubts.splice(run.doubts.lastIndexOf(doubt), 1);
-  updateEra(run);
+  updateMoment(run);
   if (!(result instanceof Thrown)) return result;
   mayThrow(run, cause);
   return THREW;

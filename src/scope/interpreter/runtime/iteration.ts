@@ -11,25 +11,25 @@ import { Arr, isPrimitive, Obj, prototypes, Table, type Value } from './values.j
 export const CHANGED_WHILE_ITERATED = 'something that changes while it is iterated';
 
 /** A real iterator works its items out as it goes. Here they are taken at once, from these things at these revisions. */
-const bases = new WeakMap<Arr, Map<Changeable, number>>();
+const dependencies = new WeakMap<Arr, Map<Changeable, number>>();
 
-export function restOn(list: Arr, sources: Changeable[]): Arr {
+export function dependOn(list: Arr, sources: Changeable[]): Arr {
   allocate('entry', sources.length + 4);
-  bases.set(list, new Map(sources.map((source) => [source, source.revision])));
+  dependencies.set(list, new Map(sources.map((source) => [source, source.revision])));
   return list;
 }
 
 export function iteratorOver(items: Value[], open?: Unknown, source?: Value): Arr {
   const iterator = new Arr(items, open, prototypes.iterator);
-  return source instanceof Obj ? restOn(iterator, [source]) : iterator;
+  return source instanceof Obj ? dependOn(iterator, [source]) : iterator;
 }
 
 /** Call before taking an item. If what the items were taken from has changed since, they are no longer known. */
 export function openIfStale(run: DryRun, list: Arr): void {
-  const basis = list.open ? undefined : bases.get(list);
-  if (!basis) return;
-  run.spend(basis.size >> 3);
-  for (const [source, revision] of basis)
+  const revisions = list.open ? undefined : dependencies.get(list);
+  if (!revisions) return;
+  run.spend(revisions.size >> 3);
+  for (const [source, revision] of revisions)
     if (source.revision !== revision) markOpen(run, list, run.unknown(CHANGED_WHILE_ITERATED));
 }
 
@@ -54,7 +54,7 @@ export function listOf(run: DryRun, value: Value): Arr {
   if (value instanceof Arr) {
     if (value.proto !== prototypes.iterator) return value;
     openIfStale(run, value);
-    const rest = restOn(new Arr(value.items, value.open), [...(bases.get(value)?.keys() ?? [])]);
+    const rest = dependOn(new Arr(value.items, value.open), [...(dependencies.get(value)?.keys() ?? [])]);
     // How much of it a loop or a pattern uses up is not tracked.
     markOpen(run, value, run.unknown('an iterator that was used before'));
     return rest;
@@ -64,7 +64,7 @@ export function listOf(run: DryRun, value: Value): Arr {
     run.spend(value.entries.size);
     const isMap = value.proto === prototypes.map;
     const items = [...value.entries].map((entry) => (isMap ? new Arr(entry) : entry[0]));
-    return restOn(new Arr(items, value.open), [value]);
+    return dependOn(new Arr(items, value.open), [value]);
   }
   if (!(value instanceof Obj)) throw run.error('it iterates over something that is not iterable');
   const method = getProperty(run, value, Symbol.iterator);

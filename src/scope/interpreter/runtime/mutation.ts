@@ -154,11 +154,8 @@ export function copyProperties(run: DryRun, target: Obj, source: Value, write = 
   if (source instanceof Unknown) {
     const objects = source.options.filter((option) => option instanceof Obj || typeof option === 'string');
     if (!source.exhaustive) forget(run, target, source);
-    speculateEach(
-      run,
-      source,
-      objects.map((option) => () => void copyProperties(run, target, option, write)),
-    );
+    const copies = objects.map((option) => () => copyProperties(run, target, option, write));
+    speculateEach(run, source, copies);
     return;
   }
   const from = typeof source === 'string' ? charactersOf(run, source) : source;

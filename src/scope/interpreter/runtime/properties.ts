@@ -160,10 +160,8 @@ export function getProperty(run: DryRun, object: Value, key: Key | Unknown, rece
   if (key instanceof Unknown) {
     if (!key.exhaustive) return object instanceof Obj ? anyMember(run, object, key) : key.derived();
     const names = key.options.map((option) => (option instanceof Obj ? key.derived() : String(option)));
-    return join(
-      key,
-      names.map((name) => getProperty(run, object, name)),
-    );
+    const values = names.map((name) => getProperty(run, object, name));
+    return join(key, values);
   }
   if (object instanceof Obj) return getFromObject(run, object, key, receiver);
   if (key === '__proto__' || typeof object === 'symbol') return run.unknown('a property of a primitive value');

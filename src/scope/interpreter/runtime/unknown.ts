@@ -31,7 +31,7 @@ export class Unknown {
   /** Something computed from this value. */
   derived(options: readonly Value[] = []): Unknown {
     if (options.length === 0 && this.options.length === 0) return this;
-    const { options: flat } = options.length > 0 ? oneOf(this, options) : { options };
+    const flat = options.length > 0 ? oneOf(this, options).options : options;
     return new Unknown(this.reason, this.site, this.origin, flat);
   }
 }
