@@ -6,7 +6,7 @@ import { ancestors, relativePath } from '../model/paths.js';
 import { hashText } from './sources.js';
 
 /** A JSON value kept between runs. One that is damaged, unwritable or from another build is simply absent. */
-export interface CacheFile<T> {
+interface CacheFile<T> {
   read(): T | undefined;
   write(value: T): void;
 }

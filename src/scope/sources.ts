@@ -25,22 +25,6 @@ export interface SourceGraph {
   imports: Map<string, string[]>;
 }
 
-function resolveLocally(resolver: ProjectResolver, importer: string, imports: ScannedImport[]): string[] {
-  return imports.flatMap(({ specifier, via }) => {
-    const found = resolver.resolveLocal(specifier, importer, via);
-    if (!found || !(isScript(found.file) || found.file.endsWith('.json'))) return [];
-    return found.mappedBy ? [found.file, found.mappedBy] : [found.file];
-  });
-}
-
-/** The project's own modules and JSON files that a file imports, and each tsconfig that mapped one of them. */
-export function localImports(tree: SourceTree, resolver: ProjectResolver, file: string): string[] {
-  const text = isScript(file) ? tree.readText(file) : undefined;
-  if (text === undefined) return [];
-  const importer = tree.realPath(file);
-  return resolveLocally(resolver, importer, scanImports(text, resolver.isEsm(importer)));
-}
-
 /** The roots that exist and their local imports, however indirect, each with its hash and its own imports. */
 function* reachedFrom(
   tree: SourceTree,
@@ -59,10 +43,20 @@ function* reachedFrom(
       scan = { text, isEsm, hash: hashText(text), imports: isScript(file) ? scanImports(text, isEsm) : [] };
       scans?.set(file, scan);
     }
-    const imports = resolveLocally(resolver, importer, scan.imports);
+    const imports = scan.imports.flatMap(({ specifier, via }) => {
+      const found = resolver.resolveLocal(specifier, importer, via);
+      if (!found || !(isScript(found.file) || found.file.endsWith('.json'))) return [];
+      return found.mappedBy ? [found.file, found.mappedBy] : [found.file];
+    });
     for (const imported of imports) files.add(imported);
     yield { file, hash: scan.hash, imports };
   }
+}
+
+/** The project's own modules and JSON files that a file imports, and each tsconfig that mapped one of them. */
+export function localImports(tree: SourceTree, resolver: ProjectResolver, file: string): string[] {
+  const [first] = isScript(file) ? reachedFrom(tree, resolver, [file]) : [];
+  return first?.imports ?? [];
 }
 
 /** Content hashes, by absolute path, of the roots that exist and of their local imports, however indirect. */

@@ -1,17 +1,36 @@
 import path from 'node:path';
-import { isScript } from '../../model/paths.js';
-import type { ProjectRules, Rules } from '../../model/rules.js';
+import { Minimatch } from 'minimatch';
+import { isScript, toPosix } from '../../model/paths.js';
+import type { FilePattern, ProjectRules, Regex, Rules } from '../../model/rules.js';
 import type { SourceTree } from '../source-tree.js';
-import { fileMatcher, regexMatcher } from './file-matcher.js';
 import { walkTestDir } from './walk.js';
 
-export interface Collection {
+interface Collection {
   /** The spec files that some project collects: absolute, sorted, and with a linked `testDir` left as it is. */
   specs: string[];
   /** Ids of the projects that collect this spec file, whatever their grep. */
   collectorsOf(spec: string): string[];
   /** Ids of the projects that run a test of this spec file. `grepText` is that of its `DeclaredLeaf`. */
   projectsOf(spec: string, grepText: string): string[];
+}
+
+type Matcher = (text: string) => boolean;
+
+function regexMatcher(patterns: Regex[]): Matcher {
+  const expressions = patterns.map(({ regex, flags }) => new RegExp(regex, flags));
+  // Unlike `test`, `search` starts at 0 whatever the flags.
+  return (text) => expressions.some((expression) => text.search(expression) >= 0);
+}
+
+/** Tests absolute paths as Playwright does for `testMatch` and `testIgnore`. */
+export function fileMatcher(patterns: FilePattern[], configDir: string): Matcher {
+  const matchesRegex = regexMatcher(patterns.filter((pattern) => 'regex' in pattern));
+  const globs = patterns
+    .filter((pattern) => 'glob' in pattern)
+    .map(({ glob, anchored }) => (anchored ? path.posix.join(toPosix(configDir), glob) : glob))
+    .map((glob) => new Minimatch(glob.startsWith('**/') ? glob : `**/${glob}`, { nocase: true, dot: true }));
+  return (file) =>
+    matchesRegex(file) || (path.sep !== '/' && matchesRegex(toPosix(file))) || globs.some((glob) => glob.match(file));
 }
 
 function filesOf(tree: SourceTree, project: ProjectRules, configDir: string): Set<string> {

@@ -8,7 +8,7 @@ import { isStackOverflow, LimitExceeded, TooLarge } from './runtime/limits.js';
 import { DryRun } from './runtime/run.js';
 import { Obj, Thrown } from './runtime/values.js';
 
-export interface Load {
+interface Load {
   run: DryRun;
   /** Why loading stopped early. The registry holds what came before. */
   failure?: string;

@@ -3,7 +3,7 @@ import { memoize } from '../../model/collections.js';
 import type { SourceTree } from '../source-tree.js';
 
 /** A package.json. Nothing has checked its fields. */
-export type PackageJson = Record<string, unknown>;
+type PackageJson = Record<string, unknown>;
 
 export interface Manifests {
   /** Empty if it does not parse. */

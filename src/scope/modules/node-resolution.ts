@@ -6,7 +6,7 @@ import type { SourceTree } from '../source-tree.js';
 import type { Manifests } from './manifests.js';
 import type { Via } from './resolver-types.js';
 
-export type NodeResolution = (specifier: string, folder: string, via: Via) => string | undefined;
+type NodeResolution = (specifier: string, folder: string, via: Via) => string | undefined;
 
 /** Playwright registers its extensions with `require`, after Node's own. */
 const EXTENSIONS = ['.js', '.json', '.node', '.ts', '.tsx', '.jsx', '.mjs', '.mts', '.cjs', '.cts'];

@@ -4,7 +4,7 @@ import type { SourceTree } from '../source-tree.js';
 import type { Manifests } from './manifests.js';
 
 /** What one tsconfig says about specifiers. */
-export interface PathMapping {
+interface PathMapping {
   allowJs: boolean;
   /** The folder that targets are relative to. */
   base: string;

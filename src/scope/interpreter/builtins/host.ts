@@ -87,7 +87,7 @@ export function provide<T extends Obj>(target: T, members: Record<string, Behavi
   return frozen(target);
 }
 
-function frozen<T extends Obj>(object: T): T {
+export function frozen<T extends Obj>(object: T): T {
   object.frozen = true;
   return object;
 }

@@ -11,19 +11,17 @@ import { Unknown } from '../runtime/unknown.js';
 import { Arr, Pattern, prototypes, type Value } from '../runtime/values.js';
 import { applyHost, provide, pure, pureFunctions, pureMethods } from './host.js';
 
-/** Collects matches, of which an empty pattern finds one for each character. */
-function matchCollector(): { found: unknown[]; add(match: unknown[]): string } {
+/** Gives the matches that `search` adds, of which an empty pattern finds one for each character. */
+function collectMatches(search: (add: (match: unknown[]) => string) => void): unknown[] {
   const found: unknown[] = [];
   let size = 0;
-  return {
-    found,
-    add(match) {
-      size += match.length + 4;
-      checkSize(size, 'arrayLength');
-      found.push(match);
-      return '';
-    },
-  };
+  search((match) => {
+    size += match.length + 4;
+    checkSize(size, 'arrayLength');
+    found.push(match);
+    return '';
+  });
+  return found;
 }
 
 /** The length of all that was matched or captured. */
@@ -32,19 +30,16 @@ function matchedLength({ items }: Arr): number {
   return pieces.reduce<number>((sum, piece) => sum + (typeof piece === 'string' ? piece.length : 0), 0);
 }
 
+/** A replacer gets the whole text after the match's offset. */
+const wholeTextAt = (args: unknown[]): number => args.findIndex(Number.isInteger) + 1;
+
 function replacing(name: 'replace' | 'replaceAll'): Behaviour {
+  // The whole text is an argument too; it is left out here so that it is not charged for once a match.
+  const findMatches = (text: string, search: string): unknown[] =>
+    collectMatches((add) => text[name](search, (...match) => add(match.with(wholeTextAt(match), ''))));
   return (run, [pattern, replacement], self) => {
     const lastIndex = pattern instanceof Pattern ? pattern.regexp.lastIndex : 0;
-    const matches = applyHost(
-      run,
-      (text: string, search: string) => {
-        const { found, add } = matchCollector();
-        // The whole text is an argument too; it is left out here so that it is not charged for once a match.
-        text[name](search, (...match) => add(match.with(match.findIndex(Number.isInteger) + 1, '')));
-        return found;
-      },
-      [self, pattern],
-    );
+    const matches = applyHost(run, findMatches, [self, pattern]);
     if (!(matches instanceof Arr)) return callUnknown(run, matches as Unknown, [replacement]);
     // The search is made twice, and a sticky pattern starts where the last one ended.
     if (pattern instanceof Pattern) pattern.regexp.lastIndex = lastIndex;
@@ -62,7 +57,7 @@ function replacing(name: 'replace' | 'replaceAll'): Behaviour {
     }
     const pieces = matches.items.map((match) => {
       const { items } = match as Arr;
-      return toText(run, call(run, replacement, items.with(items.findIndex(Number.isInteger) + 1, self)));
+      return toText(run, call(run, replacement, items.with(wholeTextAt(items), self)));
     });
     const assemble = (text: string, search: string, parts: string[]): string => {
       let next = 0;
@@ -89,11 +84,11 @@ function matching(operation: (text: string, pattern: RegExp) => unknown, flags =
   };
 }
 
-const matchAll = matching((text, pattern) => {
-  const { found, add } = matchCollector();
-  for (const match of text.matchAll(pattern)) add(match);
-  return found;
-}, 'g');
+const findAll = (text: string, pattern: RegExp): unknown[] =>
+  collectMatches((add) => {
+    for (const match of text.matchAll(pattern)) add(match);
+  });
+const matchAll = matching(findAll, 'g');
 
 provide(
   prototypes.string,

@@ -43,7 +43,7 @@ function declareNamespace(run: DryRun, { id, body }: TSModuleDeclaration, outer:
   }
   const exported = body.body.flatMap((node) => (node.type === 'ExportNamedDeclaration' ? [node.declaration] : []));
   for (const name of exported.flatMap(boundNames)) {
-    const write = new Native((_, [value]) => void writeVariable(run, name, value, scope));
+    const write = new Native((_, [value]) => writeVariable(run, name, value, scope));
     object.put(name, new Accessor(new Native(() => scope.find(name)?.value), write));
   }
   executeBody(run, body.body, scope);

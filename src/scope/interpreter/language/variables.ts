@@ -31,12 +31,9 @@ export function initialize(name: string, value: Value, scope: Scope): Binding {
   return binding;
 }
 
-export function writeVariable(run: DryRun, name: string, value: Value, scope: Scope): void {
+export function writeVariable(run: DryRun, name: string, value: Value, scope: Scope): undefined {
   const binding = scope.find(name);
-  if (!binding) {
-    setProperty(run, run.globals, name, value);
-    return;
-  }
+  if (!binding) return setProperty(run, run.globals, name, value);
   if (!binding.ready) refuse(run);
   if (binding.isConstant) throw run.error(`it assigns to the constant \`${name}\``);
   const doubt = run.changing(binding);

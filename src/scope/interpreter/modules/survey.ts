@@ -10,7 +10,7 @@ export interface Trial extends Reach {
   isCutShort: boolean;
 }
 
-export interface Reach {
+interface Reach {
   /** The module and every local one that it imports, however indirectly. */
   files: string[];
   /** Whether loading them registers tests or changes what another module can see. */

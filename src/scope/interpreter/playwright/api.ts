@@ -1,6 +1,6 @@
 import { memoize } from '../../../model/collections.js';
-import { harmless } from '../builtins/host.js';
-import { Native, Registrar, type Switch } from '../runtime/callables.js';
+import { frozen, harmless } from '../builtins/host.js';
+import { type Behaviour, Native, Registrar, type Switch } from '../runtime/callables.js';
 import { allocate } from '../runtime/current.js';
 import { Unknown } from '../runtime/unknown.js';
 import type { Obj, Site, Value } from '../runtime/values.js';
@@ -37,17 +37,12 @@ function createRegistrar(
 ): Registrar {
   const [modifier] = modifiers;
   const isAlsoModifier = declares === 'test' && modifiers.length === 1 && modifier !== 'only';
-  const registrar = new Registrar(
-    declares,
-    modifiers,
-    ({ registry, site }, args) => {
-      if (modifier && isAlsoModifier && !declaresTest(args, site)) registry.modify(modifier, args);
-      else registry.declare({ declares, modifiers, switches, fixtures }, args);
-      return undefined;
-    },
-    switches,
-    fixtures,
-  );
+  const register: Behaviour = ({ registry, site }, args) => {
+    if (modifier && isAlsoModifier && !declaresTest(args, site)) registry.modify(modifier, args);
+    else registry.declare(registrar, args);
+    return undefined;
+  };
+  const registrar = new Registrar(declares, modifiers, register, switches, fixtures);
   for (const word of CHAINS[[declares, ...modifiers].join('.')] ?? [])
     registrar.put(word, createRegistrar(declares, fixtures, [...modifiers, word]));
   return registrar;
@@ -70,12 +65,10 @@ const inert = memoize((name): Value => {
     return result;
   });
   native.open = result;
-  native.frozen = true;
-  return native;
+  return frozen(native);
 });
 
-const configure = new Native(({ registry }, [options]) => registry.configure(options));
-configure.frozen = true;
+const configure = frozen(new Native(({ registry }, [options]) => registry.configure(options)));
 
 function createTest(fixtures: readonly Value[] = []): Registrar {
   const test = createRegistrar('test', fixtures);

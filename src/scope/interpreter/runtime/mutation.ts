@@ -87,6 +87,15 @@ export function setPrototype(run: DryRun, object: Obj, proto: Value): undefined 
   else if (proto instanceof Obj || proto === null) object.proto = proto;
 }
 
+/** As `weaken`, for a property. One that is new may now be absent. */
+function weakenProperty(run: DryRun, doubt: Unknown, object: Obj, key: Key, value: Value | Accessor): Value {
+  const known = (slot: Value | Accessor): Value => (slot instanceof Accessor ? doubt : slot);
+  if (object.props.has(key)) return weaken(run, doubt, object.createdAt, known(object.props.get(key)), known(value));
+  const next = weaken(run, doubt, object.createdAt, getProperty(run, object, key), known(value));
+  object.unsure ??= doubt;
+  return oneOf(doubt, [next]);
+}
+
 /** Creates or replaces an own property, without calling a setter. */
 export function defineProperty(run: DryRun, object: Obj, key: Key | Unknown, value: Value | Accessor): void {
   if (object.frozen) refuse(run);
@@ -96,23 +105,14 @@ export function defineProperty(run: DryRun, object: Obj, key: Key | Unknown, val
     setItem(run, object, key, value);
   else {
     const doubt = run.changing(object);
-    if (!doubt) {
-      object.put(key, value);
-      return;
-    }
-    const isNew = !object.props.has(key);
-    const known = (slot: Value | Accessor): Value => (slot instanceof Accessor ? doubt : slot);
-    const old = isNew ? getProperty(run, object, key) : known(object.props.get(key));
-    const next = weaken(run, doubt, object.createdAt, old, known(value));
-    if (isNew) object.unsure ??= doubt;
-    object.put(key, isNew ? oneOf(doubt, [next]) : next);
+    object.put(key, doubt ? weakenProperty(run, doubt, object, key, value) : value);
   }
 }
 
 export function setProperty(run: DryRun, object: Value, key: Key | Unknown, value: Value): undefined {
   if (isNullish(object)) throw run.error(`cannot set a property of ${object}`);
   if (object instanceof Unknown) {
-    const writes = object.options.map((option) => () => void setProperty(run, option, key, value));
+    const writes = object.options.map((option) => () => setProperty(run, option, key, value));
     speculateEach(run, object, writes);
     if (!object.exhaustive) handOver(run, [value], object);
   }

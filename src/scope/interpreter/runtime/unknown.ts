@@ -2,7 +2,7 @@ import path from 'node:path';
 import { allocate } from './current.js';
 import type { Site, Value } from './values.js';
 
-export type Origin =
+type Origin =
   /** An import that cannot be found or read. */
   | { kind: 'missing' }
   /** An npm package that is interpreted only if a registration turns out to depend on it. */
