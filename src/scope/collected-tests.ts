@@ -13,7 +13,7 @@ import { type Snapshot, snapshotOf } from './snapshot.js';
 import type { SourceTree } from './source-tree.js';
 import { hashText, readSourceGraph, type SourceGraph } from './sources.js';
 import { createSpecReader, type SpecReader, type StoredReadings } from './spec-reader.js';
-import type { StraySearch } from './strays/strays.js';
+import type { StraySearch } from './strays/search.js';
 import type { SuiteMemory } from './suite-memory.js';
 
 export interface SourceOptions {

@@ -5,8 +5,7 @@ import { ancestors, holds, relativePath } from '../../model/paths.js';
 import { supportProjects } from '../../model/projects.js';
 import { collect, fileMatcher } from '../collection/collect.js';
 import type { SourceTree } from '../source-tree.js';
-import { findFiles } from './find-files.js';
-import type { StraySearch } from './strays.js';
+import { findFiles, type StraySearch } from './search.js';
 
 /** Each costs a start of Playwright, and the later ones may not be needed. */
 const CONFIGS_AT_ONCE = Math.min(os.availableParallelism(), 4);

@@ -1,27 +1,9 @@
 import path from 'node:path';
 import type { Inventory, Uncollected } from '../../model/inventory.js';
 import { holds, relativePath } from '../../model/paths.js';
-import type { Rules } from '../../model/rules.js';
 import type { SpecReading } from '../interpreter/reading.js';
-import type { Resolver } from '../modules/resolver-types.js';
-import type { SourceTree } from '../source-tree.js';
-import { findFiles } from './find-files.js';
 import { createPlaywrightReach } from './playwright-reach.js';
-
-/** What the search for spec files that no project collects works from. Paths are absolute. */
-export interface StraySearch {
-  tree: SourceTree;
-  resolver: Resolver;
-  projectRoot: string;
-  configDir: string;
-  rules: Rules;
-  /** The collected spec files. */
-  specs: string[];
-  sources: Map<string, string>;
-  isInPaths(file: string): boolean;
-  read(file: string): Promise<SpecReading>;
-  otherConfigs(configFile: string): Promise<Rules | undefined>;
-}
+import { findFiles, type StraySearch } from './search.js';
 
 /** As `cart.spec.ts`, `cart_test.js`, `cart.e2e-spec.ts`, `cart.spec.old.ts` and `auth.setup.ts`. */
 const SPEC_NAME = /(^|[._-])(specs?|tests?|e2e|pw|setup|teardown)(\.[\w-]+)*\.[cm]?[jt]sx?$/i;

@@ -1,6 +1,24 @@
 import path from 'node:path';
 import { holds } from '../../model/paths.js';
+import type { Rules } from '../../model/rules.js';
+import type { SpecReading } from '../interpreter/reading.js';
+import type { Resolver } from '../modules/resolver-types.js';
 import type { Entry, SourceTree } from '../source-tree.js';
+
+/** What the search for spec files that no project collects works from. Paths are absolute. */
+export interface StraySearch {
+  tree: SourceTree;
+  resolver: Resolver;
+  projectRoot: string;
+  configDir: string;
+  rules: Rules;
+  /** The collected spec files. */
+  specs: string[];
+  sources: Map<string, string>;
+  isInPaths(file: string): boolean;
+  read(file: string): Promise<SpecReading>;
+  otherConfigs(configFile: string): Promise<Rules | undefined>;
+}
 
 /** Playwright does not enter every folder that this search does, so one that cannot be read is no error. */
 function listIfPermitted(tree: SourceTree, folder: string): Entry[] {
