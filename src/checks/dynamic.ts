@@ -18,10 +18,7 @@ export function rejectingComputed(inventory: Inventory): Inventory {
       reason: 'a loop, table or computed title, which --literal-only rejects',
     });
   }
-  return {
-    ...inventory,
-    unresolved: [...inventory.unresolved, ...sites.values()],
-  };
+  return { ...inventory, unresolved: [...inventory.unresolved, ...sites.values()] };
 }
 
 async function listingFor(project: Project, rules: Rules, runs: Run[]): Promise<ListedLeaf[] | undefined> {

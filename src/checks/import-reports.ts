@@ -1,5 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
+import pLimit from 'p-limit';
 import { LeafproofError, messageOf } from '../model/errors.js';
 import type { Evidence, Run } from '../model/evidence.js';
 import type { Leaf } from '../model/inventory.js';
@@ -61,17 +62,13 @@ export async function importReports(project: Project, files: ReportFile[], isRed
     return converted.run;
   };
 
-  const evidence: Evidence[] = [];
-  const pending = files.entries();
-  const work = async (): Promise<void> => {
-    for (const [index, file] of pending)
-      evidence[index] = await convert(file).catch((error): Evidence => {
-        project.signal?.throwIfAborted();
-        if (error instanceof LeafproofError) throw error;
-        return { status: 'unreadable', path: file.path, reason: messageOf(error) };
-      });
-  };
-  await Promise.all(Array.from({ length: os.availableParallelism() }, work));
+  const evidence = await pLimit(os.availableParallelism()).map(files, (file) =>
+    convert(file).catch((error): Evidence => {
+      project.signal?.throwIfAborted();
+      if (error instanceof LeafproofError) throw error;
+      return { status: 'unreadable', path: file.path, reason: messageOf(error) };
+    }),
+  );
   const runs = evidence.filter((item) => 'executions' in item);
   placeScaffolds(runs, leaves, checkout.configDir);
   numberRepetitions(unnumbered);

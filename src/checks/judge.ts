@@ -3,7 +3,7 @@ import type { Inventory } from '../model/inventory.js';
 import { leafKey } from '../model/leaf.js';
 import type { Problem } from '../model/problem.js';
 import type { Verdict } from '../model/verdict.js';
-import { narrowingOf, withoutLanes } from '../project/lanes.js';
+import { declaredLane, withoutLanes } from '../project/lanes.js';
 import { openProject, type Project, type ProjectOptions } from '../project/project.js';
 import { addFacts, type Facts, mapProblems } from '../reconcile/facts.js';
 import type { Policy } from '../reconcile/policy.js';
@@ -28,24 +28,13 @@ export function policyOf({ settings, story, waivers }: Project, options: JudgeOp
   return { severity, generated, mode, active, only, projects, story, ...waivers };
 }
 
-/** The facts of a run that leafproof made of tests that it chose from `inventory`. */
-export async function gatherFacts(
-  project: Project,
-  inventory: Inventory,
-  evidence: Evidence[],
-  options: JudgeOptions & ModeOptions,
-): Promise<Facts> {
-  const confirmed = options.mode === 'red' ? await withConfirmedAssertions(evidence, project) : evidence;
-  return factsOf(inventory, confirmed, policyOf(project, { ...options, active: options.active ?? false }));
-}
-
 /** Reads the source, and gives the facts of the lane that `options` names, or else of every lane. */
 export async function gatherLaneFacts(
   project: Project,
   evidence: Evidence[],
   options: JudgeOptions & ModeOptions,
 ): Promise<Facts> {
-  const { lane } = narrowingOf(project, options);
+  const lane = declaredLane(project, options.lane);
   const suite = await readLanes(project, evidence, lane);
   return addFacts(factsOfSuite(suite, policyOf(project, options), lane), { notes: suite.notes });
 }
@@ -69,7 +58,9 @@ export async function factsOfResults(
 ): Promise<Facts> {
   const byTest = new Map(problems.filter(testKey).map((problem) => [testKey(problem), problem]));
   const ofRun = problems.filter((problem) => !testKey(problem));
-  const facts = mapProblems(await gatherFacts(project, inventory, evidence, options), (problem) => {
+  const confirmed = options.mode === 'red' ? await withConfirmedAssertions(evidence, project) : evidence;
+  const policy = policyOf(project, { ...options, active: options.active ?? false });
+  const facts = mapProblems(factsOf(inventory, confirmed, policy), (problem) => {
     const { cause, remedy } = byTest.get(testKey(problem)) ?? {};
     if (cause) return { ...problem, cause, remedy };
     // The failed build already says why no run was recorded.

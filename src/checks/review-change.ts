@@ -10,15 +10,13 @@ import { withinAny } from '../model/paths.js';
 import type { Problem } from '../model/problem.js';
 import { type OpenLane, openLanes } from '../project/lanes.js';
 import type { Project } from '../project/project.js';
+import type { Facts } from '../reconcile/facts.js';
 import { looserBaseline, looserSettings } from '../reconcile/rules/loosening.js';
-import { baselineOf } from './baseline.js';
 
 export interface Review {
   /** The project under the settings and baseline that the change may use. */
   project: Project;
-  problems: Problem[];
-  compared: number;
-  note: string;
+  change: Facts;
 }
 
 /** The change as lanes with one config and one set of constants see it. */
@@ -70,7 +68,7 @@ export async function reviewChange(project: Project, since: string, approved: bo
   const changes = views.map(({ change }) => change);
 
   const losses = views.flatMap((view) => problemsWithin(project.paths, view));
-  const baselineNow = baselineOf(project);
+  const baselineNow = project.waivers.baseline ?? [];
   const baseline = looserBaseline(base.baseline, baselineNow, (entry) => views.some((view) => view.baseHad(entry)));
   const loosened = looserSettings(base.settings, project.settings);
   const isChanged = (test: TestName): boolean =>
@@ -83,8 +81,10 @@ export async function reviewChange(project: Project, since: string, approved: bo
       ...(loosened.length > 0 && !approved ? underSettingsOf(base, project) : project),
       waivers: { baseline: approved ? baselineNow : baseline.standing, isChanged },
     },
-    problems: [...distinct(losses, (problem) => JSON.stringify(problem)), ...loosened, ...baseline.problems],
-    compared: new Set(leaves.map(titleKey)).size,
-    note: `Compared with ${base.commit.slice(0, 10)}, the merge base with ${since}.`,
+    change: {
+      changeProblems: [...distinct(losses, (problem) => JSON.stringify(problem)), ...loosened, ...baseline.problems],
+      counts: { compared: new Set(leaves.map(titleKey)).size },
+      notes: [`Compared with ${base.commit.slice(0, 10)}, the merge base with ${since}.`],
+    },
   };
 }

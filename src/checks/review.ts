@@ -1,11 +1,13 @@
 import { LeafproofError } from '../model/errors.js';
+import { BASELINE_FILE } from '../model/own-files.js';
 import type { Verdict } from '../model/verdict.js';
+import { writeBaseline } from '../project/own-files.js';
 import { openProject, type Project, type ProjectOptions } from '../project/project.js';
 import { addFacts, type Facts } from '../reconcile/facts.js';
-import { staleBaselineProblems } from '../reconcile/rules/baseline.js';
+import { staleBaselineProblems, updatedBaseline } from '../reconcile/rules/baseline.js';
 import { verdictOf } from '../reconcile/verdict.js';
-import { baselineOf, rewriteBaseline } from './baseline.js';
 import { type JudgeOptions, type ModeOptions, policyOf } from './judge.js';
+import type { Review } from './review-change.js';
 
 export interface ReviewOptions {
   /** A git ref. Also fail on tests that were removed, parked or weakened since the merge base with it. */
@@ -16,8 +18,7 @@ export interface ReviewOptions {
   updateBaseline?: boolean;
 }
 
-/** With `since`: the project under the settings and baseline that the change may use, and the change's own facts. */
-async function underReview(given: Project, options: ReviewOptions): Promise<{ project: Project; change: Facts }> {
+async function underReview(given: Project, options: ReviewOptions): Promise<Review> {
   const { since, approved = false, updateBaseline } = options;
   if (since === undefined) {
     if (approved) throw new LeafproofError('usage', '--approved needs --since.');
@@ -25,8 +26,7 @@ async function underReview(given: Project, options: ReviewOptions): Promise<{ pr
   }
   if (updateBaseline) throw new LeafproofError('usage', '--update-baseline and --since exclude each other.');
   const { reviewChange } = await import('./review-change.js');
-  const { project, problems, compared, note } = await reviewChange(given, since, approved);
-  return { project, change: { changeProblems: problems, counts: { compared }, notes: [note] } };
+  return reviewChange(given, since, approved);
 }
 
 /** Judges the facts that `gather` gives under the baseline and, with `since`, under the rules of the merge base. */
@@ -38,11 +38,14 @@ export async function reviewed(
   const { project, change } = await underReview(given, options);
   const facts = await gather(project);
   const policy = { ...policyOf(project, options), approved: options.approved };
+  const { baseline = [] } = project.waivers;
   if (options.updateBaseline) {
-    const note = rewriteBaseline(project, facts, policy);
+    const { entries, added, dropped } = updatedBaseline(baseline, facts, policy);
+    writeBaseline(project.root, entries);
+    const note = `Wrote ${BASELINE_FILE}: ${entries.length} accepted, ${added} of them new, ${dropped} dropped.`;
     return verdictOf(addFacts(facts, { notes: [note] }), { ...policy, baseline: 'all' });
   }
-  const stale = staleBaselineProblems(baselineOf(project), facts, policy);
+  const stale = staleBaselineProblems(baseline, facts, policy);
   return verdictOf(addFacts(facts, { problems: stale }, change), policy);
 }
 

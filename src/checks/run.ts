@@ -3,11 +3,11 @@ import { LeafproofError } from '../model/errors.js';
 import type { Evidence } from '../model/evidence.js';
 import { pathFilters } from '../model/filters.js';
 import { lanePathMatcher, laneProjects } from '../model/lane-selection.js';
-import { grepFilters, type Narrowing } from '../model/lanes.js';
+import { grepFilters } from '../model/lanes.js';
 import { enclosingPaths, relativePath, toPosix, withinAny } from '../model/paths.js';
 import type { Rules } from '../model/rules.js';
 import type { Verdict } from '../model/verdict.js';
-import { narrowingOf, type OpenLane, openLanes, requireProjects } from '../project/lanes.js';
+import { declaredLane, type OpenLane, openLanes, requireProjects } from '../project/lanes.js';
 import { openProject, type Project, playwrightIn } from '../project/project.js';
 import { parsePlaywrightArgs } from '../reporter/playwright-args.js';
 import { collect } from '../scope/collection/collect.js';
@@ -47,7 +47,7 @@ function wholeSuiteStart({ project }: OpenLane, projects: string[]): LaneStart {
 function namedLaneStart(open: OpenLane, rules: Rules, named: string[], hasOwnFiles: boolean): LaneStart | undefined {
   const { name, lane, project } = open;
   requireProjects(open, rules);
-  const ids = laneProjects({ rules }, lane, named);
+  const ids = laneProjects(rules, lane, named);
   const hasPaths = Boolean(lane.paths?.length || project.paths.length);
   const files = hasPaths ? fileFilters(open, rules) : [];
   if (ids.length === 0 || (hasPaths && files.length === 0)) return undefined;
@@ -71,13 +71,9 @@ function argumentsOf({ files, projects, flags }: LaneStart, args: string[]): str
 }
 
 /** Runs the lane that `options` names, or else each lane in turn. */
-async function recordLanes(
-  project: Project,
-  options: Narrowing,
-  args: string[],
-  output?: NodeJS.WritableStream,
-): Promise<Evidence[]> {
-  const { lane: only, projects = [] } = narrowingOf(project, options);
+async function recordLanes(project: Project, options: RunOptions): Promise<Evidence[]> {
+  const { projects = [], playwrightArgs: args = [], output } = options;
+  const only = declaredLane(project, options.lane);
   const hasOwnFiles = parsePlaywrightArgs(args).files.length > 0;
   const rulesBySetup = new Map<string, Rules>();
   const startOf = async (open: OpenLane): Promise<LaneStart | undefined> => {
@@ -109,12 +105,10 @@ export interface RunOptions extends JudgeOptions, Omit<ReviewOptions, 'updateBas
  * @throws LeafproofError for bad options, settings or Playwright arguments, or a config that does not load.
  */
 export async function run(options: RunOptions = {}): Promise<Verdict> {
-  const { playwrightArgs = [], output } = options;
-  const given = parsePlaywrightArgs(playwrightArgs);
-  const givenConfig = given.options.get('--config')?.[0];
+  const givenConfig = parsePlaywrightArgs(options.playwrightArgs ?? []).options.get('--config')?.[0];
   if (givenConfig && options.config) throw new LeafproofError('usage', 'Name the config once, with --config.');
   const project = await openProject({ ...options, config: options.config ?? givenConfig });
   return reviewed(project, options, async (trusted) =>
-    gatherLaneFacts(trusted, await recordLanes(trusted, options, playwrightArgs, output), options),
+    gatherLaneFacts(trusted, await recordLanes(trusted, options), options),
   );
 }

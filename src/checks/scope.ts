@@ -83,9 +83,9 @@ export interface ScopeOptions extends ProjectOptions {
  */
 export async function extractScope(options: ScopeOptions = {}): Promise<Inventory> {
   const project = await openProject(options);
-  if (options.lane === undefined) return inventoryOf(project, loadRules(playwrightIn(project)));
+  if (options.lane === undefined) return inventoryFor(project, []);
   const open = openLane(project, options.lane, laneNamed(project.settings, options.lane));
-  const whole = await inventoryOf(open.project, loadRules(playwrightIn(open.project)));
+  const whole = await inventoryFor(open.project, []);
   requireProjects(open, whole.rules);
   return selectLane(whole, open.lane);
 }

@@ -18,25 +18,14 @@ export interface VerifyOptions extends JudgeOptions, ModeOptions, ReviewOptions 
   evidence?: string[];
 }
 
-function isWritable(folder: string): boolean {
-  try {
-    fs.accessSync(folder, fs.constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 function evidenceIn(folder: string, root: string): Evidence[] {
   if (!fs.existsSync(folder)) return [];
-  if (!isWritable(folder))
-    return [
-      {
-        status: 'unreadable',
-        path: relativePath(root, folder),
-        reason: 'it is read-only, so it may lack the latest run; name it with --evidence to use it',
-      },
-    ];
+  try {
+    fs.accessSync(folder, fs.constants.W_OK);
+  } catch {
+    const reason = 'it is read-only, so it may lack the latest run; name it with --evidence to use it';
+    return [{ status: 'unreadable', path: relativePath(root, folder), reason }];
+  }
   return readEvidenceAt([folder], root);
 }
 

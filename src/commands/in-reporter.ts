@@ -3,12 +3,12 @@ import { configPath } from '../host/playwright.js';
 import { lazyRedact } from '../host/redactor.js';
 import type { Run } from '../model/evidence.js';
 import { holds } from '../model/paths.js';
-import { redactVerdict } from '../output/render.js';
+import { redactVerdict, render } from '../output/render.js';
 import { screenFor } from '../output/screen.js';
 import { renderVerdict } from '../output/terminal.js';
 import { openProject } from '../project/project.js';
 import type { Recording } from '../reporter/recording.js';
-import { tellGitHub } from './github-actions.js';
+import { appendJobSummary } from './print.js';
 
 /** What the reporter's `verify: true` does once the run has ended. */
 export async function judgeInReporter(
@@ -27,8 +27,10 @@ export async function judgeInReporter(
   const judged = await judge(project, run ? [run] : [], { lane });
   const redact = lazyRedact({ folder: project.root });
   const verdict = redactVerdict(judged, redact);
-  const annotations =
-    process.env.GITHUB_ACTIONS === 'true' ? await tellGitHub(verdict, { projectRoot: project.root, redact }) : '';
+  const options = { projectRoot: project.root, redact };
+  const isOnGitHub = process.env.GITHUB_ACTIONS === 'true';
+  if (isOnGitHub) await appendJobSummary(verdict, options);
+  const annotations = isOnGitHub ? await render(verdict, 'github', options) : '';
   return {
     failed: verdict.outcome === 'failed',
     text: annotations + renderVerdict(verdict, screenFor(process.stderr, project.root, redact)),

@@ -84,7 +84,7 @@ export function buildProgram(perform: Perform): Command {
   const verify = add(
     'verify',
     'reconcile recorded evidence with the source',
-    async () => (await import('./verify.js')).verifyCommand,
+    async () => (await import('./verdicts.js')).verifyCommand,
   );
   withReviewFlags(verify)
     .option('--update-baseline', "accept today's skips, uncollected and dynamic files, and tests without assertions")
@@ -95,21 +95,21 @@ export function buildProgram(perform: Perform): Command {
   const run = add(
     'run',
     'run Playwright with the reporter added, then verify',
-    async () => (await import('./run.js')).runCommand,
+    async () => (await import('./verdicts.js')).runCommand,
   );
   withReviewFlags(run).usage('[options] [paths...] [-- playwright arguments]');
 
   const red = add(
     'red',
     'require each skipped scaffold to fail on an assertion, in a disposable copy',
-    async () => (await import('./red.js')).redCommand,
+    async () => (await import('./verdicts.js')).redCommand,
   );
   withVerdictFlags(red).option('--active', ACTIVE);
 
   const diff = add(
     'diff',
     'find tests that a change removed, parked or weakened, running none',
-    async () => (await import('./diff.js')).diffCommand,
+    async () => (await import('./verdicts.js')).diffCommand,
   );
   withProjectFlags(diff)
     .requiredOption('--since <ref>', 'compare with the merge base of this ref and HEAD')
@@ -146,7 +146,7 @@ export function buildProgram(perform: Perform): Command {
   const gate = add(
     'gate',
     'prove red-then-green over a range of commits, by running the tests',
-    async () => (await import('./gate.js')).gateCommand,
+    async () => (await import('./verdicts.js')).gateCommand,
   );
   withOutputFlags(withConfigFlags(gate))
     .requiredOption('--base <ref>', 'where the range starts')

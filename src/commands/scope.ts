@@ -1,6 +1,7 @@
 import { extractScope, type ScopeOptions } from '../checks/scope.js';
 import { lazyRedact } from '../host/redactor.js';
 import { LeafproofError } from '../model/errors.js';
+import { screenFor } from '../output/screen.js';
 import { type Invocation, type OutputFlags, optionsOf } from './invocation.js';
 import { printJson, printVerdict } from './print.js';
 
@@ -18,10 +19,7 @@ export async function scopeCommand(
   progress.clear();
   if (flags.format === 'json') printJson(inventory);
   else {
-    const [{ renderScope }, { screenFor }] = await Promise.all([
-      import('../output/scope-listing.js'),
-      import('../output/screen.js'),
-    ]);
+    const { renderScope } = await import('../output/scope-listing.js');
     const folder = flags.projectRoot ?? '.';
     process.stdout.write(renderScope(inventory, screenFor(process.stdout, folder, lazyRedact({ folder }))));
   }

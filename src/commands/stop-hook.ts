@@ -9,9 +9,9 @@ import { type VerifyOptions, verify } from '../checks/verify.js';
 import { lazyRedact } from '../host/redactor.js';
 import { messageOf } from '../model/errors.js';
 import { parseJson } from '../model/json.js';
-import { inertLine, shorten } from '../model/text.js';
+import { inertLine, plural, shorten } from '../model/text.js';
 import type { Verdict } from '../model/verdict.js';
-import { groupFindings, plural, resultSentence } from '../output/wording.js';
+import { groupFindings, resultSentence } from '../output/wording.js';
 import { type Invocation, optionsOf } from './invocation.js';
 import { printJson } from './print.js';
 

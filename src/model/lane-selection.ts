@@ -66,7 +66,7 @@ export function projectIdsNamed(names: string[], rules: Rules): string[] {
 }
 
 /** Ids of the projects that the lane starts Playwright with. `named` narrows them, as --project does. */
-export function laneProjects({ rules }: Pick<Inventory, 'rules'>, lane: Lane, named: string[] = []): string[] {
+export function laneProjects(rules: Rules, lane: Lane, named: string[] = []): string[] {
   const own = lane.projects?.length
     ? matchingProjectIds(lane.projects, rules)
     : rules.projects.filter((project) => project.default).map(({ id }) => id);
@@ -79,7 +79,7 @@ export function laneProjects({ rules }: Pick<Inventory, 'rules'>, lane: Lane, na
  * in. The inventory must be that of the lane's config and constants.
  */
 export function selectLane(inventory: Inventory, lane: Lane, named?: string[]): Inventory {
-  const started = new Set(laneProjects(inventory, lane, named));
+  const started = new Set(laneProjects(inventory.rules, lane, named));
   const inPaths = lanePathMatcher(lane);
   const isNamed = withinAny(inventory.paths);
   const matchesTitle = titleMatcher(inventory, lane);

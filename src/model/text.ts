@@ -37,3 +37,16 @@ export function shorten(text: string, length: number): string {
 export function escapeRegExp(text: string): string {
   return text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
 }
+
+export function formatNumber(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+export function plural(count: number, noun: string): string {
+  return `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** `a, b and 3 more`. `total` counts names that were too many to pass. */
+export function firstFew(names: string[], limit: number, total = names.length): string {
+  return `${names.slice(0, limit).join(', ')}${total > limit ? ` and ${total - limit} more` : ''}`;
+}

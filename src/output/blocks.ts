@@ -1,9 +1,9 @@
 import type { Excluded } from '../model/inventory.js';
 import { placeName, type TitledPlace } from '../model/leaf.js';
-import { inertLine, inertLines } from '../model/text.js';
+import { formatNumber, inertLine, inertLines } from '../model/text.js';
 import type { Verdict } from '../model/verdict.js';
 import { paint, type Screen } from './screen.js';
-import { excludedName, formatNumber, projectList } from './wording.js';
+import { excludedName, projectList } from './wording.js';
 
 /** Lines that belong together. A blank line separates one block from the next. */
 export type Block = string[];

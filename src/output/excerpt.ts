@@ -1,10 +1,9 @@
 import { codeFrameColumns } from '@babel/code-frame';
 import { memoize } from '../model/collections.js';
 import { hasPosition, type TitledPlace } from '../model/leaf.js';
-import { inertLine, inertLines, shorten } from '../model/text.js';
+import { inertLine, inertLines, plural, shorten } from '../model/text.js';
 import type { Finding } from '../model/verdict.js';
 import { paint, type Screen } from './screen.js';
-import { plural } from './wording.js';
 
 const MAX_WIDTH = 160;
 

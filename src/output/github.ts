@@ -1,16 +1,9 @@
 import path from 'node:path';
-import { inertLine, shorten } from '../model/text.js';
+import { formatNumber, inertLine, shorten } from '../model/text.js';
 import type { Finding, FindingKind, Verdict } from '../model/verdict.js';
 import { detailLines, haveOwnDetails, pointsAtCode } from './excerpt.js';
 import type { Screen } from './screen.js';
-import {
-  type FindingGroup,
-  formatNumber,
-  groupFindings,
-  groupTitle,
-  moreFindings,
-  placeWithProjects,
-} from './wording.js';
+import { type FindingGroup, groupFindings, groupTitle, moreFindings, placeWithProjects } from './wording.js';
 
 /** GitHub shows 10 errors and 10 warnings of a step, and cuts a message at 4,096 characters. */
 const MAX_ANNOTATIONS = 10;

@@ -1,6 +1,6 @@
 import { placeName } from '../model/leaf.js';
 import { code, codeBlock, prose, tableRow } from '../model/markdown.js';
-import { shorten } from '../model/text.js';
+import { formatNumber, shorten } from '../model/text.js';
 import type { Verdict } from '../model/verdict.js';
 import { assertionLines, type Block, indent } from './blocks.js';
 import { excerptOf } from './excerpt.js';
@@ -9,7 +9,6 @@ import {
   acceptedName,
   excludedName,
   type FindingGroup,
-  formatNumber,
   groupFindings,
   groupTitle,
   moreFindings,

@@ -1,10 +1,9 @@
 import type { Inventory, Leaf, Unresolved } from '../model/inventory.js';
-import { inertLine, inertLines } from '../model/text.js';
+import { formatNumber, inertLine, inertLines, plural } from '../model/text.js';
 import { KINDS } from '../reconcile/kinds.js';
 import { type Block, excludedBlock, indent, joinBlocks, placeLine } from './blocks.js';
 import { codeFrame } from './excerpt.js';
 import { paint, type Screen } from './screen.js';
-import { formatNumber, plural } from './wording.js';
 
 /** Every leaf on a line of its own, so that the listing can be searched, then what could not be listed. */
 export function renderScope(inventory: Inventory, screen: Screen): string {

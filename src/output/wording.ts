@@ -1,14 +1,11 @@
+import { groupBy } from '../model/collections.js';
 import { fullTitle, placeName, type TitledPlace } from '../model/leaf.js';
-import type { Finding, FindingKind, Verdict } from '../model/verdict.js';
+import { formatNumber, plural } from '../model/text.js';
+import type { Finding, Verdict } from '../model/verdict.js';
 import { KINDS } from '../reconcile/kinds.js';
 
 /** Findings that a reader deals with as one problem. */
-export interface FindingGroup {
-  kind: FindingKind;
-  severity: Finding['severity'];
-  heading: string;
-  cause: string | undefined;
-  remedy: string;
+export interface FindingGroup extends Pick<Finding, 'kind' | 'severity' | 'cause' | 'remedy'> {
   findings: Finding[];
 }
 
@@ -16,15 +13,14 @@ const KIND_ORDER = Object.keys(KINDS);
 
 /** Groups by kind and cause. Errors come before warnings, then kinds in the order of their table. */
 export function groupFindings(findings: Finding[]): FindingGroup[] {
-  const groups = new Map<string, FindingGroup>();
-  for (const finding of findings) {
-    const { kind, severity, cause, remedy } = finding;
-    const key = JSON.stringify([kind, severity, cause, remedy]);
-    const group = groups.get(key) ?? { kind, severity, heading: KINDS[kind].summary, cause, remedy, findings: [] };
-    group.findings.push(finding);
-    groups.set(key, group);
-  }
-  return [...groups.values()].sort((a, b) => rank(a) - rank(b));
+  const alike = groupBy(findings, ({ kind, severity, cause, remedy }) => [
+    JSON.stringify([kind, severity, cause, remedy]),
+  ]);
+  const groups = [...alike.values()].map((same) => {
+    const { kind, severity, cause, remedy } = same[0] as Finding;
+    return { kind, severity, cause, remedy, findings: same };
+  });
+  return groups.sort((a, b) => rank(a) - rank(b));
 }
 
 function rank({ kind, severity }: FindingGroup): number {
@@ -36,14 +32,6 @@ const FAILURES: Record<NonNullable<Verdict['failure']>, string> = {
   'not-proven': 'Not every test is proven',
   'could-not-measure': 'The run could not be measured',
 };
-
-export function formatNumber(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
-}
-
-export function plural(count: number, noun: string): string {
-  return `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
-}
 
 export function projectName(project: string): string {
   return project || '(unnamed)';
@@ -63,7 +51,8 @@ export function acceptedName({ kind, reason, ...test }: Verdict['accepted'][numb
   return `${kind}: ${fullTitle(test)}${reason ? ` (${reason})` : ''}`;
 }
 
-export function groupTitle({ heading, findings }: FindingGroup): string {
+export function groupTitle({ kind, findings }: FindingGroup): string {
+  const heading = KINDS[kind].summary;
   return findings.length > 1 ? `${heading} (${formatNumber(findings.length)})` : heading;
 }
 

@@ -1,7 +1,7 @@
 import { configPath, locateConfig } from '../host/playwright.js';
 import { LeafproofError, messageOf } from '../model/errors.js';
 import { grepMatcher } from '../model/lane-selection.js';
-import { constantsOf, type Narrowing } from '../model/lanes.js';
+import { constantsOf } from '../model/lanes.js';
 import { SETTINGS_FILE } from '../model/own-files.js';
 import { holds } from '../model/paths.js';
 import { projectsMatching } from '../model/projects.js';
@@ -55,6 +55,6 @@ export function requireProjects({ name, lane }: OpenLane, rules: Rules): void {
 }
 
 /** A lane that only the change under review declares is not in the settings that apply. Then all is owed. */
-export function narrowingOf({ settings }: Project, { lane, projects }: Narrowing): Narrowing {
-  return { projects, ...(lane !== undefined && Object.hasOwn(settings.lanes ?? {}, lane) && { lane }) };
+export function declaredLane({ settings }: Project, lane: string | undefined): string | undefined {
+  return lane !== undefined && Object.hasOwn(settings.lanes ?? {}, lane) ? lane : undefined;
 }

@@ -77,11 +77,7 @@ export function admit(inventory: Inventory, evidence: Evidence[], policy: Policy
     return changes.size === 0 && !run.snapshotOption;
   });
   for (const [file, change] of stale)
-    problems.push({
-      kind: 'stale-source',
-      ...wholeFile(file),
-      cause: `the file ${change}`,
-    });
+    problems.push({ kind: 'stale-source', ...wholeFile(file), cause: `the file ${change}` });
 
   const conflict = disagreement(runs, inventory.rules);
   if (conflict)

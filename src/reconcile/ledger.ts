@@ -23,18 +23,12 @@ export interface Account {
   elsewhere: Execution[];
 }
 
-export interface Ledger {
+interface Ledger {
   accounts: Account[];
   /** Results that match no leaf, or a project that the leaf is not in. */
   unexplained: Execution[];
   /** Results that were left unjudged. */
   notOwed: Execution[];
-}
-
-export interface LedgerOptions {
-  lane: string;
-  /** Picks the results to leave unjudged. */
-  isNotOwed: (execution: Execution) => boolean;
 }
 
 /** The slots of each project lie together and in order, so a test with many repetitions needs no search. */
@@ -65,12 +59,13 @@ function limitCheck(owed: Set<string>, repeatsIn: (id: string) => number): (proj
   };
 }
 
-/** Lays each recorded execution beside the leaf that owes it. */
+/** Lays each recorded execution beside the leaf that owes it. `isNotOwed` picks the results to leave unjudged. */
 export function buildLedger(
   inventory: Inventory,
   runs: Run[],
   owed: Set<string>,
-  { lane, isNotOwed }: LedgerOptions,
+  lane: string,
+  isNotOwed: (execution: Execution) => boolean,
 ): Ledger {
   const repeats = new Map(inventory.rules.projects.map(({ id, repeatEach }) => [id, Math.max(1, repeatEach)]));
   const repeatsIn = (project: string): number => repeats.get(project) ?? 1;

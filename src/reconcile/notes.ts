@@ -1,7 +1,9 @@
 // What a check of runs did not ask for, and what its evidence cannot establish.
+
 import type { Run } from '../model/evidence.js';
 import type { Narrowing } from '../model/lanes.js';
 import { leafKey } from '../model/leaf.js';
+import { firstFew, plural } from '../model/text.js';
 import type { Facts } from './facts.js';
 import type { ExaminedLane } from './lanes/examine.js';
 import { type LanePlan, projectsIn } from './lanes/plan.js';
@@ -40,19 +42,14 @@ export function evidenceNotes(lanes: ExaminedLane[]): string[] {
 
 const MAX_NAMED = 8;
 
-function listOf(names: string[]): string {
-  const more = names.length - MAX_NAMED;
-  return `${names.slice(0, MAX_NAMED).join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
-}
-
 function deferral(own: LanePlan, plans: LanePlan[]): { deferred: number; note: string } {
   const owed = new Set(own.inventory.leaves.map(leafKey));
   const others = plans
     .map(({ name, inventory }) => ({ name, keys: inventory.leaves.map(leafKey).filter((key) => !owed.has(key)) }))
     .filter(({ keys }) => keys.length > 0);
   const deferred = new Set(others.flatMap(({ keys }) => keys)).size;
-  const where = listOf(others.map(({ name, keys }) => `${name} (${keys.length})`));
-  const rest = deferred > 0 ? `; deferred ${deferred} ${deferred === 1 ? 'test' : 'tests'} to ${where}` : '';
+  const counts = others.map(({ name, keys }) => `${name} (${keys.length})`);
+  const rest = deferred > 0 ? `; deferred ${plural(deferred, 'test')} to ${firstFew(counts, MAX_NAMED)}` : '';
   return { deferred, note: `Only the lane "${own.name}" was owed${rest}.` };
 }
 
@@ -69,5 +66,5 @@ export function laneNotes(plans: LanePlan[], { lane, projects }: Narrowing): Fac
   const run = new Set(plans.flatMap(({ inventory }) => projectsIn(inventory)));
   const wholes = [...new Set(plans.map(({ whole }) => whole))];
   const idle = [...new Set(wholes.flatMap(projectsIn))].filter((id) => !run.has(id));
-  return { notes: idle.some(Boolean) ? [`Projects in no lane: ${listOf(idle)}.`] : [] };
+  return { notes: idle.some(Boolean) ? [`Projects in no lane: ${firstFew(idle, MAX_NAMED)}.`] : [] };
 }

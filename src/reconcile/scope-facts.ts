@@ -9,14 +9,11 @@ import { laneNotes } from './notes.js';
 import { unassigned } from './rules/passing.js';
 import { unlistedTests } from './rules/source-gaps.js';
 
-export interface ScopeCheckOptions {
-  lane?: string;
-  /** Tests that cannot be listed are problems, not a note. */
-  literalOnly?: boolean;
-}
-
-/** What the source alone shows that nothing would run. */
-export function factsOfScope(suite: SuiteSource, { lane, literalOnly = false }: ScopeCheckOptions = {}): Facts {
+/** What the source alone shows that nothing would run. With `literalOnly`, tests that cannot be listed are problems. */
+export function factsOfScope(
+  suite: SuiteSource,
+  { lane, literalOnly }: { lane?: string; literalOnly?: boolean } = {},
+): Facts {
   const plans = planLanes(suite.lanes);
   const owed = owedLanes(plans, { lane });
   const gaps = gapsOf(plans, suite.defaultInventory, { lane });
@@ -25,7 +22,7 @@ export function factsOfScope(suite: SuiteSource, { lane, literalOnly = false }: 
   const leaves = distinct([...selected, ...gaps.leaves], leafKey);
 
   const unlisted = mergeProblems(owed.map(({ inventory }) => inventory.unresolved.map(unlistedTests)));
-  const isReported = ({ kind }: Problem): boolean => kind === 'syntax-error' || literalOnly;
+  const isReported = ({ kind }: Problem): boolean => kind === 'syntax-error' || literalOnly === true;
   const unchecked = [...new Set(unlisted.filter((problem) => !isReported(problem)).map(({ file }) => file))];
   const isEmpty = leaves.length + unlisted.length === 0;
 

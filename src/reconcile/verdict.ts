@@ -36,13 +36,10 @@ function compareFindings(a: Finding, b: Finding): number {
 
 const FAILURE_ORDER = ['tests-failed', 'could-not-measure', 'not-proven'] as const;
 
-function pathNotes({ paths = [], static: isStatic }: Facts): string[] {
-  return paths.length > 0 ? [`Only tests in ${paths.join(', ')} were ${isStatic ? 'checked' : 'owed'}.`] : [];
-}
-
 /** The only place where a verdict is made. A check calls it once, when it has all its facts. */
 export function verdictOf(facts: Facts, policy: Policy = {}): Verdict {
-  const { tests = [], scaffolds, criteria, gate, excluded = [], notes = [] } = facts;
+  const { tests = [], scaffolds, criteria, gate, excluded = [], notes = [], paths = [] } = facts;
+  const narrowed = `Only tests in ${paths.join(', ')} were ${facts.static ? 'checked' : 'owed'}.`;
   const { errors, warnings, waived, accepted } = weigh(facts, policy);
   const findings = [
     ...errors.map((problem) => findingOf(problem, 'error')),
@@ -63,6 +60,6 @@ export function verdictOf(facts: Facts, policy: Policy = {}): Verdict {
     ...(criteria && { criteria }),
     ...(gate && { gate }),
     excluded,
-    notes: [...pathNotes(facts), ...notes],
+    notes: paths.length > 0 ? [narrowed, ...notes] : notes,
   };
 }

@@ -99,8 +99,11 @@ export function rulesOf(config: FullConfig, user: UserConfig, configDir: string)
   // Older versions ignore `default: false` and run the project.
   const knowsDefault = 'filteredProjects' in config;
   const relative = pathsFrom(configDir);
-  const resolve = (script: string): string =>
-    relative(createRequire(path.join(configDir, 'config')).resolve(scriptSpecifier(script, configDir)));
+  // Playwright tries a script as a path from the config first, then as a module.
+  const resolve = (script: string): string => {
+    const file = path.resolve(configDir, script);
+    return relative(createRequire(path.join(configDir, 'config')).resolve(fs.existsSync(file) ? file : script));
+  };
   return {
     playwrightVersion: config.version,
     configFile: config.configFile ? path.basename(config.configFile) : null,
@@ -113,12 +116,6 @@ export function rulesOf(config: FullConfig, user: UserConfig, configDir: string)
       return knowsDefault ? rules : { ...rules, default: true };
     }),
   };
-}
-
-/** Playwright tries a script as a path from the config first, then as a module. */
-function scriptSpecifier(script: string, configDir: string): string {
-  const file = path.resolve(configDir, script);
-  return fs.existsSync(file) ? file : script;
 }
 
 const REPORT_FOLDERS = ['playwright-report', 'blob-report'];

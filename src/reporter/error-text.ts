@@ -2,6 +2,7 @@ import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { TestError } from '@playwright/test/reporter';
 import { lazyRedact } from '../host/redactor.js';
+import { shorten } from '../model/text.js';
 
 const MAX_LENGTH = 2_000;
 
@@ -31,6 +32,6 @@ export function errorTextCleaner(
       .replaceAll(`${configDir}${path.sep}`, '')
       .replace(/(?<=:\/\/)[^\s/@:]*:[^\s/@]+@/g, '[redacted]@')
       .trim();
-    return clean.length > MAX_LENGTH ? `${clean.slice(0, MAX_LENGTH)}…` : clean;
+    return shorten(clean, MAX_LENGTH);
   };
 }

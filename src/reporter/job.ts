@@ -6,7 +6,7 @@ import type { Job } from '../model/evidence.js';
 import { parseJson } from '../model/json.js';
 import { grepFilters } from '../model/lanes.js';
 import { SETTINGS_FILE } from '../model/own-files.js';
-import { relativePath } from '../model/paths.js';
+import { ancestors, relativePath } from '../model/paths.js';
 import type { Lane, Settings } from '../model/settings.js';
 import { hashText } from '../scope/sources.js';
 
@@ -19,11 +19,6 @@ export interface NearbySettings {
   isGenerated: (file: string) => Promise<boolean>;
 }
 
-function findRoot(folder: string, top: string): string | undefined {
-  if (fs.existsSync(path.join(folder, SETTINGS_FILE))) return folder;
-  return folder === top || path.dirname(folder) === folder ? undefined : findRoot(path.dirname(folder), top);
-}
-
 function readUnchecked(projectRoot: string): Settings {
   try {
     return (parseJson(inputBytes('settings', path.join(projectRoot, SETTINGS_FILE))) ?? {}) as Settings;
@@ -34,7 +29,10 @@ function readUnchecked(projectRoot: string): Settings {
 
 /** The settings that bear on recording. Checking them would cost every run zod's start-up, so `verify` does that. */
 export function nearbySettings(configDir: string): NearbySettings {
-  const projectRoot = findRoot(configDir, repositoryRoot(configDir) ?? process.cwd());
+  const top = repositoryRoot(configDir) ?? process.cwd();
+  const hasSettings = (folder: string): boolean => fs.existsSync(path.join(folder, SETTINGS_FILE));
+  const nearest = ancestors(configDir).find((folder) => folder === top || hasSettings(folder));
+  const projectRoot = nearest && hasSettings(nearest) ? nearest : undefined;
   const { allowDynamic, generated, lanes } = projectRoot ? readUnchecked(projectRoot) : ({} as Settings);
   return {
     allowDynamic: allowDynamic === true,

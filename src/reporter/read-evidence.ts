@@ -8,7 +8,7 @@ import { type Evidence, evidenceSchema } from '../model/evidence.js';
 import { checked, parseJson } from '../model/json.js';
 import { relativePath } from '../model/paths.js';
 import { type BlobReport, parseBlob } from './reports/blob.js';
-import { type JsonReport, jsonReportSchema } from './reports/json-schema.js';
+import { type JsonReport, jsonReportSchema } from './reports/json-report.js';
 import { type TeaReport, teaReportSchema } from './reports/tea.js';
 
 /** Another reporter's file. It becomes a run only beside the config. */

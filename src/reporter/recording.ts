@@ -16,16 +16,9 @@ import { filtersOf, type PlaywrightArgs, snapshotOptionOf } from './playwright-a
 import { isSettled, isUnfiltered, machineId, sawOtherSources, supersedes } from './replacement.js';
 import { SourceWatch } from './source-watch.js';
 
-/** Asks Playwright for its unfiltered listing. It is handed in, since this layer launches nothing. */
-export type ListLeaves = (
-  playwright: ListingOptions,
-  rules: Rules,
-  projects: string[],
-  args: string[],
-) => Promise<ListedLeaf[] | undefined>;
-
-export interface RecordingOptions {
-  listLeaves: ListLeaves;
+interface RecordingOptions {
+  /** Asks Playwright for its unfiltered listing. It is handed in, since this layer launches nothing. */
+  listLeaves(playwright: ListingOptions, rules: Rules, projects: string[], args: string[]): Promise<Run['listing']>;
   configDir: string;
   args: PlaywrightArgs;
   outputDir?: string;
@@ -106,7 +99,8 @@ export class Recording {
       return resolved;
     });
     // Global setup has run by now, so the listing sees the environment that the specs saw.
-    const listing = (allowDynamic ?? this.settings.allowDynamic) ? this.list(rules) : undefined;
+    const lists = allowDynamic ?? this.settings.allowDynamic;
+    const listing = lists ? rules.then((known) => this.list(known)).catch(() => undefined) : undefined;
     // end() reports a failure; until then it must not count as unhandled.
     rules.catch(() => {});
     this.begun = { config, suite, selection, lane, rules, listing };
@@ -149,21 +143,13 @@ export class Recording {
     if (this.unsaved) await this.prune((old) => old.status !== 'unfinished', false);
   }
 
-  private async list(rules: Promise<Rules>): Promise<ListedLeaf[] | undefined> {
+  private async list(rules: Rules): Promise<ListedLeaf[] | undefined> {
     const { options } = this.options.args;
     const shaping = ['--browser', '--tsconfig'].flatMap(
       (name) => options.get(name)?.map((value) => `${name}=${value}`) ?? [],
     );
-    return rules
-      .then((known) =>
-        this.options.listLeaves(
-          { config: this.config, cwd: process.cwd() },
-          known,
-          options.get('--project') ?? [],
-          shaping,
-        ),
-      )
-      .catch(() => undefined);
+    const playwright = { config: this.config, cwd: process.cwd() };
+    return this.options.listLeaves(playwright, rules, options.get('--project') ?? [], shaping);
   }
 
   /** Undefined if the run never began; it then stays marked as unfinished. */
@@ -184,11 +170,10 @@ export class Recording {
       ...resultsOf(config, suite, this.errors, configDir),
       listing: await this.begun.listing,
     };
-    const context = { configDir: this.config.dir, isGenerated: this.settings.isGenerated };
     const others: Run[] = [];
     await this.prune(async (old) => {
       if (old.status === 'unfinished') return false;
-      if (await sawOtherSources(run, old, context)) return true;
+      if (await sawOtherSources(run, old, this.config.dir, this.settings.isGenerated)) return true;
       others.push(old);
       return false;
     }, false);

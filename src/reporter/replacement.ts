@@ -44,16 +44,12 @@ export function supersedes({ selection, job }: RunExtent, old: RunExtent, lane?:
   return isDeepStrictEqual(selection, old.selection) && !selection.filters.includes('--last-failed');
 }
 
-export interface ReplacementContext {
-  configDir: string;
-  isGenerated: (file: string) => Promise<boolean>;
-}
-
 /** Whether `old` can no longer count beside `run`, which has just ended. */
 export async function sawOtherSources(
   run: Run,
   old: Run,
-  { configDir, isGenerated }: ReplacementContext,
+  configDir: string,
+  isGenerated: (file: string) => Promise<boolean>,
 ): Promise<boolean> {
   if (run.git && old.git && run.git.commit !== old.git.commit) return true;
   const sources = withHashesOf(Object.keys(old.sources), run.sources, configDir);

@@ -1,4 +1,6 @@
 import type { Change } from '../../change/change.js';
+import type { BaselineEntry } from '../../model/baseline.js';
+import { groupBy } from '../../model/collections.js';
 import type { Inventory, Leaf } from '../../model/inventory.js';
 import { identityOf, titleKey } from '../../model/leaf.js';
 import { atConfig, type Problem } from '../../model/problem.js';
@@ -12,8 +14,7 @@ import type { Policy } from '../../reconcile/policy.js';
 import { verdictOf } from '../../reconcile/verdict.js';
 import { runTests } from '../../workspace/run-tests.js';
 import { type Overlay, type Workspace, withWorkspace } from '../../workspace/workspace.js';
-import { oldGaps } from '../baseline.js';
-import { gatherFacts, policyOf } from '../judge.js';
+import { factsOfResults, policyOf } from '../judge.js';
 import { changeOfEdit, type EditVersions } from './screen-edit.js';
 
 /** The facts of one run, and the policy to judge them by. */
@@ -43,6 +44,12 @@ function narrowedTo(files: Set<string>, inventory: Inventory): Inventory {
   };
 }
 
+/** What the files already had that cannot be listed is not this work's fault. */
+function oldGaps({ unresolved }: Inventory): BaselineEntry[] {
+  const sites = groupBy(unresolved, ({ file }) => [file]);
+  return [...sites].map(([file, { length: count }]) => ({ kind: 'unresolved', file, count }));
+}
+
 /** Runs some tests of the newer version of `change`, which `workspace` shows, under none of the project's waivers. */
 async function runEditedTests(
   given: Project,
@@ -54,7 +61,7 @@ async function runEditedTests(
   const inventory = narrowedTo(new Set([...files, ...specs]), change.after.inventory);
   // A test in a serial group needs those before it, so whole files run.
   const toRun = asRed ? leaves : inventory.leaves.filter(({ file }) => specs.has(file));
-  const { evidence, ...ofRun } = await runTests(workspace, { inventory, leaves: toRun, asRed });
+  const results = await runTests(workspace, { inventory, leaves: toRun, asRed });
 
   const project: Project = {
     ...workspace.project,
@@ -64,8 +71,7 @@ async function runEditedTests(
   };
   const keys = new Set(leaves.map(titleKey));
   const options = { only: (leaf: Leaf): boolean => keys.has(titleKey(leaf)), ...(asRed && { mode: 'red' as const }) };
-  const facts = await gatherFacts(project, inventory, evidence, options);
-  return { facts: addFacts(facts, ofRun), policy: policyOf(project, options) };
+  return { facts: await factsOfResults(project, inventory, results, options), policy: policyOf(project, options) };
 }
 
 export interface Proof {

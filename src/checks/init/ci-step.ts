@@ -36,7 +36,7 @@ const SYSTEMS: [string, string, (command: string) => string][] = [
 /** The step that verifies a run, for each CI system that the repository has. */
 export function ciSteps(root: string, config: string | undefined): CiStep[] {
   const top = repositoryRoot(root) ?? root;
-  const command = commandLine(['verify', ...(config ? ['--config', config] : [])], relativePath(top, root) || '.');
+  const command = commandLine(['verify', ...(config ? ['--config', config] : [])], relativePath(top, root));
   const steps = SYSTEMS.filter(([, marker]) => fs.existsSync(path.join(top, marker))).map(([system, , write]) => ({
     system,
     step: write(command),

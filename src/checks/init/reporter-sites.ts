@@ -24,7 +24,7 @@ function reporterIn(source: ConfigSource, value: ConfigValue): ConfigValue | und
 }
 
 function lastOf<Part>(parts: Part[], find: (part: Part) => ConfigValue | undefined): ConfigValue | undefined {
-  for (const part of [...parts].reverse()) {
+  for (const part of parts.toReversed()) {
     const found = find(part);
     if (found) return found;
   }

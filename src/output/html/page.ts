@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { placeName } from '../../model/leaf.js';
-import { inertLines } from '../../model/text.js';
+import { formatNumber, inertLines } from '../../model/text.js';
 import type { Finding, TracedCriterion, Verdict } from '../../model/verdict.js';
 import { assertionLines, indent } from '../blocks.js';
 import { frameOf, haveOwnDetails } from '../excerpt.js';
@@ -9,7 +9,6 @@ import {
   acceptedName,
   excludedName,
   type FindingGroup,
-  formatNumber,
   groupFindings,
   groupTitle,
   placeWithProjects,

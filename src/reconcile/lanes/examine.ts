@@ -70,7 +70,7 @@ export function examineLane(plan: LanePlan, policy: Policy): ExaminedLane {
   const { runs } = admission;
   const owed = owedProjects(inventory.rules, runs, projectsAskedOf(plan, policy));
   const isNotOwed = notOwedCheck(whole, inventory);
-  const { accounts, unexplained, notOwed } = buildLedger(inventory, runs, owed, { lane, isNotOwed });
+  const { accounts, unexplained, notOwed } = buildLedger(inventory, runs, owed, lane, isNotOwed);
   const problems = [
     ...runErrors(runs, config),
     ...unresolvedFiles(inventory, runs, owed),

@@ -1,6 +1,7 @@
 import type { Run } from '../../model/evidence.js';
 import { readableFilter } from '../../model/filters.js';
 import type { Inventory, Leaf } from '../../model/inventory.js';
+import { firstFew } from '../../model/text.js';
 import type { Admission } from '../admit.js';
 import { KINDS } from '../kinds.js';
 import type { Slot } from '../ledger.js';
@@ -36,8 +37,7 @@ export function missingShards(runs: Run[]): string | undefined {
       const names: string[] = [];
       for (let shard = 1; shard <= total && names.length < MAX_NAMED; shard++)
         if (!present.has(shard)) names.push(`${shard}/${total}`);
-      const more = total - present.size - names.length;
-      return `${names.length > 1 ? 'shards' : 'shard'} ${names.join(', ')}${more > 0 ? ` and ${more} more` : ''}${job}`;
+      return `${names.length > 1 ? 'shards' : 'shard'} ${firstFew(names, MAX_NAMED, total - present.size)}${job}`;
     });
   return gaps.length > 0 ? `there is no evidence from ${gaps.join('; ')}` : undefined;
 }
@@ -81,8 +81,7 @@ function leftOut(inventory: Inventory, { runs, problems }: Admission): Explanati
   const words = filters.map((filter) =>
     filter.startsWith('-') ? filter : `the file filter ${readableFilter(filter)}`,
   );
-  const more = words.length > MAX_FILTERS ? ` and ${words.length - MAX_FILTERS} more` : '';
-  return { cause: `the run used ${words.slice(0, MAX_FILTERS).join(', ')}${more}` };
+  return { cause: `the run used ${firstFew(words, MAX_FILTERS)}` };
 }
 
 /** The likely reason that a slot has no result. */

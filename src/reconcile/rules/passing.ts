@@ -26,36 +26,21 @@ export function aboutSlots(kind: FindingKind, leaf: Leaf, slots: Slot[]): Proble
   return { kind, ...identityOf(leaf), projects: [...new Set(slots.map(({ project }) => project))] };
 }
 
-function withError(problem: Problem, slots: Slot[]): Problem {
-  const failures = slots.flatMap(({ executions }) => attemptsOf(executions)).flatMap(({ failures }) => failures);
-  const lanes = [...new Set(slots.flatMap(({ lane }) => (lane ? `"${lane}"` : [])))];
-  return {
-    ...problem,
-    ...(lanes.length > 0 && { cause: `in lane ${lanes.join(', ')}` }),
-    detail: failures[0]?.message,
-  };
-}
-
 /** The problem of a test that nothing is set up to run. */
 export function unassigned(leaf: Leaf): Problem {
   return { kind: leaf.projects.length === 0 ? 'no-project' : 'no-lane', ...identityOf(leaf) };
 }
 
-const FAILURES = [
-  ['failed', 'test-failed'],
-  ['timedOut', 'timed-out'],
-  ['interrupted', 'interrupted'],
-] as const;
-
-type SlotsInState = (...wanted: SlotState[]) => Slot[];
-
-function failures(leaf: Leaf, inState: SlotsInState): Problem[] {
-  const problems: Problem[] = [];
-  for (const [state, kind] of FAILURES) {
-    const failed = inState(state);
-    if (failed.length > 0) problems.push(withError(aboutSlots(kind, leaf, failed), failed));
-  }
-  return problems;
+/** A problem that quotes the first error in `slots`, if there are any. */
+function failure(kind: FindingKind, leaf: Leaf, slots: Slot[]): Problem | undefined {
+  if (slots.length === 0) return undefined;
+  const failures = slots.flatMap(({ executions }) => attemptsOf(executions)).flatMap(({ failures }) => failures);
+  const lanes = [...new Set(slots.flatMap(({ lane }) => (lane ? `"${lane}"` : [])))];
+  return {
+    ...aboutSlots(kind, leaf, slots),
+    ...(lanes.length > 0 && { cause: `in lane ${lanes.join(', ')}` }),
+    detail: failures[0]?.message,
+  };
 }
 
 function absence({ leaf, slots }: Account, missing: Slot[], context: LeafContext): Problem | undefined {
@@ -97,10 +82,9 @@ function unexcusedSkip({ leaf, elsewhere }: Account, skipped: Slot[], passing: S
 }
 
 function flakiness(leaf: Leaf, slots: Slot[]): Problem | undefined {
-  if (slots.length === 0) return undefined;
+  const problem = failure('flaky', leaf, slots);
   const retried = slots.some(({ executions }) => executions.some(({ attempts }) => attempts.length > 1));
-  const cause = `it passed on ${retried ? 'a retry' : 'a re-run'}`;
-  return { ...withError(aboutSlots('flaky', leaf, slots), slots), cause };
+  return problem && { ...problem, cause: `it passed on ${retried ? 'a retry' : 'a re-run'}` };
 }
 
 function lackOfAssertion(leaf: Leaf, passing: Slot[], { supportProjects }: LeafContext): Problem | undefined {
@@ -116,10 +100,13 @@ export function judgePassing(account: Account, context: LeafContext): Judgement 
   const { leaf, slots } = account;
   if (slots.length === 0) return { leaf, proven: false, passed: false, problems: [unassigned(leaf)] };
   const states = slots.map(({ executions }) => stateOf(executions));
-  const inState: SlotsInState = (...wanted) => slots.filter((_, index) => wanted.includes(states[index] ?? 'absent'));
+  const inState = (...wanted: SlotState[]): Slot[] =>
+    slots.filter((_, index) => wanted.includes(states[index] ?? 'absent'));
   const passing = inState('passed', 'flaky');
   const problems = [
-    ...failures(leaf, inState),
+    failure('test-failed', leaf, inState('failed')),
+    failure('timed-out', leaf, inState('timedOut')),
+    failure('interrupted', leaf, inState('interrupted')),
     absence(account, inState('absent', 'never-started'), context),
     unexpectedPass(leaf, inState('unexpected-pass')),
     expectedFailure(leaf, inState('expected-failure'), passing),

@@ -2,6 +2,7 @@ import type { Run } from '../../model/evidence.js';
 import { sawEveryTest } from '../../model/filters.js';
 import type { Inventory, Uncollected, Unresolved } from '../../model/inventory.js';
 import type { Problem } from '../../model/problem.js';
+import { plural } from '../../model/text.js';
 
 export function unlistedTests({ reason, syntaxError, projects: _projects, ...place }: Unresolved): Problem {
   return { kind: syntaxError ? 'syntax-error' : 'unresolved', ...place, detail: reason };
@@ -25,6 +26,6 @@ export function uncollectedFiles(uncollected: Uncollected[]): Problem[] {
   return uncollected.map(({ tests, ...place }) => ({
     kind: 'uncollected-file',
     ...place,
-    detail: tests === 0 ? undefined : `It holds ${tests} ${tests === 1 ? 'test' : 'tests'}.`,
+    detail: tests === 0 ? undefined : `It holds ${plural(tests, 'test')}.`,
   }));
 }

@@ -3,7 +3,7 @@ import type { LeafIdentity } from '../../model/identity.js';
 import type { SiteFinder } from '../../scope/assertion-sites.js';
 import { errorText } from '../error-text.js';
 import { causeByMessage, causeByText, isRetryWithoutComparison } from '../failure-cause.js';
-import type { JsonError, JsonTest } from './json-schema.js';
+import type { JsonError, JsonTest } from './json-report.js';
 
 const SNIPPET_LINE = /^(>? +\d+ \|| +\|( |$)| +at .*:\d+(:\d+\)?)?$).*\n?/gm;
 const FRAME = /^ +at (?=.+:\d+:\d+\)?$)(?:async )?(?:.*? \()?(?:file:\/\/)?(.+):(\d+):(\d+)\)?$/gm;

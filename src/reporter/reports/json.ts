@@ -8,7 +8,7 @@ import { errorTextCleaner } from '../error-text.js';
 import { filtersOf, parsePlaywrightArgs, snapshotOptionOf } from '../playwright-args.js';
 import { identifier } from '../suite-tests.js';
 import { bareText, causeByPlace, errorOfStep, framesOf } from './json-errors.js';
-import { entriesOf, type JsonEntry, type JsonError, type JsonReport, type JsonTest } from './json-schema.js';
+import { entriesOf, type JsonEntry, type JsonError, type JsonReport, type JsonTest } from './json-report.js';
 import { importedRun, type LocalCheckout, localPath, NO_HASHES, type ReportOrigin, slashed } from './origin.js';
 import { shardSetOf, subjectOf, type UnnumberedRun } from './repetitions.js';
 
