@@ -10,7 +10,6 @@ import { holds, isWithin, relativePath } from '../model/paths.js';
 import type { Settings } from '../model/settings.js';
 import type { Story } from '../model/verdict.js';
 import { readBaseline, readSettings } from './own-files.js';
-import { readStory } from './story/criteria.js';
 
 /** What every check takes. Relative paths are from `projectRoot`. These override leafproof.config.json. */
 export interface ProjectOptions {
@@ -80,7 +79,9 @@ export async function openProject(options: ProjectOptions & { lane?: string }): 
     throw new LeafproofError('usage', 'literal-only and allow-dynamic exclude each other.');
   const { env, signal, onProgress, cache = true } = options;
   const paths = (options.paths ?? []).flatMap((named) => owedPaths(root, named));
-  const story = options.story === undefined ? undefined : readStory(root, options.story);
+  // The Markdown parser loads only for a story.
+  const story =
+    options.story === undefined ? undefined : (await import('./story/criteria.js')).readStory(root, options.story);
   return {
     root,
     config,
