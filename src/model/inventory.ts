@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { checkSchema } from './checks.js';
 import { hashesSchema, leafIdentitySchema } from './identity.js';
 import { rulesSchema } from './rules.js';
 
@@ -11,6 +12,8 @@ const leafSchema = leafIdentitySchema.extend({
   only: z.literal(true).optional(),
   computed: z.literal(true).optional().describe('It comes from a loop, a table or a computed title.'),
   usesNodeAssert: z.literal(true).optional(),
+  checks: z.array(z.int()).optional().describe("Those that it can reach, as indexes into the inventory's checks."),
+  mayCheckMore: z.literal(true).optional().describe('It runs code that could not be read.'),
   listed: z.literal(true).optional().describe("It comes from Playwright's listing, not from the source."),
 });
 
@@ -35,6 +38,7 @@ export const inventorySchema = z.object({
   rules: rulesSchema,
   paths: z.array(z.string()).describe('The files and folders that it was narrowed to. Empty means all.'),
   leaves: z.array(leafSchema),
+  checks: z.array(checkSchema).optional().describe('Absent if they were not asked for.'),
   unresolved: z.array(unresolvedSchema),
   uncollected: z.array(uncollectedSchema).describe('Spec files that no project collects.'),
   excluded: z.array(excludedSchema).describe('Spec files that are left out on purpose.'),
