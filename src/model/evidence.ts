@@ -22,6 +22,10 @@ const failureSchema = z.object({
   at: positionSchema.optional(),
 });
 
+export const navigationSchema = z
+  .object({ status: z.int(), path: z.string() })
+  .describe('In a red run: the last navigation before the failure, if its status was 4xx or 5xx.');
+
 export const statusSchema = z.enum(['passed', 'failed', 'timedOut', 'skipped', 'interrupted']);
 
 const attemptSchema = z.object({
@@ -29,6 +33,7 @@ const attemptSchema = z.object({
   retry: z.int().positive().optional().describe('Absent for a first try. It shows that earlier attempts were made.'),
   assertions: z.int().nonnegative().optional().describe('Passing expect steps outside hooks and fixtures.'),
   failures: z.array(failureSchema),
+  navigation: navigationSchema.optional(),
 });
 
 const executionSchema = leafIdentitySchema.extend({

@@ -9,3 +9,6 @@ export function isOwnFile(file: string): boolean {
   const names = file.split('/');
   return names.at(-1) === SETTINGS_FILE || names.at(-1) === BASELINE_FILE || names.includes(EVIDENCE_FOLDER);
 }
+
+/** The attachment in which a red run tells the reporter of a navigation. */
+export const NAVIGATION_ATTACHMENT = 'leafproof-navigation';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { baselineEntrySchema } from './baseline.js';
+import { navigationSchema } from './evidence.js';
 import { leafIdentitySchema } from './identity.js';
 
 const criterionSchema = z.object({
@@ -91,6 +92,8 @@ const countsSchema = z.object({
 const scaffoldSchema = leafIdentitySchema.extend({
   projects: z.array(z.string()),
   assertion: z.string().describe('The message of the assertion that failed.'),
+  navigation: navigationSchema.optional(),
+  unreached: z.int().optional().describe('How many of its assertions never ran, if any.'),
 });
 
 const tracedCriterionSchema = criterionSchema.extend({
@@ -145,6 +148,7 @@ export const verdictSchema = z.object({
 export type FindingKind = z.infer<typeof findingKindSchema>;
 export type Finding = z.infer<typeof findingSchema>;
 export type Verdict = z.infer<typeof verdictSchema>;
+export type RedScaffold = z.infer<typeof scaffoldSchema>;
 export type TracedCriterion = z.infer<typeof tracedCriterionSchema>;
 export type GatedBehaviour = z.infer<typeof gatedBehaviourSchema>;
 export type ResultState = z.infer<typeof resultStateSchema>;

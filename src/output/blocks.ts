@@ -1,7 +1,6 @@
 import type { Excluded } from '../model/inventory.js';
 import { placeName, type TitledPlace } from '../model/leaf.js';
-import { formatNumber, inertLine, inertLines } from '../model/text.js';
-import type { Verdict } from '../model/verdict.js';
+import { formatNumber, inertLine } from '../model/text.js';
 import { paint, type Screen } from './screen.js';
 import { excludedName, projectList } from './wording.js';
 
@@ -29,19 +28,4 @@ export function excludedBlock(excluded: Excluded[], screen: Screen, limit = excl
   if (excluded.length > limit)
     lines.push(paint(screen, 'dim', `… and ${formatNumber(excluded.length - limit)} more (leafproof scope lists all)`));
   return [paint(screen, 'bold', 'Excluded on purpose'), ...indent(lines)];
-}
-
-const MAX_LINES = 8;
-
-/** The assertion that failed, with its expected and received values. */
-export function assertionLines(assertion: string): string[] {
-  const lines = inertLines(assertion.replace(/^Error: /, '')).filter((line) => line.trim());
-  return lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES), '…'] : lines;
-}
-
-export function scaffoldsBlock({ scaffolds = [] }: Verdict, screen: Screen): Block {
-  return scaffolds.flatMap((scaffold) => [
-    `${paint(screen, 'green', 'red')} ${placeLine(scaffold, screen)}`,
-    ...indent(indent(assertionLines(scaffold.assertion))),
-  ]);
 }

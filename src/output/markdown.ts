@@ -2,8 +2,9 @@ import { placeName } from '../model/leaf.js';
 import { code, codeBlock, prose, tableRow } from '../model/markdown.js';
 import { formatNumber, shorten } from '../model/text.js';
 import type { Verdict } from '../model/verdict.js';
-import { assertionLines, type Block, indent } from './blocks.js';
+import { type Block, indent } from './blocks.js';
 import { excerptOf } from './excerpt.js';
+import { scaffoldLines } from './red-scaffolds.js';
 import type { Screen } from './screen.js';
 import {
   acceptedName,
@@ -53,7 +54,7 @@ function* pieces(verdict: Verdict, screen: Screen): Generator<Block> {
   }
 
   if (scaffolds.length > 0) yield ['', '### Red scaffolds', ''];
-  for (const scaffold of scaffolds) yield item(placeWithProjects(scaffold), assertionLines(scaffold.assertion));
+  for (const scaffold of scaffolds) yield item(placeWithProjects(scaffold), scaffoldLines(scaffold));
 
   yield* list('Accepted by the baseline', accepted.map(acceptedName));
   yield* list('Excluded on purpose', excluded.map(excludedName));

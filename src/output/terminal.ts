@@ -1,8 +1,9 @@
 import { placeName } from '../model/leaf.js';
 import { inertLine } from '../model/text.js';
 import type { Finding, Verdict } from '../model/verdict.js';
-import { type Block, excludedBlock, indent, joinBlocks, placeLine, scaffoldsBlock } from './blocks.js';
+import { type Block, excludedBlock, indent, joinBlocks, placeLine } from './blocks.js';
 import { excerptOf } from './excerpt.js';
+import { scaffoldsBlock } from './red-scaffolds.js';
 import { paint, type Screen } from './screen.js';
 import { type FindingGroup, groupFindings, groupTitle, moreFindings, resultSentence } from './wording.js';
 

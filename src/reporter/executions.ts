@@ -1,5 +1,6 @@
 import type { FullConfig, Suite, TestError, TestResult, TestStep } from '@playwright/test/reporter';
 import type { Attempt, Run } from '../model/evidence.js';
+import { NAVIGATION_ATTACHMENT } from '../model/own-files.js';
 import { pathsFrom } from './config-rules.js';
 import { errorText, errorTextCleaner } from './error-text.js';
 import { causeOf, isHookOrFixture } from './failure-cause.js';
@@ -13,6 +14,13 @@ function passingAssertions(steps: TestStep[]): number {
     else if (!isHookOrFixture(step)) count += passingAssertions(step.steps);
   }
   return count;
+}
+
+function failedNavigation(attachments: TestResult['attachments'], clean: (text: string) => string): Partial<Attempt> {
+  const last = attachments.findLast(({ name }) => name === NAVIGATION_ATTACHMENT)?.body;
+  if (!last) return {};
+  const { status, path } = JSON.parse(last.toString());
+  return status < 400 ? {} : { navigation: { status, path: clean(path) } };
 }
 
 /** What happened in a run that has ended. `expectedStatus` is only final by then. */
@@ -31,12 +39,13 @@ export function resultsOf(
     const { file, line, column } = error.location;
     return { message, at: { file: relative(file), line, column } };
   };
-  const attemptOf = ({ status, retry, duration, steps, errors }: TestResult): Attempt => ({
+  const attemptOf = ({ status, retry, duration, steps, errors, attachments }: TestResult): Attempt => ({
     // A blob that has an attempt's beginning and not its end leaves it as skipped, with no duration.
     status: duration < 0 ? 'interrupted' : status,
     ...(retry > 0 && { retry }),
     assertions: passingAssertions(steps),
     failures: errors.map((error) => ({ cause: causeOf(error, steps), ...describe(error) })),
+    ...failedNavigation(attachments, clean),
   });
   return {
     errors: errors.map(describe),

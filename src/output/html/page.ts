@@ -2,8 +2,9 @@ import { hash } from 'node:crypto';
 import { placeName } from '../../model/leaf.js';
 import { formatNumber, inertLines } from '../../model/text.js';
 import type { Finding, TracedCriterion, Verdict } from '../../model/verdict.js';
-import { assertionLines, indent } from '../blocks.js';
+import { indent } from '../blocks.js';
 import { frameOf, haveOwnDetails } from '../excerpt.js';
+import { scaffoldLines } from '../red-scaffolds.js';
 import type { Screen } from '../screen.js';
 import {
   acceptedName,
@@ -81,7 +82,7 @@ function criterionRow({ id, text, tests }: TracedCriterion): Markup {
 function scaffoldsSection({ scaffolds = [] }: Verdict): Markup | false {
   const items = scaffolds.map(
     (scaffold) =>
-      markup`<div class="item">${placeWithProjects(scaffold)}${preformatted('detail', assertionLines(scaffold.assertion))}</div>`,
+      markup`<div class="item">${placeWithProjects(scaffold)}${preformatted('detail', scaffoldLines(scaffold))}</div>`,
   );
   return (
     items.length > 0 && markup`<section id="scaffolds"><h2>Red scaffolds</h2><div class="card">${items}</div></section>`
