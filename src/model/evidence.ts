@@ -28,10 +28,20 @@ export const navigationSchema = z
 
 export const statusSchema = z.enum(['passed', 'failed', 'timedOut', 'skipped', 'interrupted']);
 
+const expectsSchema = z.object({
+  ran: z.record(z.string(), z.array(z.string())).describe('By file, each `line:column` at which a step began.'),
+  failed: z
+    .array(z.object({ at: positionSchema, message: z.string(), thenPassed: z.literal(true).optional() }))
+    .optional()
+    .describe('Of a passing attempt: the first failure at each place, but for tries within another assertion.'),
+  unfinished: z.array(positionSchema).optional().describe('Of a passing attempt: the steps that never ended.'),
+});
+
 const attemptSchema = z.object({
   status: statusSchema,
   retry: z.int().positive().optional().describe('Absent for a first try. It shows that earlier attempts were made.'),
   assertions: z.int().nonnegative().optional().describe('Passing expect steps outside hooks and fixtures.'),
+  expects: expectsSchema.optional().describe('Its expect steps. Absent if they were not measured.'),
   failures: z.array(failureSchema),
   navigation: navigationSchema.optional(),
 });
@@ -100,6 +110,7 @@ export const evidenceSchema = z.discriminatedUnion('status', [runSchema, unfinis
 
 export type Position = z.infer<typeof positionSchema>;
 export type Failure = z.infer<typeof failureSchema>;
+export type Expects = z.infer<typeof expectsSchema>;
 export type Attempt = z.infer<typeof attemptSchema>;
 export type Execution = z.infer<typeof executionSchema>;
 export type Selection = z.infer<typeof selectionSchema>;

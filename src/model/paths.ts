@@ -21,7 +21,7 @@ export function isScript(file: string): boolean {
 }
 
 export function isInstalled(file: string): boolean {
-  return file.includes(`${path.sep}node_modules${path.sep}`);
+  return /(^|[\\/])node_modules[\\/]/.test(file);
 }
 
 /** As `isWithin`, for absolute paths. */

@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { memoize } from './collections.js';
-import type { Position, Run } from './evidence.js';
-import type { Hashes, LeafIdentity } from './identity.js';
+import type { Expects, Position, Run } from './evidence.js';
+import type { LeafIdentity } from './identity.js';
 
 /** Gives paths from the project root, for paths from the config's folder. */
 export function rebaser(configDir: string): {
   file: (file: string) => string;
-  hashes: (hashes: Hashes) => Hashes;
+  hashes: <T>(byFile: Record<string, T>) => Record<string, T>;
   leaf: <T extends LeafIdentity>(leaf: T) => T;
 } {
   const file = memoize((name) => path.posix.join(configDir, name));
@@ -21,8 +21,14 @@ export function rebaser(configDir: string): {
 export function rebaseRun(run: Run, configDir: string): Run {
   if (configDir === '.') return run;
   const { file, hashes, leaf } = rebaser(configDir);
+  const position = (at: Position): Position => ({ ...at, file: file(at.file) });
   const located = <T extends { at?: Position }>(error: T): T =>
-    error.at ? { ...error, at: { ...error.at, file: file(error.at.file) } } : error;
+    error.at ? { ...error, at: position(error.at) } : error;
+  const steps = ({ ran, failed, unfinished }: Expects): Expects => ({
+    ran: hashes(ran),
+    failed: failed?.map(located),
+    unfinished: unfinished?.map(position),
+  });
   return {
     ...run,
     sources: hashes(run.sources),
@@ -37,7 +43,11 @@ export function rebaseRun(run: Run, configDir: string): Run {
     errors: run.errors.map(located),
     executions: run.executions.map((execution) => ({
       ...leaf(execution),
-      attempts: execution.attempts.map((attempt) => ({ ...attempt, failures: attempt.failures.map(located) })),
+      attempts: execution.attempts.map((attempt) => ({
+        ...attempt,
+        expects: attempt.expects && steps(attempt.expects),
+        failures: attempt.failures.map(located),
+      })),
     })),
   };
 }

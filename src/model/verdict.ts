@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { baselineEntrySchema } from './baseline.js';
-import { navigationSchema } from './evidence.js';
+import { navigationSchema, positionSchema } from './evidence.js';
 import { leafIdentitySchema } from './identity.js';
 
 const criterionSchema = z.object({
@@ -45,6 +45,10 @@ export const findingKindSchema = z.enum([
   'skipped',
   'expected-failure',
   'flaky',
+  'ignored-failure',
+  'unfinished-assertion',
+  'unreached-assertion',
+  'cannot-fail',
   'uncovered-criterion',
   'unknown-criterion',
   'removed',
@@ -76,6 +80,10 @@ const findingSchema = z.object({
   message: z.string().describe('One line that stands alone.'),
   cause: z.string().optional().describe('The likely reason. Findings of one kind and cause belong together.'),
   detail: z.string().optional().describe("This finding's own text, such as the test's error."),
+  related: z
+    .array(positionSchema.extend({ label: z.string() }))
+    .optional()
+    .describe('Other places to look at: a guard, a catch, or further assertions.'),
   remedy: z.string(),
 });
 
@@ -83,6 +91,9 @@ const countsSchema = z.object({
   owed: z.int().describe('Tests that had to be proven.'),
   proven: z.int(),
   executions: z.int().describe('Results that were judged: tests by projects by repetitions.'),
+  assertions: z.int().optional().describe('Assertions in source that the owed tests can reach, each counted once.'),
+  assertionsProven: z.int().optional().describe('Those that ran in a passing test, and have no finding.'),
+  assertionsNotMeasured: z.int().optional().describe('Those of which the evidence cannot say whether they ran.'),
   waived: z.int().describe('Findings that the baseline, the settings or an approval accepted.'),
   deferred: z.int().optional().describe('With --lane: tests that only other lanes owe.'),
   compared: z.int().optional().describe('With --since: tests that were compared with the merge base.'),

@@ -1,6 +1,7 @@
 import { codeFrameColumns } from '@babel/code-frame';
 import { memoize } from '../model/collections.js';
 import { hasPosition, type TitledPlace } from '../model/leaf.js';
+import { positionName } from '../model/problem.js';
 import { inertLine, inertLines, plural, shorten } from '../model/text.js';
 import type { Finding } from '../model/verdict.js';
 import { paint, type Screen } from './screen.js';
@@ -63,12 +64,17 @@ export function pointsAtCode(finding: Finding): boolean {
 }
 
 export function frameOf(finding: Finding, screen: Screen): string[] {
-  return pointsAtCode(finding) ? codeFrame(finding, screen) : [];
+  const related = (finding.related ?? [])
+    .slice(0, MAX_PLACES)
+    .flatMap((place) => [inertLine(`${place.label}: ${positionName(place)}`), ...codeFrame(place, screen)]);
+  return pointsAtCode(finding) ? [...codeFrame(finding, screen), ...related] : [];
 }
 
-export function detailLines({ detail }: Finding, screen: Screen): string[] {
+export function detailLines({ detail, related = [], projects = [''] }: Finding, screen: Screen): string[] {
   const lines = detail ? inertLines(detail) : [];
-  if (lines.length <= MAX_DETAIL_LINES) return lines;
-  const more = `… and ${plural(lines.length - MAX_DETAIL_LINES, 'more line')}`;
-  return [...lines.slice(0, MAX_DETAIL_LINES), paint(screen, 'dim', more)];
+  // Each failed assertion and each project may have values of its own.
+  const limit = MAX_DETAIL_LINES * (related.length + Math.max(projects.length, 1));
+  if (lines.length <= limit) return lines;
+  const more = `… and ${plural(lines.length - limit, 'more line')}`;
+  return [...lines.slice(0, limit), paint(screen, 'dim', more)];
 }

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import path from 'node:path';
 import { version } from '../../package.json';
+import type { TitledPlace } from '../model/leaf.js';
 import { inertJson, inertLine, inertLines } from '../model/text.js';
 import type { Finding, Verdict } from '../model/verdict.js';
 import { KINDS } from '../reconcile/kinds.js';
@@ -29,6 +30,11 @@ export function renderSarif(verdict: Verdict, _screen: Screen, folder: string): 
       level: finding.severity,
       message: { text: messageOf(finding) },
       locations: [{ physicalLocation: locationOf(finding, folder) }],
+      relatedLocations: finding.related?.map((place, id) => ({
+        id,
+        message: { text: place.label },
+        physicalLocation: locationOf(place, folder),
+      })),
       partialFingerprints: { 'leafproof/v1': fingerprintOf(finding) },
     })),
     properties: { outcome, failure, static: sourceOnly, counts, notes },
@@ -43,7 +49,7 @@ function messageOf({ message, detail, remedy }: Finding): string {
   return text.replace(/[\\[\]]/g, '\\$&').replace(/[{}]/g, '$&$&');
 }
 
-function locationOf({ file, declaredIn = file, line, column }: Finding, folder: string): object {
+function locationOf({ file, declaredIn = file, line, column }: TitledPlace, folder: string): object {
   const uri = path.posix.join(folder, declaredIn).split('/').map(encodeURIComponent).join('/');
   return {
     artifactLocation: { uri, uriBaseId: '%SRCROOT%' },

@@ -81,11 +81,17 @@ export function resultSentence(verdict: Verdict): string {
 }
 
 /** How many tests the check covered. One that ran nothing has proven none. */
-function reach({ outcome, static: sourceOnly, counts: { owed, proven, compared } }: Verdict): string[] {
+function reach({ outcome, static: sourceOnly, counts }: Verdict): string[] {
+  const { owed, proven, compared, assertions, assertionsProven = 0, assertionsNotMeasured } = counts;
   const comparison = compared === undefined ? [] : [`${plural(compared, 'test')} compared with the merge base`];
   if (sourceOnly) return comparison.length > 0 ? comparison : [`${plural(owed, 'test')} checked`];
+  const tests = `${formatNumber(proven)} of ${plural(owed, 'test')}`;
+  const subject = assertions
+    ? `${proven === owed ? plural(owed, 'test') : tests} and ${formatNumber(assertionsProven)} of ${plural(assertions, 'assertion')}`
+    : tests;
   return [
-    `${formatNumber(proven)} of ${plural(owed, 'test')} proven${outcome === 'red-verified' ? ' red' : ''}`,
+    `${subject} proven${outcome === 'red-verified' ? ' red' : ''}`,
+    ...(assertionsNotMeasured ? [`${plural(assertionsNotMeasured, 'assertion')} not measured`] : []),
     ...comparison,
   ];
 }

@@ -18,7 +18,9 @@ function withSourcePositions(run: Run, { leaves }: Inventory): Run {
   const byTitle = new Map(leaves.map((leaf) => [titleKey(leaf), leaf]));
   const executions = run.executions.map((execution) => {
     const { line, column } = byTitle.get(titleKey(execution)) ?? execution;
-    return { ...execution, line, column };
+    if (line === execution.line && column === execution.column) return execution;
+    // Its steps have no title to go by, so they count as not measured.
+    return { ...execution, line, column, attempts: execution.attempts.map(({ expects: _expects, ...rest }) => rest) };
   });
   return { ...run, executions };
 }

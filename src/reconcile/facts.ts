@@ -18,7 +18,16 @@ export interface Facts
 }
 
 const LISTS = ['problems', 'testProblems', 'changeProblems', 'tests', 'scaffolds', 'excluded', 'notes'] as const;
-const COUNTS = ['owed', 'proven', 'executions', 'deferred', 'compared'] as const;
+const COUNTS = [
+  'owed',
+  'proven',
+  'executions',
+  'deferred',
+  'compared',
+  'assertions',
+  'assertionsProven',
+  'assertionsNotMeasured',
+] as const;
 
 /** Joins the lists and sums the counts. Of any other field, the last that is set counts. */
 export function addFacts(...all: Facts[]): Facts {

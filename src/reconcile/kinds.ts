@@ -127,6 +127,26 @@ export const KINDS: Record<FindingKind, KindInfo> = {
     summary: 'Test passed only after failing',
     remedy: 'Find why the first attempt failed: a retry hides the fault, it does not fix it.',
   },
+  'ignored-failure': {
+    ...ADJUSTABLE,
+    summary: 'An assertion failed and the test passed',
+    remedy: 'Let the failure end the test. To try again, use expect.poll or toPass.',
+  },
+  'unfinished-assertion': {
+    ...ADJUSTABLE,
+    summary: 'The test does not wait for an assertion',
+    remedy: 'Await it, and each call that leads to it.',
+  },
+  'unreached-assertion': {
+    ...ADJUSTABLE,
+    summary: 'An assertion never ran',
+    remedy: 'Assert the condition, or the length of the list, so that the test fails when it does not hold.',
+  },
+  'cannot-fail': {
+    ...ADJUSTABLE,
+    summary: 'An assertion cannot fail',
+    remedy: 'Compare what the product did with what it should do, in a matcher that a wrong result fails.',
+  },
   'uncovered-criterion': {
     ...UNPROVEN,
     summary: 'No test proves this criterion',

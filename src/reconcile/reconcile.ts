@@ -1,8 +1,9 @@
 import type { Evidence, Execution } from '../model/evidence.js';
 import type { Inventory } from '../model/inventory.js';
 import { atConfig, type Problem } from '../model/problem.js';
-import { supportProjects } from '../model/projects.js';
 import type { Verdict } from '../model/verdict.js';
+import { judgeAssertions } from './assertions/judge.js';
+import { CheckIndex } from './assertions/sites.js';
 import { addFacts, type Facts } from './facts.js';
 import { type ExaminedLane, examineLane } from './lanes/examine.js';
 import { gapsOf } from './lanes/gaps.js';
@@ -18,11 +19,11 @@ import { judgeRed, redScaffolds } from './rules/red.js';
 import { rowOf } from './slot-state.js';
 import { verdictOf } from './verdict.js';
 
-function contextOf(lanes: ExaminedLane[]): LeafContext {
+function contextOf(lanes: ExaminedLane[], index: CheckIndex): LeafContext {
   const explainers = new Map(lanes.map(({ name, whole, admission }) => [name, absenceExplainer(whole, admission)]));
   return {
     explainAbsence: (leaf, slot) => explainers.get(slot.lane)?.(leaf, slot) ?? { cause: 'no run was recorded' },
-    supportProjects: new Set(lanes.flatMap(({ inventory }) => [...supportProjects(inventory.rules)])),
+    index,
   };
 }
 
@@ -72,10 +73,13 @@ export function factsOfSuite(suite: SuiteSource, policy: Policy, lane?: string):
     ...mergeAccounts(lanes, resultsNotOwed(lanes, plans, policy)),
     ...gaps.leaves.filter(isWanted).map((leaf) => ({ leaf, slots: [], elsewhere: [] })),
   ];
-  const context = contextOf(lanes);
-  const judgements = accounts.map((account) =>
+  const context = contextOf(lanes, new CheckIndex(plans.map(({ whole }) => whole)));
+  const ofTests = accounts.map((account) =>
     scaffolds.has(account.leaf) ? judgeRed(account, context) : judgePassing(account, context),
   );
+  const { judgements, facts: ofAssertions } = isRed
+    ? { judgements: ofTests, facts: {} }
+    : judgeAssertions(accounts, ofTests, { plans, lanes, policy }, context.index);
   // The rest are setup and teardown tests, which must pass but prove nothing.
   const wanted = judgements.filter(({ leaf }) => (isRed ? scaffolds.has(leaf) : isWanted(leaf)));
   const trace = policy.story && traceCriteria(policy.story, wanted);
@@ -99,7 +103,7 @@ export function factsOfSuite(suite: SuiteSource, policy: Policy, lane?: string):
     paths: owed[0].whole.paths,
     notes: narrowingNotes(lanes, policy),
   };
-  return addFacts(facts, laneNotes(plans, narrowing), { notes: evidenceNotes(lanes) });
+  return addFacts(facts, ofAssertions, laneNotes(plans, narrowing), { notes: evidenceNotes(lanes) });
 }
 
 /** The first half of `reconcile`, for a check that has more facts to add. */

@@ -1,6 +1,8 @@
 import { distinct } from '../model/collections.js';
 import { leafKey } from '../model/leaf.js';
 import { atConfig, type Problem } from '../model/problem.js';
+import { flawProblems } from './assertions/problems.js';
+import { CheckIndex } from './assertions/sites.js';
 import { addFacts, type Facts } from './facts.js';
 import { gapsOf } from './lanes/gaps.js';
 import { mergeProblems } from './lanes/merge.js';
@@ -25,10 +27,12 @@ export function factsOfScope(
   const isReported = ({ kind }: Problem): boolean => kind === 'syntax-error' || literalOnly === true;
   const unchecked = [...new Set(unlisted.filter((problem) => !isReported(problem)).map(({ file }) => file))];
   const isEmpty = leaves.length + unlisted.length === 0;
+  const index = new CheckIndex(owed.map(({ whole }) => whole));
+  const flaws = leaves.flatMap((leaf) => flawProblems(leaf, index.checksOf(leaf)));
 
   return addFacts(laneNotes(plans, { lane }), {
     static: true,
-    problems: [...gaps.problems, ...unlisted.filter(isReported), ...idle.map(unassigned)],
+    problems: [...gaps.problems, ...unlisted.filter(isReported), ...idle.map(unassigned), ...flaws],
     ifNothingPassed: isEmpty ? { kind: 'no-tests', ...atConfig(owed[0].whole) } : undefined,
     counts: { owed: leaves.length },
     excluded: gaps.excluded,

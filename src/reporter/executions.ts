@@ -1,8 +1,10 @@
 import type { FullConfig, Suite, TestError, TestResult, TestStep } from '@playwright/test/reporter';
+import { memoize } from '../model/collections.js';
 import type { Attempt, Run } from '../model/evidence.js';
 import { NAVIGATION_ATTACHMENT } from '../model/own-files.js';
 import { pathsFrom } from './config-rules.js';
 import { errorText, errorTextCleaner } from './error-text.js';
+import { expectsOf } from './expect-steps.js';
 import { causeOf, isHookOrFixture } from './failure-cause.js';
 import { suiteTests } from './suite-tests.js';
 
@@ -32,7 +34,7 @@ export function resultsOf(
   settings: unknown[] = [config.webServer, ...config.projects.map(({ use }) => use)],
 ): Pick<Run, 'executions' | 'errors'> {
   const clean = errorTextCleaner(configDir, settings);
-  const relative = pathsFrom(configDir);
+  const relative = memoize(pathsFrom(configDir));
   const describe = (error: TestError): Run['errors'][number] => {
     const message = clean(errorText(error));
     if (!error.location) return { message };
@@ -44,6 +46,7 @@ export function resultsOf(
     status: duration < 0 ? 'interrupted' : status,
     ...(retry > 0 && { retry }),
     assertions: passingAssertions(steps),
+    expects: expectsOf(steps, relative, status === 'passed' ? describe : undefined),
     failures: errors.map((error) => ({ cause: causeOf(error, steps), ...describe(error) })),
     ...failedNavigation(attachments, clean),
   });

@@ -2,13 +2,15 @@ import type { Leaf } from '../../model/inventory.js';
 import { identityOf } from '../../model/leaf.js';
 import type { Problem } from '../../model/problem.js';
 import type { FindingKind } from '../../model/verdict.js';
+import type { CheckIndex } from '../assertions/sites.js';
 import type { Account, Slot } from '../ledger.js';
-import { attemptsOf, isPass, ranAgainstExpectation, type SlotState, stateOf } from '../slot-state.js';
+import { attemptsOf, ranAgainstExpectation, type SlotState, stateOf } from '../slot-state.js';
 import type { Explanation } from './absence.js';
+import { failureDetails } from './failure-details.js';
 
 export interface LeafContext {
   explainAbsence: (leaf: Leaf, slot: Slot) => Explanation;
-  supportProjects: Set<string>;
+  index: CheckIndex;
 }
 
 export interface Judgement {
@@ -39,7 +41,7 @@ function failure(kind: FindingKind, leaf: Leaf, slots: Slot[]): Problem | undefi
   return {
     ...aboutSlots(kind, leaf, slots),
     ...(lanes.length > 0 && { cause: `in lane ${lanes.join(', ')}` }),
-    detail: failures[0]?.message,
+    ...(kind === 'test-failed' ? failureDetails(leaf, slots) : { detail: failures[0]?.message }),
   };
 }
 
@@ -87,14 +89,6 @@ function flakiness(leaf: Leaf, slots: Slot[]): Problem | undefined {
   return problem && { ...problem, cause: `it passed on ${retried ? 'a retry' : 'a re-run'}` };
 }
 
-function lackOfAssertion(leaf: Leaf, passing: Slot[], { supportProjects }: LeafContext): Problem | undefined {
-  const slots = passing.filter(({ project }) => !supportProjects.has(project));
-  const asserted = slots.some(({ executions }) =>
-    attemptsOf(executions).some((attempt) => isPass(attempt) && attempt.assertions !== 0),
-  );
-  return slots.length === 0 || asserted || leaf.usesNodeAssert ? undefined : aboutSlots('no-assertion', leaf, slots);
-}
-
 /** The `pass` rule for one leaf. */
 export function judgePassing(account: Account, context: LeafContext): Judgement {
   const { leaf, slots } = account;
@@ -115,6 +109,5 @@ export function judgePassing(account: Account, context: LeafContext): Judgement 
   ].filter((problem) => problem !== undefined);
   const passed = passing.length > 0;
   const proven = passed && problems.length === 0;
-  const unasserted = lackOfAssertion(leaf, passing, context);
-  return { leaf, proven, passed, problems: unasserted ? [...problems, unasserted] : problems };
+  return { leaf, proven, passed, problems };
 }
