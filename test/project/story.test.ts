@@ -70,6 +70,15 @@ describe('acceptance criteria', () => {
     expect(read('# Critères\n- AC-7 ajoute un café\n- une note')).toEqual(['AC-7 ajoute un café une note']);
   });
 
+  it('counts a new id under any heading, and takes a repeated one as a reference', () => {
+    const story = under('### Projects\n- adds\n### Tasks\n- AC-2 deletes\n### Notes\n- AC-1 needs a review\n- none');
+    expect(read(`${story}- AC-2 write the test\n## Later\n- AC-3 exports`)).toEqual([
+      'AC-1 adds',
+      'AC-2 deletes',
+      'AC-3 exports',
+    ]);
+  });
+
   it('refuses duplicates and a story with none', () => {
     expect(() => read(under('- AC-1 a\n- AC-01 b'))).toThrow(/AC-1 twice, on lines 7 and 8/);
     expect(() => read('# Story\n- a')).toThrow(/no acceptance criteria/);

@@ -80,16 +80,7 @@ function draftsOf(lines: StoryLine[], onlyWithIds: boolean): Draft[] {
 }
 
 /** A supplied id is kept. A criterion without one takes the lowest free number, in source order. */
-export function readCriteria(markdown: string, file: string): Criterion[] {
-  const lines = storyLines(markdown);
-  const section = criteriaSections(lines);
-  const drafts = section.length > 0 ? draftsOf(section, false) : draftsOf(lines, true);
-  if (drafts.length === 0)
-    throw new LeafproofError(
-      'usage',
-      `${file} has no acceptance criteria. List them, in UTF-8, under an "Acceptance Criteria" heading, or start each with an id such as AC-1.`,
-    );
-
+function numbered(drafts: Draft[], file: string): Criterion[] {
   const taken = new Map<string, number>();
   for (const { start } of drafts) {
     const { id } = start;
@@ -109,6 +100,25 @@ export function readCriteria(markdown: string, file: string): Criterion[] {
     text: parts.filter(Boolean).join(' '),
     line: start.number,
   }));
+}
+
+export function readCriteria(markdown: string, file: string): Criterion[] {
+  const lines = storyLines(markdown);
+  const section = new Set(criteriaSections(lines));
+  const criteria = numbered(draftsOf([...section], false), file);
+  const known = new Set(criteria.map(({ id }) => id));
+  const elsewhere = draftsOf(
+    lines.filter((line) => !section.has(line)),
+    true,
+  );
+  // Beside a section of criteria, a line that repeats an id only refers to it.
+  const added = elsewhere.filter(({ start: { id = '' } }) => section.size === 0 || (!known.has(id) && known.add(id)));
+  if (criteria.length + added.length === 0)
+    throw new LeafproofError(
+      'usage',
+      `${file} has no acceptance criteria. List them, in UTF-8, under an "Acceptance Criteria" heading, or start each with an id such as AC-1.`,
+    );
+  return [...criteria, ...numbered(added, file)].sort((a, b) => a.line - b.line);
 }
 
 export function readStory(root: string, named: string): Story {
