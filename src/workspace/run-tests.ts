@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Evidence } from '../model/evidence.js';
+import type { Leaf } from '../model/inventory.js';
 import { identityOf } from '../model/leaf.js';
 import { isWithin } from '../model/paths.js';
 import type { Problem } from '../model/problem.js';
@@ -11,6 +12,7 @@ import { evidenceOf } from './run/evidence.js';
 import { execute } from './run/execute.js';
 import { planRun, type TestRequest } from './run/plan.js';
 import type { ActivationPlan } from './scaffolds/activation.js';
+import { withoutLeftovers } from './scaffolds/leftovers.js';
 import type { Workspace } from './workspace.js';
 
 export interface TestResults {
@@ -37,8 +39,7 @@ function refusal({ leaf, reason }: ActivationPlan['refused'][number]): Problem {
   return { kind: 'not-run', ...identityOf(leaf), cause: `it cannot be activated: ${reason}`, remedy };
 }
 
-/** Builds the version shown if it needs that, and runs the chosen tests in it. What an earlier run left is dropped first. */
-export async function runTests(workspace: Workspace, request: TestRequest): Promise<TestResults> {
+async function runFresh(workspace: Workspace, request: TestRequest): Promise<TestResults & { sharing?: Leaf[] }> {
   const { inventory, leaves, output } = request;
   if (leaves.length === 0) return { evidence: [], problems: [], notes: [] };
   if (workspace.isUsed) await workspace.show(workspace.version);
@@ -55,5 +56,16 @@ export async function runTests(workspace: Workspace, request: TestRequest): Prom
   if (plan.activation.activated.length === 0) return { evidence: [], problems, notes };
   const result = await execute(workspace, plan, output);
   const changed = [...edited, ...result.changed];
-  return { evidence: evidenceOf(workspace, plan, { ...result, changed }), problems, notes };
+  const sharing = leaves.filter(({ file }) => plan.activation.sharing.has(file));
+  return { evidence: evidenceOf(workspace, plan, { ...result, changed }), problems, notes, sharing };
+}
+
+/** Builds the version shown if it needs that, and runs the chosen tests in it. What an earlier run left is dropped first. */
+export async function runTests(workspace: Workspace, request: TestRequest): Promise<TestResults> {
+  const { sharing = [], ...results } = await runFresh(workspace, request);
+  if (sharing.length < 2) return results;
+  workspace.project.onProgress?.('Confirming that no scaffold is red from the leftovers of another');
+  const rerun = (leaves: Leaf[]): Promise<TestResults> =>
+    runFresh(workspace, { ...request, leaves, inOrder: leaves.length > 1, output: undefined });
+  return withoutLeftovers(results, sharing, request.inventory.configDir, rerun);
 }

@@ -1,21 +1,23 @@
 import { expect, it } from 'vitest';
 import { createResolver } from '../../src/scope/modules/resolver.js';
 import { diskTree } from '../../src/scope/source-tree.js';
-import { createIsolationCheck } from '../../src/workspace/scaffolds/isolation.js';
+import { createStateChecks } from '../../src/workspace/scaffolds/isolation.js';
 import { IMPORT, Project } from '../support/project.js';
 
 const scaffold = (body, parameters = '') => `test.skip('a', async (${parameters}) => { ${body} });`;
 const USES_HELPER = `import { add } from './helper';\n${scaffold('add(1);')}`;
 
-function needsRestart(spec, helper = '') {
+function stateCheck(name, spec, helper = '') {
   const project = new Project({
     'a.spec.ts': IMPORT + spec,
     'helper.ts': helper,
     'data.json': '[]',
     'node_modules/mock/index.js': '',
   });
-  return createIsolationCheck(diskTree, createResolver(diskTree))(project.path('a.spec.ts'));
+  return createStateChecks(diskTree, createResolver(diskTree))[name](project.path('a.spec.ts'));
 }
+
+const needsRestart = (spec, helper) => stateCheck('needsIsolation', spec, helper);
 
 it.each([
   [`const cart = []; ${scaffold('cart.push(1);')}`],
@@ -76,4 +78,15 @@ it.each([
   [USES_HELPER, 'function add() { return 0; } module.exports = { add };'],
 ])('shares a worker for %s %s', (spec, helper) => {
   expect(needsRestart(spec, helper)).toBe(false);
+});
+
+it.each([
+  [true, scaffold("await request.post('/');", '{ request }'), ''],
+  [true, USES_HELPER, "import fs from 'node:fs'; export const add = () => fs.rmSync('x');"],
+  [true, USES_HELPER, "export const add = () => fetch('/');"],
+  [true, `import mock from 'mock'; ${scaffold('mock();')}`, ''],
+  [false, USES_HELPER, "import path from 'node:path'; const items = []; export const add = (n) => items.push(n);"],
+  [false, `import data from './data.json'; ${scaffold('data.push(1);')}`, ''],
+])('can reach the disk or a server is %s for %s %s', (reaches, spec, helper) => {
+  expect(stateCheck('reachesOutside', spec, helper)).toBe(reaches);
 });

@@ -23,8 +23,9 @@ export interface ProjectSelection {
 export interface RunOrders {
   configDir: string;
   userConfig: string | null;
-  /** By a project's place in the config. Null leaves a project as it is. */
-  selection: (ProjectSelection | null)[];
+  /** The projects to run, in order, by their place in the config. One with no `chosen` is left as it is. */
+  selection: { index: number; chosen?: ProjectSelection }[];
+  isRed: boolean;
   dissolvesSerial: boolean;
   /** The folder of leafproof's built code, which Playwright need not compile. */
   dist: string;

@@ -2,8 +2,10 @@
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import type { PlaywrightTestConfig, Project, test } from '@playwright/test';
+import type * as Playwright from '@playwright/test';
+import type { PlaywrightTestConfig, Project } from '@playwright/test';
 import { toPosix } from '../../model/paths.js';
+import { reportNavigations } from './navigations.js';
 import type { MutedServers } from './output-reporter.js';
 import {
   CONFIGURE_WITHOUT_MODE,
@@ -14,16 +16,16 @@ import {
   readOrders,
 } from './protocol.js';
 
-type PlaywrightTest = typeof test;
+type PlaywrightTest = typeof Playwright.test;
 type ProjectConfig = Project & Pick<PlaywrightTestConfig, 'webServer'>;
 type Exported = PlaywrightTestConfig | { default: Exported | Promise<Exported> };
 
-function testOf(configDir: string): PlaywrightTest {
+function playwrightOf(configDir: string): typeof Playwright {
   const fromProject = createRequire(path.join(configDir, 'config'));
   try {
-    return fromProject('@playwright/test').test;
+    return fromProject('@playwright/test');
   } catch {
-    return fromProject('playwright/test').test;
+    return fromProject('playwright/test');
   }
 }
 
@@ -31,11 +33,13 @@ function testOf(configDir: string): PlaywrightTest {
 function defineSpecGlobals({ configDir, loadLog }: RunOrders): void {
   Object.assign(globalThis, {
     [LOADED](spec: string, isMarked: boolean): void {
-      if (isMarked) testOf(configDir).fail();
+      if (isMarked) playwrightOf(configDir).test.fail();
       if (fs.existsSync(loadLog)) fs.appendFileSync(loadLog, `${JSON.stringify(spec)}\n`);
     },
     [CONFIGURE_WITHOUT_MODE](options: Parameters<PlaywrightTest['describe']['configure']>[0]): void {
-      testOf(configDir).describe.configure(options.mode === 'serial' ? { ...options, mode: undefined } : options);
+      playwrightOf(configDir).test.describe.configure(
+        options.mode === 'serial' ? { ...options, mode: undefined } : options,
+      );
     },
   });
   Object.defineProperty(Function.prototype, ITSELF, {
@@ -80,25 +84,26 @@ function mutedServers(config: PlaywrightTestConfig): MutedServers {
   };
 }
 
-function narrowed<T extends ProjectConfig>(project: T, index: number, orders: RunOrders): T {
-  const selected = orders.selection[index];
-  if (!selected) return withOwnServers(project);
-  return {
-    ...withOwnServers(project),
-    ...filtersFor(selected),
-    ...(orders.dissolvesSerial && { fullyParallel: false }),
-  };
+function selectedProjects(projects: ProjectConfig[], { selection, dissolvesSerial }: RunOrders): ProjectConfig[] {
+  return selection.map(({ index, chosen }, place) => ({
+    ...withOwnServers(projects[index] ?? {}),
+    // A project that is listed again must not start its servers again.
+    ...(selection.findIndex((each) => each.index === index) < place && { webServer: undefined }),
+    ...(chosen && filtersFor(chosen)),
+    ...(chosen && dissolvesSerial && { fullyParallel: false }),
+  }));
 }
 
 /** The user's config, set to run the chosen tests and no others. */
 export async function wrapConfig(load: (file: string) => Exported | Promise<Exported>): Promise<PlaywrightTestConfig> {
   const orders = readOrders();
   defineSpecGlobals(orders);
+  if (orders.isRed) reportNavigations(playwrightOf(orders.configDir));
   let config = orders.userConfig ? await load(orders.userConfig) : {};
   while ('default' in config) config = await config.default;
-  const projects = config.projects?.map((project, index) => narrowed(project, index, orders));
   return {
-    ...(projects ? { ...withOwnServers(config), projects } : narrowed(config, 0, orders)),
+    ...withOwnServers(config),
+    projects: selectedProjects(config.projects ?? [], orders),
     globalSetup: [config.globalSetup ?? [], path.join(orders.dist, 'inside/begin-loading.cjs')].flat(),
     reporter: [[path.join(orders.dist, 'inside/output-reporter.cjs'), mutedServers(config)]],
     forbidOnly: false,

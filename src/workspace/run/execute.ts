@@ -30,7 +30,7 @@ const FLAGS = ['--retries=0', '--max-failures=0', '--update-snapshots=none', '--
 async function runOnce(
   { project, scratch }: Workspace,
   staging: Staging,
-  { inventory, projects }: RunPlan,
+  { inventory, projects, inOrder }: RunPlan,
   activated: Activated,
   output?: NodeJS.WritableStream,
 ): Promise<Evidence | undefined> {
@@ -42,7 +42,7 @@ async function runOnce(
   const cache = path.join(scratch, 'cache');
   const env = {
     ...project.env,
-    ...staging.select(selectionOf(activated, named, inventory, project.root)),
+    ...staging.select(selectionOf(activated, named, inventory, project.root, inOrder)),
     PLAYWRIGHT_TRANSFORM_CACHE_DIR: cache,
     PWTEST_CACHE_DIR: cache,
     LEAFPROOF_OUTPUT_DIR: path.join(scratch, 'evidence'),
@@ -62,7 +62,7 @@ export async function execute(workspace: Workspace, plan: RunPlan, output?: Node
   const { inventory, activation, projects, support } = plan;
   const order = [...projects, ...inventory.rules.projects.map(({ id }) => id)];
   const leavesOf = (activated: Activated): Leaf[] => [...activated.map(({ leaf }) => leaf), ...support];
-  const staging = stage(workspace, activation, inLoadOrder(leavesOf(activation.activated), order));
+  const staging = stage(workspace, plan, inLoadOrder(leavesOf(activation.activated), order));
   const sourceChanges = await watchSource(workspace.tree);
   let errors: Run['errors'] = [];
   const finish = async (evidence: Evidence | undefined, outputs: string[]): Promise<RawResult> => {

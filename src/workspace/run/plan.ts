@@ -11,6 +11,8 @@ export interface TestRequest {
   leaves: Leaf[];
   /** Takes their skips off, and runs each whatever became of those before it. */
   asRed?: boolean;
+  /** Starts them in the order given. The results are then under project ids that the config lacks. */
+  inOrder?: boolean;
   /** Ids of the only projects to run them in. */
   projects?: string[];
   /** Where what the tests and their servers print goes. Default: nowhere. */
@@ -18,8 +20,7 @@ export interface TestRequest {
 }
 
 /** What a run in a copy runs. */
-export interface RunPlan {
-  inventory: Inventory;
+export interface RunPlan extends Pick<TestRequest, 'inventory' | 'asRed' | 'inOrder'> {
   activation: ActivationPlan;
   /** Ids of the projects that run the chosen tests. */
   projects: Set<string>;
@@ -29,12 +30,12 @@ export interface RunPlan {
 
 function unedited(leaves: Leaf[]): ActivationPlan {
   const activated = leaves.map((leaf) => ({ leaf, grepText: leaf.grepText }));
-  return { activated, texts: new Map(), marked: new Set(), refused: [], dissolvesSerial: false };
+  return { activated, texts: new Map(), marked: new Set(), sharing: new Set(), refused: [], dissolvesSerial: false };
 }
 
 /** Plans for those of the chosen tests that an owed project runs. */
 export async function planRun(project: Project, request: TestRequest): Promise<RunPlan> {
-  const { inventory, leaves: chosen, projects: named } = request;
+  const { inventory, leaves: chosen, projects: named, asRed, inOrder } = request;
   const { rules, leaves } = inventory;
   const [owed, setups] = [owedProjects(rules, [], named), supportProjects(rules)];
   const wanted = new Set(chosen.flatMap(({ projects }) => projects));
@@ -45,8 +46,9 @@ export async function planRun(project: Project, request: TestRequest): Promise<R
     all.filter((leaf) => leaf.projects.some((id) => ids.has(id)));
   const support = runBy(supportOf(projects, rules), leaves);
   const scaffolds = runBy(projects, chosen);
-  if (!request.asRed) return { inventory, projects, support, activation: unedited(scaffolds) };
+  const plan = { inventory, projects, support, asRed, inOrder };
+  if (!asRed) return { ...plan, activation: unedited(scaffolds) };
   const { planActivation } = await import('../scaffolds/activation.js');
   const place = { tree: diskTree, projectRoot: project.root, configDir: project.config.dir, rules };
-  return { inventory, projects, support, activation: planActivation({ ...place, scaffolds, support }) };
+  return { ...plan, activation: planActivation({ ...place, scaffolds, support }) };
 }

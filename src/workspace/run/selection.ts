@@ -3,7 +3,7 @@ import { groupBy } from '../../model/collections.js';
 import type { Inventory } from '../../model/inventory.js';
 import { toPosix } from '../../model/paths.js';
 import { escapeRegExp } from '../../model/text.js';
-import type { RunOrders } from '../inside/protocol.js';
+import type { ProjectSelection, RunOrders } from '../inside/protocol.js';
 import type { ActivationPlan } from '../scaffolds/activation.js';
 
 /** A listed test's tags are known, but not which describe has them. */
@@ -21,12 +21,11 @@ export function selectionOf(
   ids: Set<string>,
   { rules, configDir }: Inventory,
   rootInCopy: string,
+  inOrder = false,
 ): RunOrders['selection'] {
   const rootDir = path.resolve(rootInCopy, configDir, rules.rootDir);
-  return rules.projects.map(({ id }) => {
-    if (!ids.has(id)) return null;
-    const own = activated.filter(({ leaf }) => leaf.projects.includes(id));
-    const specs = [...groupBy(own, ({ leaf }) => [leaf.file])].map(([file, tests]) => {
+  const patternsFor = (chosen: ActivationPlan['activated']): ProjectSelection => {
+    const specs = [...groupBy(chosen, ({ leaf }) => [leaf.file])].map(([file, tests]) => {
       const spec = path.resolve(rootInCopy, file);
       return { spec, name: path.relative(rootDir, spec), titles: tests.map(titlePattern) };
     });
@@ -39,5 +38,12 @@ export function selectionOf(
         named.map(({ name, titles }) => `(?:^| )${escapeRegExp(name)}(?: @\\S+)* +(?:${titles.join('|')})$`),
       ]),
     };
+  };
+  return rules.projects.flatMap(({ id }, index) => {
+    if (!ids.has(id)) return [{ index }];
+    const own = activated.filter(({ leaf }) => leaf.projects.includes(id));
+    // Playwright cannot reorder tests, but it starts projects in order. So each test gets a copy of its project.
+    const groups = inOrder && own.length > 0 ? own.map((test) => [test]) : [own];
+    return groups.map((group) => ({ index, chosen: patternsFor(group) }));
   });
 }

@@ -10,6 +10,7 @@ import { LOADED, ORDERS_VARIABLE, type RunOrders } from '../inside/protocol.js';
 import type { ActivationPlan } from '../scaffolds/activation.js';
 import { realPath } from '../tree/mirror.js';
 import type { Workspace } from '../workspace.js';
+import type { RunPlan } from './plan.js';
 
 export interface Staging {
   config: ConfigLocation;
@@ -37,7 +38,7 @@ function editedFiles(root: string, { texts, marked }: ActivationPlan, specs: str
 /** `specs` are the files that the run may load, from the project root. */
 export function stage(
   { project, tree, top, scratch }: Workspace,
-  activation: ActivationPlan,
+  { activation, asRed: isRed = false }: RunPlan,
   specs: string[],
 ): Staging {
   const { dir } = project.config;
@@ -55,7 +56,7 @@ export function stage(
 
   const [loadLog, startLog] = [path.join(scratch, 'loaded.log'), path.join(scratch, 'start.log')];
   const { dissolvesSerial } = activation;
-  const common = { configDir: dir, userConfig, dissolvesSerial, dist: ownFile('dist'), loadLog, startLog };
+  const common = { configDir: dir, userConfig, isRed, dissolvesSerial, dist: ownFile('dist'), loadLog, startLog };
   return {
     config,
     select(selection) {

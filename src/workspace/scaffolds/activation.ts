@@ -10,7 +10,7 @@ import { createResolver } from '../../scope/modules/resolver.js';
 import { snapshotOf } from '../../scope/snapshot.js';
 import type { SourceTree } from '../../scope/source-tree.js';
 import { applyEdits, editToRemove, type SourceEdit } from './activation-edits.js';
-import { createIsolationCheck } from './isolation.js';
+import { createStateChecks } from './isolation.js';
 
 interface ActivationOptions {
   tree: SourceTree;
@@ -30,6 +30,8 @@ export interface ActivationPlan {
   refused: { leaf: Leaf; reason: string }[];
   /** The spec files, from the project root, whose scaffolds may run as expected failures. */
   marked: Set<string>;
+  /** Those whose scaffolds can reach what outlives a worker: the disk, or a server. */
+  sharing: Set<string>;
   dissolvesSerial: boolean;
 }
 
@@ -81,7 +83,7 @@ export function planActivation(options: ActivationOptions): ActivationPlan {
     dissolvesSerial ||= switches.some(({ word }) => word === 'serial');
   }
 
-  const needsIsolation = createIsolationCheck(tree, resolver);
+  const { needsIsolation, reachesOutside } = createStateChecks(tree, resolver);
   const unmarkable = new Set([...support, ...scaffolds.filter((leaf) => leaf.expectsFailure)].map(({ file }) => file));
   const specs = [...new Set(activated.map(({ leaf }) => leaf.file))];
   return {
@@ -89,6 +91,7 @@ export function planActivation(options: ActivationOptions): ActivationPlan {
     activated,
     refused,
     marked: new Set(specs.filter((file) => !unmarkable.has(file) && !needsIsolation(realSpec(file)))),
+    sharing: new Set(specs.filter((file) => reachesOutside(realSpec(file)))),
     dissolvesSerial,
   };
 }

@@ -1,0 +1,27 @@
+import type * as Playwright from '@playwright/test';
+import { NAVIGATION_ATTACHMENT } from '../../model/own-files.js';
+
+/** How Playwright's own tracing hears of each new context. No public API does so without opening a page. */
+interface Instrumented {
+  _instrumentation?: {
+    addListener(listener: { runAfterCreateBrowserContext(context: Playwright.BrowserContext): void }): void;
+  };
+}
+
+/** Attaches the status of each navigation to the running test, until it fails. No step holds a status. */
+export function reportNavigations({ chromium, test }: typeof Playwright): void {
+  const report = (response: Playwright.Response): void => {
+    try {
+      const { attachments, errors } = test.info();
+      if (errors.length > 0 || !response.request().isNavigationRequest() || response.frame().parentFrame()) return;
+      // The query is left out, since it may hold a token.
+      const body = Buffer.from(JSON.stringify({ status: response.status(), path: new URL(response.url()).pathname }));
+      attachments.push({ name: NAVIGATION_ATTACHMENT, contentType: 'application/json', body });
+    } catch {
+      // No test is running, or the response belongs to a popup that has no frame yet.
+    }
+  };
+  (chromium as Instrumented)._instrumentation?.addListener({
+    runAfterCreateBrowserContext: (context) => context.on('response', report),
+  });
+}
