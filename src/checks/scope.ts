@@ -20,6 +20,7 @@ export async function inventoryOf(
   project: Project,
   rules: Rules | Promise<Rules>,
   runs: Run[] = [],
+  checks = true,
 ): Promise<Inventory> {
   const { root, config, paths, cache, onProgress } = project;
   // Without a git that can read this checkout, the verdict says what was not compared.
@@ -36,6 +37,7 @@ export async function inventoryOf(
     paths,
     env: project.constants,
     cache,
+    checks,
     otherConfigs: (file) =>
       loadRules({ ...playwrightIn(project), config: locateConfig(root, file) }).catch(() => undefined),
     onProgress: (done, total) => onProgress?.(`Reading spec files: ${done} of ${total}`),
@@ -67,14 +69,16 @@ function recordedRules({ config }: Project, runs: Run[]): Rules | undefined {
 }
 
 /** The inventory to judge `evidence` against. */
-export function inventoryFor(project: Project, evidence: Evidence[]): Promise<Inventory> {
+export function inventoryFor(project: Project, evidence: Evidence[], checks = true): Promise<Inventory> {
   const runs = recordedRuns(project, evidence);
-  return inventoryOf(project, recordedRules(project, runs) ?? loadRules(playwrightIn(project)), runs);
+  return inventoryOf(project, recordedRules(project, runs) ?? loadRules(playwrightIn(project)), runs, checks);
 }
 
 export interface ScopeOptions extends ProjectOptions {
   /** The only lane to look at. */
   lane?: string;
+  /** Whether to list each test's checks, which `reconcile` judges. True by default. */
+  checks?: boolean;
 }
 
 /**
@@ -83,9 +87,9 @@ export interface ScopeOptions extends ProjectOptions {
  */
 export async function extractScope(options: ScopeOptions = {}): Promise<Inventory> {
   const project = await openProject(options);
-  if (options.lane === undefined) return inventoryFor(project, []);
+  if (options.lane === undefined) return inventoryFor(project, [], options.checks ?? true);
   const open = openLane(project, options.lane, laneNamed(project.settings, options.lane));
-  const whole = await inventoryFor(open.project, []);
+  const whole = await inventoryFor(open.project, [], options.checks ?? true);
   requireProjects(open, whole.rules);
   return selectLane(whole, open.lane);
 }

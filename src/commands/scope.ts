@@ -15,7 +15,7 @@ export async function scopeCommand(
   }
   if (flags.report || !['terminal', 'json'].includes(flags.format))
     throw new LeafproofError('usage', 'scope prints its list as terminal or json. For other output, add --check.');
-  const inventory = await extractScope(optionsOf(invocation));
+  const inventory = await extractScope({ ...optionsOf(invocation), checks: false });
   progress.clear();
   if (flags.format === 'json') printJson(inventory);
   else {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { eachPaced } from '../host/pace.js';
+import type { Check } from '../model/checks.js';
 import { memoize } from '../model/collections.js';
 import type { Position } from '../model/evidence.js';
 import type { Leaf, Unresolved } from '../model/inventory.js';
@@ -9,6 +10,7 @@ import { supportOf } from '../model/projects.js';
 import type { Rules } from '../model/rules.js';
 import { collect } from './collection/collect.js';
 import { createResolver } from './modules/resolver.js';
+import { type PackedCheck, unpackCheck } from './packed-checks.js';
 import { type Snapshot, snapshotOf } from './snapshot.js';
 import type { SourceTree } from './source-tree.js';
 import { hashText, readSourceGraph, type SourceGraph } from './sources.js';
@@ -25,6 +27,8 @@ export interface SourceOptions {
   paths: string[];
   /** Environment variables to treat as constants. */
   env?: Constants;
+  /** Whether to follow each test's body and list its checks. */
+  checks?: boolean;
   memory?: SuiteMemory;
   onProgress?: (done: number, total: number) => void;
 }
@@ -34,6 +38,7 @@ export interface CollectedTests extends Pick<StraySearch, 'resolver' | 'rules' |
   reader: SpecReader;
   imports: SourceGraph['imports'];
   leaves: Leaf[];
+  checks: Check[];
   unresolved: Unresolved[];
   /** `sources`, by path from the project root. */
   hashes: Record<string, string>;
@@ -55,11 +60,21 @@ export async function readCollectedTests(
   const { specs, collectorsOf, projectsOf } = collect(tree, rules, configDir);
   const scripts = [rules.configFile ?? [], rules.globalScripts].flat().map(inConfigDir);
   const { hashes: sources, imports } = await readSourceGraph(tree, resolver, [...scripts, ...specs], memory?.scans);
-  const reader = createSpecReader({ tree, resolver, playwrightVersion: rules.playwrightVersion, env }, stored, sources);
+  const { playwrightVersion } = rules;
+  const reader = createSpecReader({ tree, resolver, playwrightVersion, env, checks: options.checks }, stored, sources);
 
   const rulesHash = hashText(JSON.stringify(rules));
   const leaves: Leaf[] = [];
   const unresolved: Unresolved[] = [];
+  const checks: Check[] = [];
+  const shared = new Map<string, number>();
+  /** Many specs reach a helper's checks, which are listed once. */
+  function numberOf(packed: PackedCheck, spec: string): number {
+    const key = packed[6]?.file && JSON.stringify(packed);
+    const number = (key ? shared.get(key) : undefined) ?? checks.push(unpackCheck(packed, spec, relative)) - 1;
+    if (key) shared.set(key, number);
+    return number;
+  }
   // Narrowing to some tests does not excuse the setup and teardown that they run with.
   const support = supportOf(specs.filter(isInPaths).flatMap(collectorsOf), rules);
   const owed = specs.filter((spec) => isInPaths(spec) || collectorsOf(spec).some((id) => support.has(id)));
@@ -83,11 +98,13 @@ export async function readCollectedTests(
       }
       memory?.leaves.set(spec, listed);
     }
-    for (const leaf of listed.leaves) leaves.push(leaf);
+    const numbers = reading.checks?.map((packed) => numberOf(packed, file));
+    for (const leaf of listed.leaves)
+      leaves.push(numbers ? { ...leaf, checks: leaf.checks?.map((own) => numbers[own] ?? own) } : leaf);
     for (const { at, ...cause } of reading.unresolved)
       unresolved.push({ file, ...place(at), projects: collectorsOf(spec).filter(isOwedIn), ...cause });
     onProgress?.(index + 1, owed.length);
   });
   const hashes = Object.fromEntries([...sources].map(([file, hash]) => [relative(file), hash]));
-  return { tree, resolver, rules, specs, sources, hashes, imports, isInPaths, reader, leaves, unresolved };
+  return { tree, resolver, rules, specs, sources, hashes, imports, isInPaths, reader, leaves, checks, unresolved };
 }

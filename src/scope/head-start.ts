@@ -1,9 +1,8 @@
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import type { Constants } from '../model/lanes.js';
+import type { SourceOptions } from './collected-tests.js';
 import { createResolver } from './modules/resolver.js';
 import { snapshotOf } from './snapshot.js';
-import type { SourceTree } from './source-tree.js';
 import { createSpecReader, type StoredReadings } from './spec-reader.js';
 import { createPlaywrightReach } from './strays/playwright-reach.js';
 
@@ -14,7 +13,7 @@ const USUAL_SPEC_NAME = /\.(spec|test|e2e)\.[cm]?[jt]sx?$/;
  * The result is checked like any stored reading, so a wrong guess, or a config that writes specs, only wastes it.
  */
 export async function readLikelySpecs(
-  { tree: source, configDir, env }: { tree: SourceTree; configDir: string; env?: Constants },
+  { tree: source, configDir, env, checks }: SourceOptions,
   loading: unknown,
 ): Promise<StoredReadings | undefined> {
   let isLoading = true;
@@ -29,7 +28,7 @@ export async function readLikelySpecs(
   const manifest = resolver.resolve('@playwright/test/package.json', path.join(configDir, 'config'), 'require');
   if (!manifest) return undefined;
   const playwrightVersion: string = JSON.parse(tree.readText(manifest) ?? '').version;
-  const reader = createSpecReader({ tree, resolver, playwrightVersion, env });
+  const reader = createSpecReader({ tree, resolver, playwrightVersion, env, checks });
   const reachesPlaywright = createPlaywrightReach(tree, resolver);
   const folders = [configDir];
   for (const folder of folders) {

@@ -51,7 +51,8 @@ async function readEarly(
 export async function readSide(options: InventoryOptions): Promise<Side> {
   const { projectRoot, configDir, paths, env, memory, otherConfigs = async () => undefined } = options;
   // Lanes with different constants would keep evicting each other's readings.
-  const variant = env && Object.keys(env).length > 0 ? JSON.stringify(env) : '';
+  const constants = env && Object.keys(env).length > 0 ? JSON.stringify(env) : '';
+  const variant = options.checks ? `${constants} with checks` : constants;
   const remembered = memory?.readings;
   const cache = options.cache && !remembered ? openCacheFile<Stored>(configDir, variant) : undefined;
   const stored = cache?.read();
@@ -81,6 +82,7 @@ export async function readSide(options: InventoryOptions): Promise<Side> {
     rules,
     paths,
     leaves,
+    ...(options.checks && { checks: tests.checks }),
     unresolved,
     ...strays,
     sources: hashes,

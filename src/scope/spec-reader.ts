@@ -60,8 +60,8 @@ export function createSpecReader(
   stored?: StoredReadings,
   knownHashes?: Map<string, string>,
 ): SpecReader {
-  const { tree, playwrightVersion, env = {} } = options;
-  const conditions = hashText(JSON.stringify([playwrightVersion, Object.entries(env).sort()]));
+  const { tree, playwrightVersion, env = {}, checks = false } = options;
+  const conditions = hashText(JSON.stringify([playwrightVersion, Object.entries(env).sort(), checks]));
   const holds =
     stored?.conditions === conditions &&
     Object.entries(stored.kinds).every(([file, kind]) => (tree.kind(file) ?? null) === kind);
@@ -93,9 +93,12 @@ export function createSpecReader(
       const spec = tree.realPath(file);
       const reused = known(spec);
       if (reused) return reused;
-      interpreter ??= (await import('./interpreter/index.js')).createInterpreter(
-        recording(options, kinds, answersAbout),
-      );
+      if (!interpreter) {
+        const create = checks
+          ? (await import('./bodies/index.js')).createIndexer
+          : (await import('./interpreter/index.js')).createInterpreter;
+        interpreter = create(recording(options, kinds, answersAbout));
+      }
       const reading = interpreter.readSpec(spec);
       fresh.set(spec, reading);
       upToDate = undefined;

@@ -3,9 +3,13 @@ import type { Node } from '@babel/types';
 import { unwrap } from '../interpreter/language/syntax.js';
 import { Closure } from '../interpreter/runtime/callables.js';
 import { Arr, isPrimitive, Obj, objectOf, Pattern, type Value } from '../interpreter/runtime/values.js';
+import { branchOn } from './branches.js';
 import { callFunction } from './calls.js';
+import { catchAll, checksSince, markOf } from './catches.js';
+import { isFixed, type Operand, whyAlwaysTrue } from './flaws.js';
+import type { CallSite } from './reached.js';
 import { spellOnce } from './spelling.js';
-import { compose, Instance, print, printConstants, Term } from './terms.js';
+import { compose, Instance, Pending, print, printConstants, settle, Term } from './terms.js';
 import type { Trace } from './trace.js';
 
 interface Claim {
@@ -14,6 +18,11 @@ interface Claim {
   subjectNode?: Node;
   negated: boolean;
   isLiteral: boolean;
+  /** The call that gave the subject. */
+  site: CallSite;
+  value: Value;
+  /** It awaits or polls its subject. */
+  waits?: boolean;
 }
 
 const LONGEST_LABEL = 100;
@@ -22,6 +31,38 @@ const ASSERTION_FUEL = 60;
 const PATIENCE = new Set<unknown>(['timeout', 'intervals']);
 const ASYMMETRIC = /expect\.(not\.)?(any|anything|closeTo|\w+Containing|\w+Matching|arrayOf)\(/;
 
+const WEB_FIRST =
+  /^to(Be(Attached|Checked|Disabled|Editable|Empty|Enabled|Focused|Hidden|InViewport|OK|Visible)|Contain(Text|Class)|Have(Accessible\w+|Attribute|Class|Count|CSS|Id|JSProperty|Role|Screenshot|Text|Title|URL|Values?)|MatchAriaSnapshot|Pass)$/;
+
+function index(trace: Trace, claim: Claim, matcher: string, { node, value }: Operand, site: CallSite): Term {
+  const {
+    subject,
+    subjectNode,
+    negated,
+    waits,
+    site: { scope },
+  } = claim;
+  const expected = node ? print(value) : '';
+  const text = `${negated ? 'not.' : ''}${matcher}(${expected})`;
+  const isConstant = !!scope && isFixed(trace, subjectNode, scope) && (!node || isFixed(trace, node, scope));
+  const holds = node ? subject === expected : /Falsy|Null|Undefined|fail/.test(matcher) !== Boolean(claim.value);
+  const given = { node: subjectNode, value: waits ? settle(claim.value) : claim.value };
+  const reason = scope && !isConstant ? whyAlwaysTrue(text, given, { node, value }, scope) : undefined;
+  const isAsync = waits || WEB_FIRST.test(matcher);
+  const check = trace.reached.add({
+    site,
+    form: matcher.startsWith('assert.') ? 'node-assert' : 'expect',
+    subject,
+    expected,
+    claim: text,
+    isConstant,
+    isVacuous: isConstant && holds !== negated,
+    isAsync,
+    flaw: reason ? { kind: 'cannot-fail', reason } : undefined,
+  });
+  return isAsync ? new Pending(undefined, [check]) : new Term('an assertion');
+}
+
 /** How long a matcher waits is no part of what it expects. */
 function withoutPatience(value: Value): Value[] {
   if (!(value instanceof Obj) || ![...value.props.keys()].some((key) => PATIENCE.has(key))) return [value];
@@ -29,7 +70,9 @@ function withoutPatience(value: Value): Value[] {
   return rest.length > 0 ? [objectOf(Object.fromEntries(rest) as Record<string, Value>)] : [];
 }
 
-function record(trace: Trace, claim: Claim, matcher: string, args: Value[], nodes: Node[]): Term {
+function record(trace: Trace, claim: Claim, matcher: string, args: Value[], nodes: Node[], site: CallSite): Term {
+  if (trace.isIndexing)
+    return index(trace, claim, matcher, { node: args.length > 0 ? nodes[0] : undefined, value: args[0] }, site);
   const values = /^assert|^to(Be|(Strict)?Equal|MatchObject)$/.test(matcher) ? args : args.flatMap(withoutPatience);
   const expected = values.map(print).join(', ');
   const hasPattern = values.some((value) =>
@@ -57,7 +100,17 @@ function record(trace: Trace, claim: Claim, matcher: string, args: Value[], node
   return new Term('an assertion');
 }
 
-function claimAbout(trace: Trace, value: Value, subjectNode: Node | undefined, source: string): Claim {
+function claimAbout(trace: Trace, value: Value, subjectNode: Node | undefined, site: CallSite): Claim {
+  if (trace.isIndexing) {
+    const mark = markOf(trace);
+    // A function is retried or is expected to throw, and so is a promise whose rejection is asserted.
+    const retried = value instanceof Closure ? branchOn('handler', undefined, site.name, site.source) : undefined;
+    const given = trace.reached.within(retried, () =>
+      value instanceof Closure ? callFunction(trace, value, []) : value,
+    );
+    catchAll(checksSince(trace, mark, value), { ...site, reason: 'an assertion about it', isHandled: true });
+    return { subject: print(given), label: '', subjectNode, negated: false, isLiteral: false, site, value };
+  }
   // What the project's own function gives says less about the subject than the call does.
   const isCall = subjectNode?.type === 'CallExpression' && !(value instanceof Term || value instanceof Instance);
   const isCallback = value instanceof Closure;
@@ -66,23 +119,29 @@ function claimAbout(trace: Trace, value: Value, subjectNode: Node | undefined, s
   const label =
     isClear || !subjectNode
       ? subject
-      : source
+      : site.source.text
           .slice(subjectNode.start ?? 0, subjectNode.end ?? 0)
           .replace(/(?<!\s)\s*\n\s*(\.?)/g, (_, dot: string) => dot || ' ');
   const isLiteral =
     isPrimitive(value) && /Literal$|^UnaryExpression$/.test(subjectNode ? unwrap(subjectNode).type : '');
-  return { subject, label, subjectNode, negated: false, isLiteral };
+  return { subject, label, subjectNode, negated: false, isLiteral, site, value };
 }
 
 function matchers(trace: Trace, claim: Claim, wrapsAssertions: boolean): Term {
+  const unmatched = { kind: 'unmatched', site: claim.site } as const;
   const member = (key: string): Value => {
     if (key === 'not') return matchers(trace, { ...claim, negated: !claim.negated }, false);
-    if (key === 'resolves' || key === 'rejects') return matchers(trace, claim, false);
+    if (key === 'resolves' || key === 'rejects') return matchers(trace, { ...claim, waits: true }, false);
+    // Chai's chains begin so, and may end in a mere property.
+    if (trace.isIndexing && /^(to|is|be|has|have)$/.test(key)) {
+      trace.reached.add({ site: claim.site, form: 'library', subject: claim.subject });
+      return new Term('an assertion');
+    }
     // `toPass` only retries the assertions inside it.
     if (key === 'toPass' && wrapsAssertions) return new Term(key, { call: () => undefined });
-    return new Term(key, { call: (args, nodes) => record(trace, claim, key, args, nodes) });
+    return new Term(key, { ...unmatched, call: (args, nodes, site) => record(trace, claim, key, args, nodes, site) });
   };
-  return new Term(`expect(${claim.subject})`, { member });
+  return new Term(`expect(${claim.subject})`, { ...unmatched, member });
 }
 
 function asymmetric(name: string): Term {
@@ -92,18 +151,19 @@ function asymmetric(name: string): Term {
   });
 }
 
-export function expectTerm(trace: Trace): Term {
+export function expectTerm(trace: Trace, waits = false): Term {
   const expect: Term = new Term('expect', {
     member(key) {
-      if (key === 'soft' || key === 'poll') return expect;
+      if (key === 'soft') return expect;
+      if (key === 'poll') return expectTerm(trace, true);
       return key === 'extend' || key === 'configure'
         ? new Term(key, { call: () => expect })
         : asymmetric(`expect.${key}`);
     },
-    call([subject], [node], source) {
+    call([subject], [node], site) {
       const before = trace.assertions.length;
-      const claim = claimAbout(trace, subject, node, source);
-      return matchers(trace, claim, trace.assertions.length > before);
+      const claim = claimAbout(trace, subject, node, site);
+      return matchers(trace, { ...claim, waits }, trace.assertions.length > before);
     },
   });
   return expect;
@@ -114,11 +174,11 @@ export function assertTerm(trace: Trace, name: string): Term {
   const method = /^(not)?(deep)?(strict)?equal$|match$|throws?$|rejects?$|^fail$|^ifError$/i.test(name) ? name : 'ok';
   return new Term('assert', {
     member: (key) => assertTerm(trace, key),
-    call([subject, ...rest], [node, ...nodes], source) {
+    call([subject, ...rest], [node, ...nodes], site) {
       const expected = /equal|match/i.test(method) ? rest.slice(0, 1) : [];
       const positive = method.replace(/^(?:not|doesNot)(.)/, (_, initial: string) => initial.toLowerCase());
-      const claim = { ...claimAbout(trace, subject, node, source), negated: positive !== method };
-      return record(trace, claim, `assert.${positive}`, expected, nodes);
+      const claim = { ...claimAbout(trace, subject, node, site), negated: positive !== method };
+      return record(trace, claim, `assert.${positive}`, expected, nodes, site);
     },
   });
 }

@@ -4,13 +4,18 @@ import { ClassValue, Closure, isCallable, Native, Registrar } from '../interpret
 import { call } from '../interpreter/runtime/calls.js';
 import type { Scope } from '../interpreter/runtime/scope.js';
 import { Unknown } from '../interpreter/runtime/unknown.js';
-import { Arr, isPrimitive, type Obj, Table, type Value } from '../interpreter/runtime/values.js';
+import { Arr, isPrimitive, Obj, Table, type Value } from '../interpreter/runtime/values.js';
+import { branchOn, opposite } from './branches.js';
+import { catchAll, catchBranch, checksSince, handleFailure, isRejecter, type Mark, markOf } from './catches.js';
 import { evaluate, evaluateList, itemsOf, keyOf, mayBeEmpty } from './expressions.js';
+import { drop } from './flaws.js';
 import { named, readMember, readVariable, writeMember } from './members.js';
 import { noteOwnResult } from './own-result.js';
 import { bind } from './patterns.js';
-import { execute, handleFailure } from './statements.js';
-import { compose, Instance, print, Term } from './terms.js';
+import { resultOf } from './playwright-calls.js';
+import type { CallSite } from './reached.js';
+import { execute } from './statements.js';
+import { Basis, basisOf, compose, fromProduct, Instance, Pending, print, settle, Term, traitsOf } from './terms.js';
 import type { Activation, Trace } from './trace.js';
 
 const DEEPEST_CALL = 40;
@@ -22,7 +27,38 @@ const NO_STEP = /^(test\.info|console\.|Promise\.)|\.(locator|frameLocator|getBy
 const TIMER = /^(globalThis\.)?set(Timeout|Interval|Immediate)$/;
 /** These call a function for each item or event, of which there may be none. */
 const FOR_EACH = /^(forEach|map|flatMap|filter|every|some|find\w*|reduce\w*|on|once|route)$/;
+const HANDLER = /^(on|once|route|addListener|addEventListener|exposeFunction|exposeBinding)$/;
 const MUTATING = /^(push|pop|shift|unshift|splice|sort|reverse|fill|add|set|delete|clear)$/;
+
+function activationOf({ guards, reached }: Trace, node: Node): Activation {
+  return { node, isBody: false, returns: [], results: [], guards: guards.length, branches: reached.open };
+}
+
+/** What a function gives for certain, as the index takes it. */
+function indexedResult(
+  { node, name }: Closure,
+  { results, catcher }: Activation,
+  args: Value[],
+  isSure: boolean,
+): Value {
+  const [result, ...others] = results.map(settle);
+  const instance = [result, ...others].find((each) => each instanceof Instance);
+  if (instance) return instance;
+  const { kind, call } = traitsOf(result);
+  // A function that does more than ask may well be called for the rest.
+  const isAside = kind === 'visibility' && node.body.type === 'BlockStatement' && node.body.body.length > 1;
+  if (!catcher && others.length === 0 && (call || !(result instanceof Term) || (isSure && !isAside))) return result;
+  const basis = results.reduce<number>((all, each) => all | basisOf(each), catcher ? Basis.product : 0);
+  return new Term(`${name}(${args.map(print).join(', ')})`, { basis: basis || undefined, catcher });
+}
+
+/** It holds no code, so nothing is lost by not knowing it. */
+function isData(value: Value, depth = 0): boolean {
+  if (!(value instanceof Obj)) return depth === 0 ? isPrimitive(value) : !traitsOf(value).kind && !traitsOf(value).call;
+  if (isCallable(value) || value instanceof Instance || depth > 2) return depth > 2;
+  const parts = value instanceof Arr ? value.items : [...value.props.values()];
+  return parts.slice(0, 100).every((part) => isData(part as Value, depth + 1));
+}
 
 export function callFunction(trace: Trace, closure: Closure, args: Value[], self?: Value, isBody = false): Value {
   trace.burn();
@@ -33,16 +69,26 @@ export function callFunction(trace: Trace, closure: Closure, args: Value[], self
   const entries = trace.stack.filter((each) => each.node === node).length;
   if (trace.isPartial || entries > (args.some(isCallable) ? 3 : 0)) return opaque();
   const scope = closure.scope.child(node.type === 'ArrowFunctionExpression' ? undefined : { self, home: closure.home });
-  const activation: Activation = { node, isBody, returns: [], results: [], guards: trace.guards.length };
+  const statements = node.body.type === 'BlockStatement' ? node.body.body : undefined;
+  const activation: Activation = { ...activationOf(trace, node), isBody, statements };
+  const mark = markOf(trace);
   trace.functions.add(node);
   trace.stack.push(activation);
   const elements = node.params.filter((param) => nameOf(param) !== 'this');
   bind(trace, { type: 'ArrayPattern', elements } as Node, new Arr(args), scope);
   for (const name of elements.filter(({ type }) => type === 'TSParameterProperty').flatMap(boundNames))
     writeMember(trace, self, name, readVariable(trace, name, scope));
-  if (node.body.type === 'BlockStatement') execute(trace, node.body, scope);
-  else activation.results.push(evaluate(trace, node.body, scope));
+  const isSure = !statements || execute(trace, node.body, scope) === 'return';
+  if (!statements) activation.results.push(evaluate(trace, node.body, scope));
   trace.stack.pop();
+  trace.reached.open = activation.branches;
+  if (trace.isIndexing) {
+    const result = indexedResult(closure, activation, args, isSure);
+    const isPromise = node.async
+      ? !node.generator
+      : isSure && activation.results.every((each) => each instanceof Pending);
+    return isPromise ? new Pending(result, checksSince(trace, mark)) : result;
+  }
   for (const { cases, progress } of activation.returns)
     if (trace.progress > progress) for (const when of cases) trace.skips.push({ word: 'return', when });
   const { results } = activation;
@@ -79,19 +125,33 @@ export function construct(trace: Trace, type: Value, args: Value[], callee: Node
   // Classes may construct each other in their fields.
   const node = type instanceof ClassValue ? type.definition?.node : undefined;
   if (trace.stack.some((each) => each.node === node)) return instance;
-  trace.stack.push({ node: node ?? callee, isBody: false, returns: [], results: [], guards: trace.guards.length });
+  trace.stack.push(activationOf(trace, node ?? callee));
   initialize(trace, type, instance, args);
   trace.stack.pop();
   return instance;
 }
 
 /** Code that is not read is taken to call each function that it is given, once. */
-function runCallbacks(trace: Trace, args: Value[]): Value[] {
-  const unknowns = (closure: Closure): Value[] => closure.node.params.map((_, index) => new Term(`$${index}`));
+function runCallbacks(trace: Trace, args: Value[], basis = Basis.product): Value[] {
+  const unknowns = (closure: Closure): Value[] =>
+    closure.node.params.map((_, index) => new Term(`$${index}`, { basis }));
   return args.filter((arg) => arg instanceof Closure).map((arg) => callFunction(trace, arg, unknowns(arg)));
 }
 
-function callBuiltIn(trace: Trace, callee: Native, self: Value, key: string, args: Value[]): Value {
+/** Runs the functions that `holder`'s method is given, which it may never call. */
+function runGiven(trace: Trace, holder: Value, key: string, args: Value[], site: CallSite, mayNotRun: boolean): void {
+  if (!args.some((arg) => arg instanceof Closure)) return;
+  const isHandler = HANDLER.test(key);
+  const isLoop = !isHandler && FOR_EACH.test(key);
+  const decider = isHandler ? fromProduct(`${key} ${print(args[0])}`) : isLoop ? holder : undefined;
+  const isSure = /^(then|finally)$/.test(key) || (isLoop && !mayNotRun);
+  const branch = isSure ? undefined : branchOn(isLoop ? 'loop' : 'handler', decider, site.name, site.source);
+  const run = (): Value[] => runCallbacks(trace, args, isLoop ? basisOf(holder) : undefined);
+  const results = trace.perhaps(mayNotRun, () => trace.reached.within(branch, run));
+  if (key === 'forEach') for (const result of results) drop(trace, result, site);
+}
+
+function callBuiltIn(trace: Trace, callee: Native, self: Value, key: string, args: Value[], site: CallSite): Value {
   const [first, ...rest] = args;
   if (self instanceof Closure && key === 'bind')
     return new Term(self.name, { call: (more) => callFunction(trace, self, [...rest, ...more], first) });
@@ -106,7 +166,7 @@ function callBuiltIn(trace: Trace, callee: Native, self: Value, key: string, arg
     !args.some((arg) => isCallable(arg) || trace.altered.has(arg) || trace.properties.has(arg as Obj));
   const result = isPure ? trace.ask((run) => call(run, callee, args, self)) : new Unknown(key);
   if (!(result instanceof Unknown)) return result;
-  trace.perhaps(FOR_EACH.test(key) && mayBeEmpty(trace, self), () => runCallbacks(trace, args));
+  runGiven(trace, self, key, args, site, FOR_EACH.test(key) && mayBeEmpty(trace, self));
   return compose(
     [self, ...args],
     ([holder, ...texts]) =>
@@ -114,18 +174,34 @@ function callBuiltIn(trace: Trace, callee: Native, self: Value, key: string, arg
   );
 }
 
-/** The assertions since `mark` are those of the call's own operands. */
-function callOpaque(trace: Trace, callee: Value, args: Value[], mark: number): Value {
+/** The checks since `mark` are those of the call's own operands. */
+function callOpaque(trace: Trace, callee: Value, holder: Value, args: Value[], mark: Mark, site: CallSite): Value {
   const name = print(callee);
-  if (name === 'test.step.skip') return undefined;
-  if (name === 'Promise.all') return args[0];
-  const [, body] = args;
-  if (name === 'test.step' && body instanceof Closure)
-    return callFunction(trace, body, [new Term('step')], undefined, trace.stack.at(-1)?.isBody);
-  trace.perhaps(FOR_EACH.test(name.slice(name.lastIndexOf('.') + 1)), () => runCallbacks(trace, args));
+  const key = name.slice(name.lastIndexOf('.') + 1);
+  const [first, body] = args;
+  if (name === 'Promise.all' && !trace.isIndexing) return first;
+  if (name === 'Promise.all')
+    return new Pending(first instanceof Arr ? new Arr(first.items.map(settle)) : first, checksSince(trace, mark));
+  if (name === 'test.step.skip' && !trace.isIndexing) return undefined;
+  if (name.startsWith('test.step') && body instanceof Closure) {
+    const skipped = key === 'skip' ? branchOn('step', fromProduct(name), site.name, site.source) : undefined;
+    const isBody = trace.stack.at(-1)?.isBody;
+    return trace.reached.within(skipped, () => callFunction(trace, body, [new Term('step')], undefined, isBody));
+  }
+  runGiven(trace, holder, key, args, site, FOR_EACH.test(key));
   // Only a promise can make the test wait for a timer.
-  if (name === 'Promise.allSettled' || (TIMER.test(name) && trace.promises === 0)) trace.mute(mark);
-  const result = new Term(`${name}(${args.map(print).join(', ')})`);
+  if (name === 'Promise.allSettled' || (TIMER.test(name) && trace.promises === 0)) trace.mute(mark.assertions);
+  const text = `${name}(${args.map(print).join(', ')})`;
+  if (/^Promise\.(allSettled|race|any)$/.test(name) && trace.isIndexing) {
+    const checks = checksSince(trace, mark, first);
+    // Of several outcomes that race, all but one are meant to lose.
+    const uses = key === 'allSettled' ? { isUsed: true } : { isHandled: checks.length > 1 };
+    const catcher = catchAll(checks, { ...site, reason: name, ...uses });
+    return new Term(text, { catcher, basis: Basis.product });
+  }
+  if (trace.isIndexing)
+    return name.startsWith('console.') ? undefined : resultOf(trace, text, name, holder, args, site);
+  const result = new Term(text);
   if (!NO_STEP.test(name)) trace.steps.push(result.reason);
   return result;
 }
@@ -138,14 +214,20 @@ function skipWordOf(callee: Value): string | undefined {
 
 export function evaluateCall(trace: Trace, node: CallExpression | OptionalCallExpression, scope: Scope): Value {
   const target = unwrap(node.callee);
-  const mark = trace.assertions.length;
+  const mark = markOf(trace);
+  const whole = trace.awaited?.argument === node ? trace.awaited : node;
   const isMethod = target.type === 'MemberExpression' || target.type === 'OptionalMemberExpression';
   const holder = isMethod ? evaluate(trace, target.object, scope) : undefined;
   const property = isMethod ? keyOf(trace, target.property, target.computed, scope) : nameOf(target);
   const key = typeof property === 'string' ? property : print(property);
   const self = isMethod && target.object.type === 'Super' ? scope.frame.self : holder;
   const callee = isMethod ? readMember(trace, holder, key, self) : evaluate(trace, target, scope);
+  const site = { node: whole, name: isMethod ? target.property : target, source: scope.source, scope };
+  const failing = isMethod && (key === 'catch' || key === 'then') ? checksSince(trace, mark, holder) : [];
+  const { isLogging } = trace;
+  trace.isLogging ||= isMethod && nameOf(target.object) === 'console';
   const args = evaluateList(trace, node.arguments, scope).items;
+  trace.isLogging = isLogging;
   const [first] = args;
 
   if (target.type === 'Super') {
@@ -161,25 +243,55 @@ export function evaluateCall(trace: Trace, node: CallExpression | OptionalCallEx
   const handlerAt = isMethod ? ['catch', 'then'].indexOf(key) : -1;
   const handler = node.arguments[handlerAt];
   if (handler && !isPrimitive(args[handlerAt])) {
-    handleFailure(trace, mark, trace.stack.length + 1, () => {
-      if (nameOf(handler.type === 'MemberExpression' ? handler.property : handler) === 'reject') trace.exit(true);
-      runCallbacks(trace, [args[handlerAt]]);
+    const callback = args[handlerAt];
+    const branch = catchBranch(site.name, callback instanceof Closure ? callback.node.params[0] : undefined, scope);
+    const catcher = handleFailure(trace, { mark, checks: failing, calls: trace.stack.length + 1, branch }, (error) => {
+      if (isRejecter(handler)) trace.exit(true);
+      if (trace.isIndexing && callback instanceof Closure) callFunction(trace, callback, [error]);
+      else runCallbacks(trace, [callback]);
     });
-    return key === 'catch' ? holder : callOpaque(trace, callee, [first], mark);
+    const fulfilled = opposite(branch, { kind: 'try', isExcused: true });
+    // What the promise itself checks is the alternative to what its handler does.
+    const result = trace.reached.within(fulfilled, () =>
+      key === 'catch' ? holder : callOpaque(trace, callee, holder, [first], mark, site),
+    );
+    fulfilled.checks.push(...failing);
+    if (!trace.isIndexing || settle(result) instanceof Obj) return settle(result);
+    const kind = traitsOf(settle(result)).kind === 'visibility' ? 'visibility' : undefined;
+    const answer = { ...catcher, isHandled: catcher.isHandled || catcher.isUsed, isUsed: true };
+    return new Term(print(result), { kind, catcher: Object.assign(catcher, answer), basis: Basis.product });
   }
+  if (key === 'push' && isMethod && trace.isIndexing && trace.reached.open.length > 0)
+    bind(trace, target.object, new Term(nameOf(target.object), { basis: basisOf(first) }), scope, true);
   if (key === 'reject' || (key === 'fail' && print(callee) === 'assert')) trace.exit(true);
   if (/^(pop|shift|splice)$/.test(key)) noteOwnResult(trace, holder, key);
   const word = skipWordOf(callee);
   if (word) {
     trace.skip(word, args.length === 0 || first);
     trace.skipCalls.add(node);
+    if (word === 'step.skip' && (args.length === 0 || first)) {
+      const isAlways = args.length === 0 || node.arguments[0]?.type === 'BooleanLiteral';
+      const branch = branchOn('step', isAlways ? fromProduct(word) : first, site.name, site.source);
+      const isExcused = branch.isExcused || trace.reached.open.some((each) => each.isExcused);
+      trace.reached.enter({ ...branch, isExcused, until: 'function' });
+    }
     return undefined;
   }
-  if (callee instanceof Term && callee.traits.call) return callee.traits.call(args, node.arguments, scope.source.text);
-  if (!(callee instanceof Closure || callee instanceof Native))
-    return callOpaque(trace, isPrimitive(callee) ? new Term(`${print(holder)}.${key}`) : callee, args, mark);
+  if (callee instanceof Term && callee.traits.call) return callee.traits.call(args, node.arguments, site);
+  if (!(callee instanceof Closure || callee instanceof Native)) {
+    const unread = isPrimitive(callee) ? new Term(`${print(holder)}.${key}`) : callee;
+    // After `?.` there may be no result at all.
+    const isOptional = node.type === 'OptionalCallExpression' && traitsOf(holder).kind === 'locator';
+    return callOpaque(trace, unread, isOptional ? fromProduct(print(holder)) : holder, args, mark, site);
+  }
   const result =
-    callee instanceof Closure ? callFunction(trace, callee, args, self) : callBuiltIn(trace, callee, self, key, args);
-  trace.lastCall = `${key}(${args.map(print).join(', ')})`;
-  return result;
+    callee instanceof Closure
+      ? callFunction(trace, callee, args, self)
+      : callBuiltIn(trace, callee, self, key, args, site);
+  if (!trace.isIndexing) trace.lastCall = `${key}(${args.map(print).join(', ')})`;
+  // What the body calls, and what takes time, is taken for the product, though its source may tell the result.
+  const isProduct = callee instanceof Closure && (result instanceof Pending || trace.stack.at(-1)?.isBody);
+  if (!trace.isIndexing || !isProduct || !isData(settle(result))) return result;
+  const unknown = fromProduct(`${isMethod ? `${print(holder)}.` : ''}${key}(${args.map(print).join(', ')})`);
+  return result instanceof Pending ? new Pending(unknown, result.checks) : unknown;
 }

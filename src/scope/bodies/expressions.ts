@@ -6,10 +6,11 @@ import { binary, concatenate } from '../interpreter/runtime/operators.js';
 import type { Scope } from '../interpreter/runtime/scope.js';
 import { Unknown } from '../interpreter/runtime/unknown.js';
 import { Accessor, Arr, isNullish, isPrimitive, Obj, type Value } from '../interpreter/runtime/values.js';
+import { branchOn, opposite } from './branches.js';
 import { construct, evaluateCall } from './calls.js';
 import { readMember, readVariable } from './members.js';
 import { bind } from './patterns.js';
-import { both, casesOf, compose, either, print, Term, truth } from './terms.js';
+import { basedOn, basisOf, both, casesOf, compose, either, print, settle, Term, traitsOf, truth } from './terms.js';
 import type { Trace } from './trace.js';
 
 const LONGEST_LIST = 10_000;
@@ -82,6 +83,8 @@ function evaluateBinary(trace: Trace, node: BinaryExpression, scope: Scope): Val
     isPrimitive(left) && isPrimitive(right) ? trace.ask((run) => binary(run, node.operator, left, right)) : new Obj();
   const operator = node.operator.replace(/^([=!]=)$/, '$1=');
   if (isPrimitive(result)) return result;
+  if (traitsOf(left).kind === 'count' && node.right.type === 'NumericLiteral' && operator === '>=' && right === 0)
+    return new Term(`${print(left)} >= 0`, { kind: 'true', constants: '? >= 0' });
   // Where the order does not matter there is one spelling, with a constant last.
   const isSwapped =
     /^([=!]==|[*&|^])$/.test(operator) && (isPrimitive(left) || (!isPrimitive(right) && print(left) > print(right)));
@@ -89,7 +92,7 @@ function evaluateBinary(trace: Trace, node: BinaryExpression, scope: Scope): Val
 }
 
 export function negate(value: Value): Value {
-  return value instanceof Unknown ? new Term(`!(${print(value)})`) : !value;
+  return value instanceof Unknown ? new Term(`!(${print(value)})`, { basis: basisOf(value) }) : !value;
 }
 
 function evaluateLogical(
@@ -98,20 +101,37 @@ function evaluateLogical(
   scope: Scope,
 ): Value {
   const left = evaluate(trace, first, scope);
-  if (!(left instanceof Unknown)) {
+  const isOrTrue = trace.isIndexing && operator === '||' && second.type === 'BooleanLiteral' && second.value;
+  if (!(left instanceof Unknown) && !isOrTrue) {
     const goesOn = operator === '??' ? isNullish(left) : Boolean(left) === (operator === '&&');
     return goesOn ? evaluate(trace, second, scope) : left;
   }
-  const right = trace.guarded(operator === '&&' ? left : negate(left), () => evaluate(trace, second, scope));
+  const condition = operator === '&&' ? left : negate(left);
+  const branch = branchOn('condition', condition, first, scope.source);
+  const right = trace.guarded(condition, () => evaluate(trace, second, scope), branch);
   if (operator === '&&' && truth(right) === false) return right;
   const cases = operator === '&&' ? both(casesOf(left), casesOf(right)) : either(casesOf(left), casesOf(right));
-  return new Term(`${print(left)} ${operator} ${print(right)}`, { cases });
+  const isExhaustive =
+    second.type === 'UnaryExpression' &&
+    first.type === 'Identifier' &&
+    second.operator === '!' &&
+    nameOf(second.argument) === first.name;
+  const hasFallback = operator === '||' && second.type.endsWith('Literal') && truth(right);
+  const kind = isOrTrue || (operator === '||' && isExhaustive) ? 'true' : hasFallback ? 'truthy' : undefined;
+  return new Term(`${print(left)} ${operator} ${print(right)}`, { cases, kind });
 }
 
 /** Follows an expression, recording what it asserts and calls, and gives its value or a term for it. */
 export function evaluate(trace: Trace, wrapped: Node | null | undefined, scope: Scope): Value {
   if (!wrapped) return undefined;
-  const node = unwrap(wrapped);
+  const outer = trace.basis;
+  trace.basis = 0;
+  const value = basedOn(evaluateNode(trace, unwrap(wrapped), scope), trace.basis);
+  trace.basis = outer | basisOf(value);
+  return value;
+}
+
+function evaluateNode(trace: Trace, node: Node, scope: Scope): Value {
   const inner = (part: Node | null | undefined): Value => evaluate(trace, part, scope);
   trace.burn();
   if (isConstant(node)) return trace.ask((run) => constantOf(run, node));
@@ -132,6 +152,8 @@ export function evaluate(trace: Trace, wrapped: Node | null | undefined, scope: 
     case 'FunctionExpression':
       return new Closure(node, scope);
     case 'AwaitExpression':
+      trace.awaited = node;
+      return settle(inner(node.argument));
     case 'YieldExpression':
       return inner(node.argument);
     case 'SequenceExpression':
@@ -161,8 +183,9 @@ export function evaluate(trace: Trace, wrapped: Node | null | undefined, scope: 
     case 'ConditionalExpression': {
       const test = inner(node.test);
       if (truth(test) !== undefined) return inner(test ? node.consequent : node.alternate);
-      const yes = trace.guarded(test, () => inner(node.consequent));
-      const no = trace.guarded(negate(test), () => inner(node.alternate));
+      const branch = branchOn('condition', test, node.test, scope.source);
+      const yes = trace.guarded(test, () => inner(node.consequent), branch);
+      const no = trace.guarded(negate(test), () => inner(node.alternate), opposite(branch));
       return compose([test, yes, no], (texts) => `${texts[0]} ? ${texts[1]} : ${texts[2]}`);
     }
     case 'AssignmentExpression': {

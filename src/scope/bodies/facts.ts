@@ -1,3 +1,5 @@
+import type { Check } from '../../model/checks.js';
+
 export interface Assertion {
   /** What is checked, with variables and parameters replaced by what they stand for. */
   subject: string;
@@ -50,6 +52,8 @@ export interface BodyFacts {
   muted: Assertion[];
   /** Those of its hooks and fixtures. */
   assertionsAround: Assertion[];
+  /** As the index lists them, but with absolute paths. */
+  checks: Check[];
   /** Its calls into code that is not the project's, such as `page.goto("/")`. */
   steps: string[];
   skips: Skip[];

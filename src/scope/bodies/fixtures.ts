@@ -4,10 +4,12 @@ import { Unknown } from '../interpreter/runtime/unknown.js';
 import { Arr, Obj, type Value } from '../interpreter/runtime/values.js';
 import { callFunction } from './calls.js';
 import { named, readMember } from './members.js';
-import { Term } from './terms.js';
+import { Basis, basedOn, basisOf, settle, Term } from './terms.js';
 import type { Trace } from './trace.js';
 
-export const testInfo = new Term('testInfo');
+export const testInfo = new Term('testInfo', { basis: Basis.setting });
+/** Playwright's other fixtures are options. */
+const DRIVERS = /^(page|context|request|browser|playwright|mount)$/;
 
 /** The object that a test and its hooks are given. A fixture is set up when it is first read, an automatic one at once. */
 export function setUpFixtures(trace: Trace, extensions: readonly Value[]): Term {
@@ -19,14 +21,15 @@ export function setUpFixtures(trace: Trace, extensions: readonly Value[]): Term 
     const entry = index < 0 ? undefined : readMember(trace, layers[index], name);
     const definition = entry instanceof Arr ? entry.items[0] : entry;
     // A plain value is an option, which the config or `test.use` may replace.
-    if (!(definition instanceof Closure)) return named(trace, new Unknown(name), name);
+    if (!(definition instanceof Closure))
+      return basedOn(named(trace, new Unknown(name), name), DRIVERS.test(name) ? Basis.product : Basis.setting);
     const used: Value[] = [];
-    const use = new Term('use', { call: ([value]) => void used.push(value) });
+    const use = new Term('use', { call: ([value]) => void used.push(settle(value)) });
     const others = new Term('fixtures', { member: (key) => (key === name ? setUp(name, index) : read(key)) });
     callFunction(trace, definition, [others, use, testInfo]);
     const [given] = used;
     const isCode = given instanceof Obj || (given instanceof Term && given.traits.call);
-    return isCode ? given : new Term(name);
+    return isCode ? given : new Term(name, { basis: DRIVERS.test(name) ? Basis.product : basisOf(given) });
   }
 
   const once = memoize((name) => setUp(name, layers.length));

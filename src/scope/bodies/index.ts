@@ -1,4 +1,5 @@
 import type { Node } from '@babel/types';
+import type { Check } from '../../model/checks.js';
 import { memoize } from '../../model/collections.js';
 import { createInterpreter } from '../interpreter/index.js';
 import { walk } from '../interpreter/language/syntax.js';
@@ -6,19 +7,21 @@ import { describeFailure } from '../interpreter/load.js';
 import type { Condition, Declaration } from '../interpreter/playwright/declaration.js';
 import { lineageOf } from '../interpreter/playwright/leaves.js';
 import { Rationing } from '../interpreter/rationing.js';
-import type { InterpreterOptions, LoadedSpec } from '../interpreter/reading.js';
+import type { Interpreter, InterpreterOptions, LoadedSpec } from '../interpreter/reading.js';
 import { Budget } from '../interpreter/runtime/budget.js';
 import { Closure } from '../interpreter/runtime/callables.js';
 import type { Value } from '../interpreter/runtime/values.js';
+import { type PackedCheck, packCheck } from '../packed-checks.js';
 import { hashText } from '../sources.js';
 import { callFunction } from './calls.js';
 import { evaluate } from './expressions.js';
-import type { BodyFacts } from './facts.js';
+import type { Assertion, BodyFacts } from './facts.js';
 import { setUpFixtures, testInfo } from './fixtures.js';
+import { drop } from './flaws.js';
 import { named } from './members.js';
 import { bind } from './patterns.js';
 import { spell, spellOnce } from './spelling.js';
-import { Term } from './terms.js';
+import { settle, Term } from './terms.js';
 import { Trace } from './trace.js';
 
 /** In steps of a trace. docs/limits.md lists them. */
@@ -47,7 +50,8 @@ function functionsOutside(body: Node | undefined, functions: Set<Node>): Set<Nod
   return outside;
 }
 
-function follow(trace: Trace, test: Declaration): BodyFacts {
+/** Runs a test with its hooks and fixtures. `aroundBody` is given the means to run the body. */
+function runTest(trace: Trace, test: Declaration, aroundBody: (runBody: () => void) => void): Value {
   const lineage = lineageOf(test);
   const fixtures = setUpFixtures(trace, test.fixtures);
   const runHooks = (name: string): void => {
@@ -60,14 +64,35 @@ function follow(trace: Trace, test: Declaration): BodyFacts {
   runHooks('beforeEach');
   // Sets the body's own fixtures up now, so that what they do is not taken for the body's.
   if (body instanceof Closure) bind(trace, body.node.params[0] ?? null, fixtures, body.scope.child());
-
-  const { assertions: around, functions: functionsAround } = trace;
-  Object.assign(trace, { assertions: [], steps: [], functions: new Set() });
-  if (body instanceof Closure) callFunction(trace, body, [fixtures, testInfo], undefined, true);
-  const { assertions, steps, functions, isPartial } = trace;
-  Object.assign(trace, { assertions: around, steps: [], functions: functionsAround });
+  aroundBody(() => {
+    if (!(body instanceof Closure)) return;
+    const result = callFunction(trace, body, [fixtures, testInfo], undefined, true);
+    drop(trace, settle(result), { node: body.node.body, source: body.scope.source });
+  });
   runHooks('afterEach');
   runHooks('afterAll');
+  return body;
+}
+
+function checksOf(trace: Trace, test: Declaration): { checks: Check[]; isPartial: boolean } {
+  const body = runTest(trace, test, (runBody) => {
+    trace.reached.inHook = false;
+    runBody();
+    trace.reached.inHook = true;
+  });
+  return { checks: trace.reached.list(), isPartial: trace.isPartial || !(body instanceof Closure) };
+}
+
+function follow(trace: Trace, test: Declaration): Omit<BodyFacts, 'checks'> {
+  const { assertions: around, functions: functionsAround } = trace;
+  const [assertions, steps, functions]: [Assertion[], string[], Set<Node>] = [[], [], new Set()];
+  let isPartial = false;
+  const body = runTest(trace, test, (runBody) => {
+    Object.assign(trace, { assertions, steps, functions });
+    runBody();
+    isPartial = trace.isPartial;
+    Object.assign(trace, { assertions: around, steps: [], functions: functionsAround });
+  });
 
   const hashAll = (nodes: Iterable<Node>): string[] => [...nodes].map((node) => hashCode(node, trace.skipCalls));
   const values = assertions.map(({ subject, expected }) => [subject, expected]);
@@ -87,7 +112,7 @@ function follow(trace: Trace, test: Declaration): BodyFacts {
 }
 
 /** Of a test that could not be followed to its end, only the code is known. */
-function unfollowed({ body }: Declaration): BodyFacts {
+function unfollowed({ body }: Declaration): Omit<BodyFacts, 'checks'> {
   const fingerprint = body instanceof Closure ? spellOnce(body.node) : '';
   const nothing = { assertions: [], muted: [], assertionsAround: [], steps: [], skips: [] };
   return {
@@ -101,28 +126,49 @@ function unfollowed({ body }: Declaration): BodyFacts {
 }
 
 /** The tests of a spec draw on one supply of fuel, so that many long ones cannot add up without bound. */
-function factsByTitle({ run, tests }: LoadedSpec, rationing: Rationing): Map<string, BodyFacts> {
+function traceEach<T>(
+  { run, tests }: LoadedSpec,
+  rationing: Rationing,
+  isIndexing: boolean,
+  read: (trace: Trace, test: Declaration) => T,
+): (T | undefined)[] {
   let supply = FUEL.spec;
-  const factsOf = (test: Declaration, key: string): BodyFacts => {
+  return [...tests].map(([test, { titlePath }]) => {
     const fuel = Math.min(FUEL.test, FUEL.least + Math.max(0, supply));
-    const trace = new Trace(run, fuel);
+    const trace = new Trace(run, fuel, isIndexing);
     run.budget = new Budget(rationing.allowance);
     try {
-      return follow(trace, test);
+      return read(trace, test);
     } catch (error) {
       describeFailure(error);
-      rationing.noteOverrun(key, []);
-      return unfollowed(test);
+      rationing.noteOverrun(JSON.stringify(titlePath), []);
+      return undefined;
     } finally {
       supply -= Math.max(0, fuel - trace.fuelLeft - FUEL.least);
     }
-  };
-  return new Map(
-    [...tests].map(([test, { titlePath }]) => {
-      const key = JSON.stringify(titlePath);
-      return [key, factsOf(test, key)];
-    }),
-  );
+  });
+}
+
+/** An interpreter whose readings also list the checks that each test can reach. */
+export function createIndexer(options: InterpreterOptions): Interpreter {
+  const rationing = new Rationing();
+  return createInterpreter(options, (loaded) => {
+    const packed: PackedCheck[] = [];
+    const numbers = new Map<string, number>();
+    const numberOf = (check: Check): number => {
+      const entry = packCheck(check, loaded.run.loader.entry.file);
+      const key = JSON.stringify(entry);
+      if (!numbers.has(key)) numbers.set(key, packed.push(entry) - 1);
+      return numbers.get(key) ?? 0;
+    };
+    const found = traceEach(loaded, rationing, true, checksOf);
+    for (const [index, leaf] of [...loaded.tests.values()].entries()) {
+      const { checks = [], isPartial = true } = found[index] ?? {};
+      leaf.checks = [...new Set(checks.map(numberOf))];
+      if (isPartial) leaf.mayCheckMore = true;
+    }
+    return packed;
+  });
 }
 
 /** Gives the facts about a test, by its spec's absolute path and its title path. It runs no project code. */
@@ -133,7 +179,15 @@ export function createBodyReader(
   const rationing = new Rationing();
   const readSpec = memoize((spec) => {
     const loaded = interpreter.loadSpec(options.tree.realPath(spec));
-    return loaded && factsByTitle(loaded, rationing);
+    if (!loaded) return undefined;
+    const facts = traceEach(loaded, rationing, false, follow);
+    const checks = traceEach(loaded, rationing, true, checksOf);
+    return new Map(
+      [...loaded.tests].map(([test, { titlePath }], index) => [
+        JSON.stringify(titlePath),
+        { ...(facts[index] ?? unfollowed(test)), checks: checks[index]?.checks ?? [] },
+      ]),
+    );
   });
   return (spec, titlePath) => readSpec(spec)?.get(JSON.stringify(titlePath));
 }

@@ -7,7 +7,7 @@ import { Unknown } from '../interpreter/runtime/unknown.js';
 import { Accessor, Arr, isNullish, Obj, type Value } from '../interpreter/runtime/values.js';
 import { assertTerm, expectTerm } from './assertions.js';
 import { callFunction } from './calls.js';
-import { print, Term } from './terms.js';
+import { Basis, basisOf, print, SETTING, Term } from './terms.js';
 import type { Trace } from './trace.js';
 
 /** Gives what the interpreter does not know the name that the test has for it. */
@@ -17,7 +17,16 @@ export function named(trace: Trace, value: Value, text: string, name = text): Va
   if (/^Playwright's `(expect|mergeExpects)`/.test(value.reason) || name === 'expect') return expectTerm(trace);
   // A decorated method, or a function or page object that a condition picks.
   const isCode = (option: Value): boolean => option instanceof Obj && !/^[[{/]/.test(print(option));
-  return value.options.find((option) => isCode(option) || option instanceof Registrar) ?? new Term(text);
+  return (
+    value.options.find((option) => isCode(option) || option instanceof Registrar) ??
+    new Term(text, { basis: basisIn(value, text) })
+  );
+}
+
+function basisIn({ reason, origin }: Unknown, text: string): number | undefined {
+  if (SETTING.test(reason)) return Basis.setting;
+  if (text === 'process.env' || reason.includes('process.env')) return Basis.variable;
+  return origin?.kind === 'missing' ? Basis.product : undefined;
 }
 
 /** An empty array in a variable is there to be filled, perhaps by code that is not followed. */
@@ -32,6 +41,8 @@ export function readVariable(trace: Trace, name: string, scope: Scope): Value {
     const isPure = /^(Object|Array|JSON|String|Number|RegExp)$/.test(name);
     return named(trace, isPure ? getProperty(trace.run, trace.run.globals, name) : new Unknown(name), name);
   }
+  const catcher = trace.isLogging ? undefined : trace.reached.answers.get(binding);
+  if (catcher) catcher.isUsed = true;
   if (trace.variables.has(binding)) return unlessFilledLater(trace.variables.get(binding));
   const value = binding.imported ? trace.ask(binding.imported) : binding.value;
   // Another test may have set it by now.
@@ -39,13 +50,19 @@ export function readVariable(trace: Trace, name: string, scope: Scope): Value {
 }
 
 /** What is assigned may not last or may not happen, so a constant is no longer relied on. */
-export function unsettled(value: Value, name: string): Value {
-  return value instanceof Obj || value instanceof Term ? value : new Term(name, { constants: print(value) });
+export function unsettled(trace: Trace, value: Value, name: string): Value {
+  const { open } = trace.reached;
+  const basis = open.some(({ isExcused }) => isExcused) ? Basis.setting : open.length > 0 ? Basis.product : 0;
+  if (!(value instanceof Term))
+    return value instanceof Obj ? value : new Term(name, { constants: print(value), basis });
+  const isCertain = !trace.isIndexing || open.length === 0 || value.traits.call || value.traits.member;
+  return isCertain ? value : new Term(value.reason, { basis: basis | basisOf(value) });
 }
 
 export function readMember(trace: Trace, object: Value, key: string, receiver = object): Value {
   if (object instanceof Term && object.traits.member) return object.traits.member(key);
   const text = (): string => `${object instanceof Registrar ? 'test' : print(object)}.${key}`;
+  if (object instanceof Unknown && key === 'length') return new Term(text(), { kind: 'count' });
   if (object instanceof Unknown || isNullish(object) || trace.altered.has(object))
     return named(trace, new Unknown(key), text(), key);
   for (let holder = object instanceof Obj ? object : null; holder; holder = holder.proto) {

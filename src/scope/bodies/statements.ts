@@ -1,54 +1,31 @@
-import type { ForStatement, Node, TryStatement } from '@babel/types';
+import type { ForStatement, IfStatement, Node, VariableDeclaration } from '@babel/types';
 import { nameOf } from '../interpreter/language/syntax.js';
 import { Closure } from '../interpreter/runtime/callables.js';
 import type { Scope } from '../interpreter/runtime/scope.js';
 import type { Value } from '../interpreter/runtime/values.js';
+import { branchOn, opposite } from './branches.js';
+import { executeTry } from './catches.js';
 import { evaluate, itemsOf, mayBeEmpty, negate } from './expressions.js';
-import type { Assertion } from './facts.js';
+import { drop, isFixed } from './flaws.js';
 import { unsettled } from './members.js';
 import { bind } from './patterns.js';
-import { print, Term, truth } from './terms.js';
+import { basisOf, fromProduct, print, Term, traitsOf, truth } from './terms.js';
 import type { Trace } from './trace.js';
 
 /** How a statement is certain to leave its block. */
-type CertainExit = 'return' | 'break' | 'continue' | undefined;
+export type CertainExit = 'return' | 'break' | 'continue' | undefined;
 
-const CAUGHT = 'an error is caught';
 const MOST_PASSES = 500;
 
-/** Runs what handles a failure of the assertions since `mark`. They count only if it is sure to throw, or repeats them. */
-export function handleFailure(trace: Trace, mark: number, calls: number, run: () => void): void {
-  const [end, exits] = [trace.assertions.length, trace.exits.length];
-  trace.guarded(new Term(CAUGHT), run);
-  const exit = trace.exits
-    .slice(exits)
-    .find((each) => (each.isThrow ? each.guards === trace.guards.length + 1 : each.calls === calls));
-  const claimOf = ({ subject, negated, matcher, expected }: Assertion): string =>
-    [subject, negated, matcher, expected].join();
-  const repeats = new Set(
-    trace.assertions
-      .slice(end)
-      .filter(({ guard }) => guard.endsWith(CAUGHT))
-      .map(claimOf),
-  );
-  const isRetry = trace.assertions.slice(mark, end).every((each) => repeats.has(claimOf(each)));
-  if (!exit?.isThrow && !isRetry) trace.mute(mark, end);
-}
-
-function executeTry(trace: Trace, { block, handler, finalizer }: TryStatement, scope: Scope): CertainExit {
-  const mark = trace.assertions.length;
-  const exit = execute(trace, block, scope);
-  if (handler) {
-    const inner = scope.child();
-    bind(trace, handler.param ?? null, new Term('error'), inner);
-    handleFailure(trace, mark, trace.stack.length, () => execute(trace, handler.body, inner));
-  }
-  const [end, exits] = [trace.assertions.length, trace.exits.length];
-  const last = execute(trace, finalizer, scope);
-  // A `return` in `finally` drops the error.
-  if (trace.exits.slice(exits).some(({ isThrow, calls }) => !isThrow && calls === trace.stack.length))
-    trace.mute(mark, end);
-  return last ?? (handler ? undefined : exit);
+/** Runs what `break` leaves. */
+function breakable<T>(trace: Trace, action: () => T): T {
+  const { outsideLoop, reached } = trace;
+  const outer = reached.open;
+  trace.outsideLoop = outer;
+  const result = action();
+  trace.outsideLoop = outsideLoop;
+  reached.open = reached.open.filter((branch) => branch.until !== 'loop' || outer.includes(branch));
+  return result;
 }
 
 /** Runs a loop's body for each item, or once if only a run can tell how often. */
@@ -56,7 +33,7 @@ function loop(trace: Trace, target: Node | null, items: Value[] | Term, body: No
   for (const item of items instanceof Term ? [items] : items) {
     const inner = scope.child();
     bind(trace, target?.type === 'VariableDeclaration' ? (target.declarations[0]?.id ?? null) : target, item, inner);
-    const exit = execute(trace, body, inner);
+    const exit = breakable(trace, () => execute(trace, body, inner));
     if (exit === 'return' && !(items instanceof Term)) return exit;
     if (exit === 'break' || trace.fuelLeft < 0) break;
   }
@@ -93,80 +70,113 @@ function executeAll(trace: Trace, body: Node[], scope: Scope): CertainExit {
   return undefined;
 }
 
+function declare(trace: Trace, { kind, declarations }: VariableDeclaration, scope: Scope): void {
+  for (const { id, init } of declarations) {
+    const value = evaluate(trace, init, scope);
+    bind(trace, id, init ? value : unsettled(trace, value, nameOf(id)), scope);
+    const binding = id.type === 'Identifier' && scope.find(id.name);
+    if (!binding) continue;
+    binding.isConstant = kind === 'const';
+    if (binding.isConstant && init?.type !== 'ArrayExpression' && isFixed(trace, init, scope)) trace.fixed.add(binding);
+    const { catcher } = traitsOf(value);
+    if (!catcher) continue;
+    catcher.isUsed = false;
+    trace.reached.answers.set(binding, catcher);
+  }
+}
+
+function executeIf(trace: Trace, node: IfStatement, scope: Scope): CertainExit {
+  const known = evaluate(trace, node.test, scope);
+  const last = node.consequent.type === 'BlockStatement' ? node.consequent.body.at(-1) : node.consequent;
+  // A throw in the body is a check even where the source shows that it passes, and `if (false)` is a guard.
+  const isKept = node.test.type === 'BooleanLiteral' || (last?.type === 'ThrowStatement' && trace.stack.at(-1)?.isBody);
+  const test = trace.isIndexing && isKept && !known ? fromProduct(`line ${node.loc?.start.line}`) : known;
+  if (truth(test) !== undefined) return execute(trace, test ? node.consequent : node.alternate, scope);
+  let throwing = 0;
+  const then = branchOn('condition', test, node.test, scope.source);
+  const follow = (condition: Value, body: Node | null | undefined, branch = then): CertainExit => {
+    const exits = trace.exits.length;
+    const exit = trace.guarded(condition, () => execute(trace, body, scope), branch);
+    if (trace.exits.slice(exits).some(({ isThrow, guards }) => isThrow && guards === trace.guards.length + 1))
+      throwing++;
+    return exit;
+  };
+  const [yes, no] = [follow(test, node.consequent), follow(negate(test), node.alternate, opposite(then))];
+  if (throwing === 2) trace.exit(true);
+  return yes === no ? yes : undefined;
+}
+
 export function execute(trace: Trace, node: Node | null | undefined, scope: Scope): CertainExit {
+  const { source } = scope;
   trace.burn();
   switch (node?.type) {
     case 'BlockStatement':
       return executeAll(trace, node.body, scope.child());
     case 'ExpressionStatement':
-      evaluate(trace, node.expression, scope);
+      drop(trace, evaluate(trace, node.expression, scope), { node: node.expression, source });
       return undefined;
     case 'VariableDeclaration':
-      for (const { id, init } of node.declarations) {
-        const value = evaluate(trace, init, scope);
-        bind(trace, id, init ? value : unsettled(value, nameOf(id)), scope);
-      }
+      declare(trace, node, scope);
       return undefined;
-    case 'IfStatement': {
-      const test = evaluate(trace, node.test, scope);
-      if (truth(test) !== undefined) return execute(trace, test ? node.consequent : node.alternate, scope);
-      let throwing = 0;
-      const branch = (condition: Value, body: Node | null | undefined): CertainExit => {
-        const exits = trace.exits.length;
-        const exit = trace.guarded(condition, () => execute(trace, body, scope));
-        if (trace.exits.slice(exits).some(({ isThrow, guards }) => isThrow && guards === trace.guards.length + 1))
-          throwing++;
-        return exit;
-      };
-      const [yes, no] = [branch(test, node.consequent), branch(negate(test), node.alternate)];
-      if (throwing === 2) trace.exit(true);
-      return yes === no ? yes : undefined;
-    }
+    case 'IfStatement':
+      return executeIf(trace, node, scope);
     case 'SwitchStatement': {
-      const subject = print(evaluate(trace, node.discriminant, scope));
-      for (const { test, consequent } of node.cases)
-        trace.guarded(new Term(`${subject} === ${print(evaluate(trace, test, scope))}`), () =>
-          executeAll(trace, consequent, scope.child()),
-        );
+      const subject = evaluate(trace, node.discriminant, scope);
+      for (const { test, consequent } of node.cases) {
+        const text = `${print(subject)} === ${print(evaluate(trace, test, scope))}`;
+        const condition = new Term(text, { basis: basisOf(subject) });
+        const branch = branchOn('condition', condition, node.discriminant, source);
+        breakable(trace, () => trace.guarded(condition, () => executeAll(trace, consequent, scope.child()), branch));
+      }
       return undefined;
     }
     case 'ForOfStatement':
     case 'ForInStatement': {
       const list = evaluate(trace, node.right, scope);
       const items = node.type === 'ForOfStatement' ? itemsOf(trace, list) : undefined;
-      const passes = items ?? new Term(`${print(list)}[…]`);
-      return trace.perhaps(mayBeEmpty(trace, list), () => loop(trace, node.left, passes, node.body, scope));
+      const passes = items ?? new Term(`${print(list)}[…]`, { basis: basisOf(list) });
+      const branch = branchOn('loop', list, node, source);
+      return trace.perhaps(mayBeEmpty(trace, list), () => loop(trace, node.left, passes, node.body, scope), branch);
     }
     case 'ForStatement': {
       const counter = node.init?.type === 'VariableDeclaration' ? node.init : null;
       const counts = countsOf(trace, node, scope);
-      return trace.perhaps(!counts && !!node.test, () =>
-        loop(trace, counter, counts ?? new Term('index'), node.body, scope),
-      );
+      const bound = trace.isIndexing && !counts && node.test?.type === 'BinaryExpression' ? node.test : undefined;
+      const branch = branchOn('loop', evaluate(trace, bound?.right, scope), node, source);
+      const run = (): CertainExit => loop(trace, counter, counts ?? new Term('index'), node.body, scope);
+      return trace.perhaps(!counts && !!node.test, run, branch);
     }
     case 'WhileStatement':
     case 'DoWhileStatement': {
       const holds = truth(evaluate(trace, node.test, scope));
       const starts = node.type === 'DoWhileStatement' || holds;
-      return trace.perhaps(!starts, () => loop(trace, null, starts === false ? [] : new Term('?'), node.body, scope));
+      const run = (): CertainExit => loop(trace, null, starts === false ? [] : new Term('?'), node.body, scope);
+      // It works until nothing is left to do, which may be at once.
+      return trace.perhaps(!starts, run, branchOn('loop', undefined, node, source));
     }
     case 'TryStatement':
       return executeTry(trace, node, scope);
     case 'LabeledStatement':
       return execute(trace, node.body, scope) === 'return' ? 'return' : undefined;
     case 'ThrowStatement':
+      if (trace.reached.open.length > 0) trace.reached.add({ site: { node, source, name: node }, form: 'throw' });
       trace.exit(true);
       return undefined;
     case 'BreakStatement':
-      return 'break';
     case 'ContinueStatement':
-      return 'continue';
+      trace.reached.jump({ node, source }, 'loop', trace.outsideLoop);
+      return node.type === 'BreakStatement' ? 'break' : 'continue';
     case 'ReturnStatement': {
       const activation = trace.stack.at(-1);
       activation?.results.push(evaluate(trace, node.argument, scope));
       trace.exit(false);
       if (activation && trace.guards.length > activation.guards) activation.mayHaveLeft = true;
+      trace.reached.jump({ node, source }, 'function', activation?.branches ?? []);
       if (!activation?.isBody) return 'return';
+      if (trace.isIndexing) {
+        if (!activation.statements?.includes(node)) return 'return';
+        trace.reached.enter({ ...branchOn('exit', fromProduct('return'), node, source), until: 'function' });
+      }
       // The rest is still read, so that this is reported as a skip and not also as lost assertions.
       activation.returns.push({ cases: trace.cases(), progress: trace.progress });
       return undefined;

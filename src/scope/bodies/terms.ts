@@ -4,6 +4,7 @@ import { ClassValue, Closure } from '../interpreter/runtime/callables.js';
 import { Unknown } from '../interpreter/runtime/unknown.js';
 import { Accessor, Arr, Obj, Pattern, type Value } from '../interpreter/runtime/values.js';
 import { hashText } from '../sources.js';
+import type { CallSite, Catcher, ReachedCheck } from './reached.js';
 
 const LONGEST_TEXT = 400;
 const LONGEST_STRING = 2000;
@@ -16,11 +17,22 @@ function shorten(text: string): string {
   return [text.slice(0, 150), hashText(text).slice(0, 6), text.slice(-150)].join('…');
 }
 
+/** What a term was computed from, as bits. A setting is the project, the browser or the platform. */
+export const Basis = { product: 1, variable: 2, setting: 4 };
+export const SETTING =
+  /\b(process\.(platform|arch|version)|os\.\w+|(node:)?os'|platform\(|browserType\(|viewportSize\(|test\.info\(|env\.(CI|\w*(BROWSER|PLATFORM|PROJECT)\w*)\b)/;
+
 interface Traits {
+  basis?: number;
+  /** What is certain of it. `unmatched` is an `expect` whose matcher is yet to be called, at `site`. */
+  kind?: 'locator' | 'count' | 'visibility' | 'true' | 'truthy' | 'unmatched';
+  site?: CallSite;
+  /** It tells whether this caught a failure. */
+  catcher?: Catcher;
   /** Its text, with `?` for what only a run determines. */
   constants?: string;
   member?: (key: string) => Value;
-  call?: (args: Value[], nodes: Node[], source: string) => Value;
+  call?: (args: Value[], nodes: Node[], site: CallSite) => Value;
   /** As a condition: it holds when all the parts of one of these do. */
   cases?: string[][];
 }
@@ -32,6 +44,28 @@ export class Term extends Unknown {
   ) {
     super(shorten(text));
   }
+}
+
+/** A promise, with the checks that run until it settles. */
+export class Pending extends Term {
+  constructor(
+    readonly settled: Value,
+    readonly checks: ReachedCheck[],
+  ) {
+    super(print(settled), { basis: basisOf(settled) });
+  }
+}
+
+const NO_TRAITS: Traits = {};
+export const traitsOf = (value: Value): Traits => (value instanceof Term ? value.traits : NO_TRAITS);
+export const basisOf = (value: Value): number => traitsOf(value).basis ?? 0;
+export const settle = (value: Value): Value => (value instanceof Pending ? value.settled : value);
+export const fromProduct = (text: string): Term => new Term(text, { basis: Basis.product });
+
+/** Gives a new term the basis of what it was computed from. */
+export function basedOn(value: Value, basis: number): Value {
+  if (value instanceof Term) value.traits.basis ??= basis;
+  return value;
 }
 
 /** A term made of other values, which keeps the constants among them. */

@@ -1,11 +1,13 @@
-import type { Node } from '@babel/types';
+import type { AwaitExpression, Node } from '@babel/types';
 import { describeFailure } from '../interpreter/load.js';
 import { LimitExceeded } from '../interpreter/runtime/limits.js';
 import type { DryRun } from '../interpreter/runtime/run.js';
 import type { Binding } from '../interpreter/runtime/scope.js';
 import { Unknown } from '../interpreter/runtime/unknown.js';
 import type { Obj, Value } from '../interpreter/runtime/values.js';
+import type { Branch } from './branches.js';
 import type { Assertion, Skip } from './facts.js';
+import { type Catcher, Reached } from './reached.js';
 import { both, casesOf } from './terms.js';
 
 /** One call in progress. */
@@ -20,6 +22,12 @@ export interface Activation {
   mayHaveLeft?: boolean;
   /** How many guards there were when it began. */
   guards: number;
+  /** Those at the top level of its function. */
+  statements?: Node[];
+  /** The branches that were open then. */
+  branches: Branch[];
+  /** Its result tells whether this caught a failure. */
+  catcher?: Catcher;
 }
 
 /** One pass through a test, its hooks and its fixtures. It changes nothing that the loaded spec holds. */
@@ -43,6 +51,19 @@ export class Trace {
   readonly altered = new Set<Value>();
   /** The present code is in a loop or callback that may run no time at all. */
   mayNotRun = false;
+  readonly reached = new Reached();
+  /** The branches that were open when the innermost loop or `switch` began. */
+  outsideLoop: Branch[] = [];
+  /** Each assignment so far. That of a property has no binding, and that of a flag gives a literal. */
+  readonly writes: { binding?: Binding; isFlag?: boolean }[] = [];
+  /** Constants made of literals and environment variables. */
+  readonly fixed = new Set<Binding>();
+  /** What the operands of the present expression were computed from. */
+  basis = 0;
+  /** The latest `await`. */
+  awaited?: AwaitExpression;
+  /** The present code only prints, so it makes no use of what it reads. */
+  isLogging = false;
   lastCall = '';
   isPartial = false;
 
@@ -51,6 +72,8 @@ export class Trace {
   constructor(
     readonly run: DryRun,
     private readonly fuel: number,
+    /** It lists checks, so it keeps promises apart from their values and does not predict what the product gives. */
+    readonly isIndexing = false,
   ) {}
 
   get fuelLeft(): number {
@@ -88,17 +111,18 @@ export class Trace {
     for (const assertion of this.assertions.splice(start, end - start)) this.muted.push(assertion);
   }
 
-  guarded<T>(condition: Value, action: () => T): T {
+  guarded<T>(condition: Value, action: () => T, branch?: Branch): T {
     this.guards.push(condition);
-    const result = action();
+    if (branch) branch.isInHelper = !this.stack.at(-1)?.isBody;
+    const result = this.reached.within(branch, action);
     this.guards.pop();
     return result;
   }
 
-  perhaps<T>(mayNotRun: boolean, action: () => T): T {
+  perhaps<T>(mayNotRun: boolean, action: () => T, branch?: Branch): T {
     const outer = this.mayNotRun;
     this.mayNotRun ||= mayNotRun;
-    const result = action();
+    const result = this.reached.within(mayNotRun ? branch : undefined, action);
     this.mayNotRun = outer;
     return result;
   }

@@ -1,33 +1,19 @@
 import { isOlderThan } from '../../model/versions.js';
-import { describeFailure, load } from './load.js';
+import type { PackedCheck } from '../packed-checks.js';
+import { load } from './load.js';
 import type { LoadPlan } from './modules/loader.js';
 import { type Source, Sources } from './modules/sources.js';
 import { Survey, type Trial } from './modules/survey.js';
-import { createAssertFinder } from './node-assert.js';
 import type { Declaration } from './playwright/declaration.js';
 import { lineageOf, listLeaves } from './playwright/leaves.js';
 import { Rationing } from './rationing.js';
-import type { DeclaredLeaf, Interpreter, InterpreterOptions, LeafSwitch, LoadedSpec, SpecReading } from './reading.js';
-import { Budget } from './runtime/budget.js';
-import type { DryRun } from './runtime/run.js';
+import type { Interpreter, InterpreterOptions, LeafSwitch, LoadedSpec, SpecReading } from './reading.js';
 
 /** How many times a spec is read again, each time with the npm packages that the last reading turned out to need. */
 const MOST_REREADS = 3;
 
 interface LoadWithReading extends LoadedSpec {
   reading: SpecReading;
-}
-
-function markAssertUsers(run: DryRun, leaves: Map<Declaration, DeclaredLeaf>): void {
-  const callsAssert = createAssertFinder(run);
-  run.loader.finish();
-  run.budget = new Budget(run.budget.allowance);
-  try {
-    for (const [{ body }, leaf] of leaves) if (callsAssert(body)) leaf.usesNodeAssert = true;
-  } catch (error) {
-    // A limit here costs only the marks; the leaves stand.
-    describeFailure(error);
-  }
 }
 
 function switchesOf(test: Declaration): LeafSwitch[] {
@@ -44,7 +30,11 @@ function isBetter(next: SpecReading, best: SpecReading): boolean {
   return gained > 0 || (gained === 0 && next.unresolved.length < best.unresolved.length);
 }
 
-export function createInterpreter(options: InterpreterOptions): Interpreter {
+/** `index` gives the checks of a spec that is read, and notes on each leaf which of them it reaches. */
+export function createInterpreter(
+  options: InterpreterOptions,
+  index?: (spec: LoadedSpec) => PackedCheck[],
+): Interpreter {
   const isBefore165 = isOlderThan(options.playwrightVersion, 65);
   const sources = new Sources(options);
   const rationing = new Rationing();
@@ -63,7 +53,6 @@ export function createInterpreter(options: InterpreterOptions): Interpreter {
     registry.flagIfEmpty();
     const leaves = listLeaves(registry, isBefore165);
     const unresolved = [...registry.unresolved.values()];
-    if ([...loader.filesRead].some((file) => sources.assertUsers.has(file))) markAssertUsers(run, leaves);
     const reading = { leaves: [...leaves.values()], unresolved, filesRead: [...loader.filesRead] };
     return { reading, run, tests: leaves };
   }
@@ -84,11 +73,19 @@ export function createInterpreter(options: InterpreterOptions): Interpreter {
     return { ...best, reading: { ...best.reading, filesRead: [...filesRead] } };
   }
 
+  function readAndIndex(source: Source): SpecReading {
+    const { reading, run, tests } = read(source);
+    if (!index) return reading;
+    run.loader.finish();
+    const checks = index({ run, tests });
+    return { ...reading, checks, filesRead: [...new Set([...reading.filesRead, ...run.loader.filesRead])] };
+  }
+
   return {
     readSpec(file) {
       const source = sources.parse(file);
       // Babel's strings are slices that keep the whole file's text alive; a copy lets it go.
-      if (!('problem' in source)) return structuredClone(read(source).reading);
+      if (!('problem' in source)) return structuredClone(readAndIndex(source));
       const { problem, syntaxErrorAt } = source;
       const at = { file, line: 1, column: 1, ...syntaxErrorAt };
       const site = { at, reason: problem, ...(syntaxErrorAt && { syntaxError: true as const }) };

@@ -3,12 +3,14 @@ import type { Position } from '../../model/evidence.js';
 import type { Leaf } from '../../model/inventory.js';
 import type { Constants } from '../../model/lanes.js';
 import type { Resolver } from '../modules/resolver-types.js';
+import type { PackedCheck } from '../packed-checks.js';
 import type { SourceTree } from '../source-tree.js';
 import type { Declaration } from './playwright/declaration.js';
 import type { DryRun } from './runtime/run.js';
 
 /** A test as its spec file registers it, before any project is considered. */
-export interface DeclaredLeaf extends Pick<Leaf, 'parked' | 'expectsFailure' | 'only' | 'computed' | 'usesNodeAssert'> {
+export interface DeclaredLeaf
+  extends Pick<Leaf, 'parked' | 'expectsFailure' | 'only' | 'computed' | 'checks' | 'mayCheckMore'> {
   titlePath: string[];
   /** Exactly what the installed Playwright reports. Here, as in `UnresolvedSite`, the path is absolute and real. */
   at: Position;
@@ -28,6 +30,8 @@ export interface UnresolvedSite {
 export interface SpecReading {
   leaves: DeclaredLeaf[];
   unresolved: UnresolvedSite[];
+  /** A leaf's `checks` are indexes into these. */
+  checks?: PackedCheck[];
   /** Every file whose text this reading depends on: the spec, and files under node_modules too. */
   filesRead: string[];
 }
@@ -54,6 +58,8 @@ export interface InterpreterOptions {
   playwrightVersion: string;
   /** Environment variables to treat as constants. Every other one is unknown. */
   env?: Constants;
+  /** Whether to follow each test's body and list its checks. */
+  checks?: boolean;
 }
 
 export interface Interpreter {

@@ -25,12 +25,8 @@ export function packageFolderOf(file: string): string | undefined {
   return /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+(?=[\\/])/.exec(file)?.[0];
 }
 
-const MENTIONS_ASSERT = /['"](node:)?assert(\/strict)?['"]/;
-
 /** Reads and parses files. Imported ones are kept for all readings; a spec's syntax tree is not. */
 export class Sources {
-  /** The files that name Node's `assert` module. */
-  readonly assertUsers = new Set<string>();
   readonly module = memoize((file) => this.parse(file));
   readonly json = memoize((file) => this.parseJson(file));
 
@@ -45,7 +41,6 @@ export class Sources {
   parse(file: string): Source | Unreadable {
     const text = this.readText(file, LIMITS.scriptLength);
     if (typeof text !== 'string') return text;
-    if (MENTIONS_ASSERT.test(text)) this.assertUsers.add(file);
     let program: Program;
     try {
       program = parseSource(file, text).program;
