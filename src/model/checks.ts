@@ -20,7 +20,10 @@ export const checkSchema = placeSchema.extend({
   constant: z.literal(true).optional().describe('The product has no part in it, so it counts as no check.'),
   flaw: z.object({ kind: z.enum(['cannot-fail', 'never-awaited']), reason: z.string() }).optional(),
   guard: obstacleSchema.optional().describe('What may keep it from running.'),
-  caught: obstacleSchema.optional().describe('What keeps its failure from failing the test.'),
+  caught: obstacleSchema
+    .extend({ retried: z.literal(true).optional().describe('A loop tries again, so only the last try counts.') })
+    .optional()
+    .describe('What keeps its failure from failing the test.'),
 });
 
 export type Check = z.infer<typeof checkSchema>;

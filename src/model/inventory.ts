@@ -11,7 +11,6 @@ const leafSchema = leafIdentitySchema.extend({
   expectsFailure: z.literal(true).optional(),
   only: z.literal(true).optional(),
   computed: z.literal(true).optional().describe('It comes from a loop, a table or a computed title.'),
-  usesNodeAssert: z.literal(true).optional(),
   checks: z.array(z.int()).optional().describe("Those that it can reach, as indexes into the inventory's checks."),
   mayCheckMore: z.literal(true).optional().describe('It runs code that could not be read.'),
   listed: z.literal(true).optional().describe("It comes from Playwright's listing, not from the source."),

@@ -5,7 +5,7 @@ import { memoize } from '../model/collections.js';
 import type { Position } from '../model/evidence.js';
 import type { Leaf, Unresolved } from '../model/inventory.js';
 import type { Constants } from '../model/lanes.js';
-import { relativePath, withinAny } from '../model/paths.js';
+import { holds, relativePath, withinAny } from '../model/paths.js';
 import { supportOf } from '../model/projects.js';
 import type { Rules } from '../model/rules.js';
 import { collect } from './collection/collect.js';
@@ -75,6 +75,19 @@ export async function readCollectedTests(
     if (key) shared.set(key, number);
     return number;
   }
+  const testDirs = rules.projects
+    .map(({ testDir }) => inConfigDir(testDir))
+    .filter((each) => !holds(each, projectRoot));
+  /** Outside test code, a `node:assert` or a `throw` may be the product's own precondition. */
+  function withChecks(leaf: Leaf, numbers: number[]): Leaf {
+    const reached = (leaf.checks ?? []).map((own) => numbers[own] ?? own);
+    const own = reached.filter((number) => {
+      const { form, file } = checks[number] as Check;
+      if ((form !== 'node-assert' && form !== 'throw') || file === leaf.file || file === leaf.declaredIn) return true;
+      return testDirs.some((testDir) => holds(testDir, path.resolve(projectRoot, file)));
+    });
+    return { ...leaf, checks: own, ...(own.length < reached.length && { mayCheckMore: true }) };
+  }
   // Narrowing to some tests does not excuse the setup and teardown that they run with.
   const support = supportOf(specs.filter(isInPaths).flatMap(collectorsOf), rules);
   const owed = specs.filter((spec) => isInPaths(spec) || collectorsOf(spec).some((id) => support.has(id)));
@@ -99,8 +112,7 @@ export async function readCollectedTests(
       memory?.leaves.set(spec, listed);
     }
     const numbers = reading.checks?.map((packed) => numberOf(packed, file));
-    for (const leaf of listed.leaves)
-      leaves.push(numbers ? { ...leaf, checks: leaf.checks?.map((own) => numbers[own] ?? own) } : leaf);
+    for (const leaf of listed.leaves) leaves.push(numbers ? withChecks(leaf, numbers) : leaf);
     for (const { at, ...cause } of reading.unresolved)
       unresolved.push({ file, ...place(at), projects: collectorsOf(spec).filter(isOwedIn), ...cause });
     onProgress?.(index + 1, owed.length);

@@ -5,7 +5,7 @@ import { Closure } from '../interpreter/runtime/callables.js';
 import { Arr, isPrimitive, Obj, objectOf, Pattern, type Value } from '../interpreter/runtime/values.js';
 import { branchOn } from './branches.js';
 import { callFunction } from './calls.js';
-import { catchAll, checksSince, markOf } from './catches.js';
+import { checksSince, markOf } from './catches.js';
 import { isFixed, type Operand, whyAlwaysTrue } from './flaws.js';
 import type { CallSite } from './reached.js';
 import { spellOnce } from './spelling.js';
@@ -108,7 +108,8 @@ function claimAbout(trace: Trace, value: Value, subjectNode: Node | undefined, s
     const given = trace.reached.within(retried, () =>
       value instanceof Closure ? callFunction(trace, value, []) : value,
     );
-    catchAll(checksSince(trace, mark, value), { ...site, reason: 'an assertion about it', isHandled: true });
+    const catcher = { ...site, reason: 'an assertion about it', isHandled: true };
+    for (const check of checksSince(trace, mark, value)) check.catcher = catcher;
     return { subject: print(given), label: '', subjectNode, negated: false, isLiteral: false, site, value };
   }
   // What the project's own function gives says less about the subject than the call does.

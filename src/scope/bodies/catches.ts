@@ -98,6 +98,7 @@ export function executeTry(trace: Trace, node: TryStatement, scope: Scope): Cert
       activation.catcher = catcher;
       catcher.isUsed = !activation.isBody;
     }
+    catcher.isRetried = !!trace.outsideLoop && (exit !== undefined || flags.length > 0);
     attempt.catcher = catcher;
   }
   const [end, exits, checks] = [trace.assertions.length, trace.exits.length, checksSince(trace, mark)];

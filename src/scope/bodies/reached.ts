@@ -15,7 +15,9 @@ export interface CallSite extends Site {
 /** What takes a check's failure. */
 export interface Catcher extends Site {
   reason: string;
-  /** It retries, or goes on to check something. */
+  /** A loop tries again until there is no failure. */
+  isRetried?: boolean;
+  /** It goes on to check something. */
   isHandled?: boolean;
   /** The test reads whether there was a failure. */
   isUsed?: boolean;
@@ -45,7 +47,7 @@ function reasonOf({ kind, node, source }: Branch): string {
   return `${REASONS[kind]} \`${text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text}\``;
 }
 
-function obstacleAt(site: Site, reason: string, isExcused: boolean | undefined): Check['guard'] {
+function obstacleAt(site: Site, reason: string, isExcused: boolean | undefined): NonNullable<Check['guard']> {
   return { ...startOf(site), reason, ...(isExcused && { excused: true }) };
 }
 
@@ -84,7 +86,7 @@ export class Reached {
   jump(site: Site, until: Branch['until'], outer: Branch[]): void {
     const around = this.open.filter((each) => !outer.includes(each) && !each.until);
     const innermost = around.at(-1);
-    const isExcused = around.some((each) => each.isExcused);
+    const isExcused = around.some((each) => each.isExcused && each.kind !== 'catch');
     if (innermost) this.enter(opposite(innermost, { ...site, kind: 'exit', until, isExcused }));
   }
 
@@ -109,6 +111,7 @@ export class Reached {
       const guard = branches.findLast(({ kind }) => kind !== 'loop') ?? outermost;
       if (guard) check.guard = obstacleAt(guard, reasonOf(guard), inHook || isConstant || branches.some(isExcused));
       if (catcher) check.caught = obstacleAt(catcher, catcher.reason, catcher.isHandled || catcher.isUsed);
+      if (check.caught && catcher?.isRetried) check.caught.retried = true;
       return check;
     });
   }

@@ -164,7 +164,7 @@ export function execute(trace: Trace, node: Node | null | undefined, scope: Scop
       return undefined;
     case 'BreakStatement':
     case 'ContinueStatement':
-      trace.reached.jump({ node, source }, 'loop', trace.outsideLoop);
+      trace.reached.jump({ node, source }, 'loop', trace.outsideLoop ?? []);
       return node.type === 'BreakStatement' ? 'break' : 'continue';
     case 'ReturnStatement': {
       const activation = trace.stack.at(-1);

@@ -53,7 +53,7 @@ export class Trace {
   mayNotRun = false;
   readonly reached = new Reached();
   /** The branches that were open when the innermost loop or `switch` began. */
-  outsideLoop: Branch[] = [];
+  outsideLoop?: Branch[];
   /** Each assignment so far. That of a property has no binding, and that of a flag gives a literal. */
   readonly writes: { binding?: Binding; isFlag?: boolean }[] = [];
   /** Constants made of literals and environment variables. */

@@ -69,10 +69,6 @@ test.each([
   ["for (const n of [1]) test('a', f)", { computed: true }],
   ["const t = 'd'; test.describe(t, () => test('a', f))", { computed: true }],
   ['function add() { test(`a`, f); } add()', {}],
-  ["import assert from 'node:assert'; test('a', () => assert.ok(1))", { usesNodeAssert: true }],
-  ["const { ok } = require('assert/strict'); const h = () => ok(1); test('a', () => h())", { usesNodeAssert: true }],
-  ["test('a', async () => { const { ok } = await import('assert'); ok(1); })", { usesNodeAssert: true }],
-  ["import { P } from './page'; test('a', () => { const p = new P(); p.check(); })", { usesNodeAssert: true }],
   ["import { P } from './page'; test('a', () => new P().open())", {}],
   ["import assert from 'node:assert'; test('a', ({ assert }) => assert.ok(1))", {}],
 ])('marks %s', (source, marks) => {
