@@ -9,7 +9,7 @@ const AGENT = `import fs from 'node:fs';
 const { LEAFPROOF_WORKER: worker, LEAFPROOF_MANIFEST: manifest } = process.env;
 await new Promise((resolve) => setTimeout(resolve, ${WORK_MS}));
 const file = 'tests/' + worker + '.spec.ts';
-fs.writeFileSync(file, "import { test, expect } from '@playwright/test';\\ntest('adds', () => { expect(2 + 3).toBe(5); });\\n");
+fs.writeFileSync(file, "import { test, expect } from '@playwright/test';\\ntest('adds', () => { expect(Math.sign(process.pid)).toBe(1); });\\n");
 fs.writeFileSync(manifest, JSON.stringify({ files: [file], summary: 'one test' }));
 `;
 

@@ -31,7 +31,7 @@ function behaviourBeside(neighbour) {
     [spec]: `${header}import product from './${path.posix.relative(folder, PRODUCT)}';
 ${declare}('gives one', () => { expect(product.value()).toBe(1); });\n`,
   });
-  const api = { [spec]: `${header}test('adds', () => { expect(2 + 3).toBe(5); });\n` };
+  const api = { [spec]: `${header}test('adds', () => { expect(Math.sign(process.pid)).toBe(1); });\n` };
   return { spec, edits: { red: phase('test.skip', 0), green: phase('test', 1), api } };
 }
 

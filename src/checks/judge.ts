@@ -2,6 +2,7 @@ import type { Evidence } from '../model/evidence.js';
 import type { Inventory } from '../model/inventory.js';
 import { leafKey } from '../model/leaf.js';
 import type { Problem } from '../model/problem.js';
+import { supportProjects } from '../model/projects.js';
 import type { Verdict } from '../model/verdict.js';
 import { declaredLane, withoutLanes } from '../project/lanes.js';
 import { openProject, type Project, type ProjectOptions } from '../project/project.js';
@@ -11,7 +12,6 @@ import { factsOf, factsOfSuite } from '../reconcile/reconcile.js';
 import { factsOfScope } from '../reconcile/scope-facts.js';
 import { verdictOf } from '../reconcile/verdict.js';
 import type { TestResults } from '../workspace/run-tests.js';
-import { withConfirmedAssertions } from './confirmed-assertions.js';
 import { readLanes } from './read-lanes.js';
 import type { ScopeOptions } from './scope.js';
 
@@ -45,22 +45,38 @@ export async function judge(project: Project, evidence: Evidence[], options: Jud
   return verdictOf(facts, policyOf(project, options));
 }
 
+/**
+ * Keeps only the gaps of `files`, and of the setup and teardown projects. Every test stays, since one that does not run
+ * may be what reaches a branch of a shared helper.
+ */
+export function withGapsOf(files: Set<string>, inventory: Inventory): Inventory {
+  const support = supportProjects(inventory.rules);
+  const matters = ({ file, projects = [] }: { file: string; projects?: string[] }): boolean =>
+    files.has(file) || projects.some((id) => support.has(id));
+  const { unresolved, uncollected, excluded } = inventory;
+  return {
+    ...inventory,
+    unresolved: unresolved.filter(matters),
+    uncollected: uncollected.filter(matters),
+    excluded: excluded.filter(matters),
+  };
+}
+
 function testKey({ titlePath, ...place }: Problem): string | undefined {
   return titlePath && leafKey({ ...place, titlePath });
 }
 
 /** The facts of a `runTests`. Where it knows why a test did not run, that is the test's cause. */
-export async function factsOfResults(
+export function factsOfResults(
   project: Project,
   inventory: Inventory,
   { evidence, problems, notes }: TestResults,
   options: JudgeOptions & ModeOptions,
-): Promise<Facts> {
+): Facts {
   const byTest = new Map(problems.filter(testKey).map((problem) => [testKey(problem), problem]));
   const ofRun = problems.filter((problem) => !testKey(problem));
-  const confirmed = options.mode === 'red' ? await withConfirmedAssertions(evidence, project) : evidence;
   const policy = policyOf(project, { ...options, active: options.active ?? false });
-  const facts = mapProblems(factsOf(inventory, confirmed, policy), (problem) => {
+  const facts = mapProblems(factsOf(inventory, evidence, policy), (problem) => {
     const { cause, remedy } = byTest.get(testKey(problem)) ?? {};
     if (cause) return { ...problem, cause, remedy };
     // The failed build already says why no run was recorded.

@@ -57,8 +57,5 @@ export async function red(options: RedOptions = {}): Promise<Verdict> {
   const watched = await watch.finish();
   const evidence = results.evidence.map((item) => withUserEdits(item, watched));
   const asRed = { ...options, mode: 'red' } as const;
-  return verdictOf(
-    await factsOfResults(project, await reading, { ...results, evidence }, asRed),
-    policyOf(project, asRed),
-  );
+  return verdictOf(factsOfResults(project, await reading, { ...results, evidence }, asRed), policyOf(project, asRed));
 }

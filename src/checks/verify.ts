@@ -9,7 +9,6 @@ import { openLanes, withoutLanes } from '../project/lanes.js';
 import { openProject, type Project } from '../project/project.js';
 import { evidenceFolder } from '../reporter/evidence-folder.js';
 import { readEvidenceAt, readFilesAt } from '../reporter/read-evidence.js';
-import { withConfirmedAssertions } from './confirmed-assertions.js';
 import { gatherLaneFacts, type JudgeOptions, type ModeOptions } from './judge.js';
 import { type ReviewOptions, reviewed } from './review.js';
 
@@ -39,7 +38,7 @@ function recordedEvidence(root: string, configs: ConfigLocation[]): Evidence[] {
   return own.length > 0 ? own : all;
 }
 
-async function evidenceAsWritten(project: Project, options: VerifyOptions): Promise<Evidence[]> {
+async function evidenceOf(project: Project, options: VerifyOptions): Promise<Evidence[]> {
   const lanes = openLanes(project);
   const targets = (options.evidence ?? project.settings.evidence)?.map((target) => path.resolve(project.root, target));
   const configs = lanes.map((lane) => lane.project.config);
@@ -49,10 +48,6 @@ async function evidenceAsWritten(project: Project, options: VerifyOptions): Prom
   const { importReports } = await import('./import-reports.js');
   const reported = lanes.find(({ name }) => name === options.lane)?.project ?? project;
   return [...evidence, ...(await importReports(reported, reports, options.mode === 'red'))];
-}
-
-async function evidenceOf(project: Project, options: VerifyOptions): Promise<Evidence[]> {
-  return withConfirmedAssertions(await evidenceAsWritten(project, options), project);
 }
 
 /** A red run ignores lanes. */

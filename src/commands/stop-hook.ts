@@ -45,7 +45,9 @@ function accountOf(verdict: Verdict): string[] {
       .slice(0, MAX_GROUPS)
       .flatMap(({ kind, findings, remedy }) => [
         `${kind} (${findings.length}). Remedy: ${remedy}`,
-        ...findings.slice(0, MAX_PLACES).map(({ file, line, message }) => `  ${file}:${line} ${message}`),
+        ...findings
+          .slice(0, MAX_PLACES)
+          .map(({ file, declaredIn = file, line, message }) => `  ${declaredIn}:${line} ${message}`),
       ]),
   ];
 }

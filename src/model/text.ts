@@ -50,3 +50,7 @@ export function plural(count: number, noun: string): string {
 export function firstFew(names: string[], limit: number, total = names.length): string {
   return `${names.slice(0, limit).join(', ')}${total > limit ? ` and ${total - limit} more` : ''}`;
 }
+
+export function navigationNote({ status, path }: { status: number; path: string }): string {
+  return `Last navigation: ${path} answered ${status}`;
+}

@@ -1,4 +1,4 @@
-import { inertLine, inertLines, plural } from '../model/text.js';
+import { inertLine, inertLines, navigationNote, plural } from '../model/text.js';
 import type { RedScaffold, Verdict } from '../model/verdict.js';
 import { type Block, indent, placeLine } from './blocks.js';
 import { paint, type Screen } from './screen.js';
@@ -10,7 +10,7 @@ export function scaffoldLines({ assertion, navigation, unreached }: RedScaffold)
   const lines = inertLines(assertion.replace(/^Error: /, '')).filter((line) => line.trim());
   return [
     ...(lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES), '…'] : lines),
-    ...(navigation ? [`Last navigation: ${inertLine(navigation.path)} answered ${navigation.status}`] : []),
+    ...(navigation ? [inertLine(navigationNote(navigation))] : []),
     ...(unreached ? [`Never reached: ${plural(unreached, 'assertion')}`] : []),
   ];
 }

@@ -47,6 +47,29 @@ describe.concurrent('proveEdit', () => {
     expect(fs.existsSync(path.join(projectRoot, 'tests/new.spec.ts'))).toBe(false);
   });
 
+  it("judges the new tests' assertions, but not a branch that an old test may reach", async ({ onTestFinished }) => {
+    const helper = (name) => `${IMPORT}export function ${name}(read) { if (read() > 5) expect(read()).toBe(9); }`;
+    const calls = (title, body) => `test('${title}', () => { expect(rate()).toBe(2); ${body}; });`;
+    const files = {
+      ...FILES,
+      'tests/shared.ts': helper('shared'),
+      'tests/old.spec.ts': spec("import { shared } from './shared';", calls('old', 'shared(() => rate() + 7)')),
+    };
+    const edit = {
+      'tests/own.ts': helper('own'),
+      'tests/a.spec.ts': spec(calls('swallows', 'try { expect(rate()).toBe(3); } catch {}')),
+      'tests/b.spec.ts': spec("import { own } from './own';", calls('guarded', 'own(rate)')),
+      'tests/c.spec.ts': spec("import { shared } from './shared';", calls('honest', 'shared(rate)')),
+      'tests/d.spec.ts': spec("test('constant', () => { expect(true).toBe(true); });"),
+    };
+    const { root: projectRoot } = new Project(files, onTestFinished);
+    expect(errorsOf(await proveEdit({ projectRoot, edit })).sort()).toEqual([
+      'ignored-failure tests/a.spec.ts',
+      'no-assertion tests/d.spec.ts',
+      'unreached-assertion tests/b.spec.ts',
+    ]);
+  });
+
   it('fails a test that fails, checks nothing or edits the product', async ({ onTestFinished }) => {
     const { root: projectRoot } = new Project(FILES, onTestFinished);
     const edit = { 'tests/a.spec.ts': spec(expects('wrong', 3)), 'tests/b.spec.ts': spec("test('idle', () => {});") };

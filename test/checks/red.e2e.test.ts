@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { describe, expect, test, vi } from 'vitest';
 import { config, IMPORT, leafproofCli, Project, rows } from '../support/project.js';
 
-const RED = '() => { expect(1).toBe(2); }';
+const RED = '() => { expect(Math.sign(process.pid)).toBe(2); }';
 const redTitles = (verdict) => verdict.scaffolds.map(({ titlePath }) => titlePath.join(' › ')).sort();
 const findingsByTitle = (verdict) =>
   Object.fromEntries(verdict.findings.map((finding) => [finding.titlePath?.at(-1) ?? finding.file, finding]));
@@ -76,11 +76,11 @@ describe.concurrent('red', () => {
       {
         'tests/a.spec.ts': `${IMPORT}const { skip } = { ...test };
           skip('spread', ${RED});
-          test.skip('in body', () => { test.skip(); expect(1).toBe(2); });
+          test.skip('in body', () => { test.skip(); expect(Math.sign(process.pid)).toBe(2); });
           test.describe('group', () => { test.skip(!process.env.ABSENT); test.skip('conditional', ${RED}); });
           test.skip('passes', () => { expect(1).toBe(1); });
           test.skip('red', ${RED});`,
-        'tests/b.spec.ts': `${IMPORT}test.skip('marked', () => { test.fail(); expect(1).toBe(2); });`,
+        'tests/b.spec.ts': `${IMPORT}test.skip('marked', () => { test.fail(); expect(Math.sign(process.pid)).toBe(2); });`,
       },
       onTestFinished,
     );
@@ -94,6 +94,52 @@ describe.concurrent('red', () => {
     });
     expect(verdict.findings).toHaveLength(5);
     expect(redTitles(verdict)).toEqual(['red']);
+  });
+
+  test('needs the product in the assertion that fails, by command or library', async ({ onTestFinished }) => {
+    const project = new Project(
+      {
+        'playwright.config.ts': config(),
+        'src/charge.ts': `import assert from 'node:assert';
+          export function charge(sum) { assert(sum > 0); return sum; }
+          export const later = async () => charge(1);`,
+        'tests/a.spec.ts': `${IMPORT}import assert from 'node:assert';
+          import { charge, later } from '../src/charge';
+          test('placeholder', () => { expect(true).toBe(false); });
+          test('placeholder assert', () => { assert.fail('to do'); });
+          test('variable', () => { expect(process.env.ABSENT).toBeDefined(); expect(charge(1)).toBe(2); });
+          test('promise', () => { expect(later()).toBe(2); });
+          test('promise assert', () => { assert.equal(later(), 2); });
+          test('unawaited', async () => { expect(later()).resolves.toBe(2); await later().then(later).then(later); });
+          test('precondition', () => { expect(charge(-1)).toBe(2); });
+          test('red', () => { expect(charge(1)).toBe(process.env.ABSENT ?? 2); expect(charge(2)).toBe(4); });
+          test('red assert', async () => { assert.equal(await later(), 2); assert.ok(charge(2)); });
+          test('red but flawed', () => { expect(charge(1)).toBe(2); expect(charge(2)); });`,
+      },
+      onTestFinished,
+    );
+    await project.record([]);
+    const script = `import { extractScope, readEvidence, reconcile } from 'leafproof';
+      const options = { mode: 'red', active: true };
+      console.log(JSON.stringify(reconcile(await extractScope(), await readEvidence(options), options)));`;
+    const wrong = (cause) => ({ kind: 'wrong-failure', cause: expect.stringContaining(cause) });
+    for (const verdict of [
+      await project.json(['verify', '--mode=red']),
+      JSON.parse((await project.node(['--input-type=module', '-e', script])).stdout),
+    ]) {
+      expect(findingsByTitle(verdict)).toMatchObject({
+        placeholder: wrong('no part'),
+        'placeholder assert': wrong('no part'),
+        variable: wrong('no part'),
+        promise: wrong('cannot compare'),
+        'promise assert': wrong('cannot compare'),
+        unawaited: wrong('not awaited'),
+        precondition: wrong('no assertion'),
+        'red but flawed': { kind: 'cannot-fail' },
+      });
+      expect(verdict.findings).toHaveLength(8);
+      expect(verdict.scaffolds.slice(0, 2)).toMatchObject([{ unreached: 1 }, { unreached: 1 }]);
+    }
   });
 
   test('--active judges tests without a skip; otherwise nothing starts', async ({ onTestFinished }) => {
@@ -203,7 +249,7 @@ describe.concurrent('red', () => {
           test.skip('a', () => {
             fs.writeFileSync('app.txt', 'x');
             fs.writeFileSync(process.env.ORIGINAL, 'x');
-            expect(1).toBe(2);
+            expect(Math.sign(process.pid)).toBe(2);
           });`,
       },
       onTestFinished,
@@ -244,6 +290,11 @@ describe.concurrent('red', () => {
         }`,
         scaffold('missing', `expect(page.getByText('Pay')).toBeVisible(${soon})`),
         scaffold('text', `expect(page.getByRole('status')).toHaveText('9', ${soon})`),
+        scaffold(
+          'gone',
+          `page.goto('/gone?token=x'); await expect(page).toHaveTitle('Pay', ${soon}); await expect(page).toHaveURL('/')`,
+        ),
+        scaffold('back', `page.goto('/gone'); await page.goto('/'); await expect(page).toHaveTitle('Pay', ${soon})`),
         scaffold('selector', `expect(page.locator('a[[')).toBeVisible(${soon})`),
         scaffold('strict', `expect(page.getByRole('button')).toBeVisible(${soon})`),
         scaffold('action', `page.getByText('Pay').click(${soon})`),
@@ -251,7 +302,11 @@ describe.concurrent('red', () => {
       ].join('\n'),
     });
     const verdict = await project.json(['red']);
-    expect(redTitles(verdict)).toEqual(['missing', 'text']);
+    expect(redTitles(verdict)).toEqual(['back', 'gone', 'missing', 'text']);
+    const explained = verdict.scaffolds.filter(({ navigation, unreached }) => navigation || unreached);
+    expect(explained).toMatchObject([
+      { titlePath: ['gone'], navigation: { status: 404, path: '/gone' }, unreached: 1 },
+    ]);
     expect(verdict.findings.map(({ kind, titlePath, cause }) => [kind, titlePath[0], cause])).toEqual([
       ['wrong-failure', 'selector', expect.stringContaining('selector')],
       ['wrong-failure', 'strict', expect.stringContaining('selector')],

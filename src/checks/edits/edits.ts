@@ -104,5 +104,5 @@ export async function proveEdit(options: ProveEditOptions): Promise<Verdict> {
     executes: true,
   });
   const facts = addFacts(...steps.map((step) => step.facts), { changeProblems: problems });
-  return verdictOf({ ...facts, paths: undefined }, steps[0].policy);
+  return verdictOf(facts, steps[0].policy);
 }

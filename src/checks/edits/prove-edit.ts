@@ -14,7 +14,7 @@ import type { Policy } from '../../reconcile/policy.js';
 import { verdictOf } from '../../reconcile/verdict.js';
 import { runTests } from '../../workspace/run-tests.js';
 import { type Overlay, type Workspace, withWorkspace } from '../../workspace/workspace.js';
-import { factsOfResults, policyOf } from '../judge.js';
+import { factsOfResults, policyOf, withGapsOf } from '../judge.js';
 import { changeOfEdit, type EditVersions } from './screen-edit.js';
 
 /** The facts of one run, and the policy to judge them by. */
@@ -28,20 +28,6 @@ interface EditedTests {
   asRed: boolean;
   /** More files in which every test must be listed and collected. */
   files: string[];
-}
-
-/** The gaps of other files are not the edit's fault. */
-function narrowedTo(files: Set<string>, inventory: Inventory): Inventory {
-  const isInFiles = ({ file }: { file: string }): boolean => files.has(file);
-  return {
-    ...inventory,
-    paths: [...files],
-    // The workspace itself sees what a run writes, so there is nothing to ask git.
-    tracked: {},
-    unresolved: inventory.unresolved.filter(isInFiles),
-    uncollected: inventory.uncollected.filter(isInFiles),
-    excluded: inventory.excluded.filter(isInFiles),
-  };
 }
 
 /** What the files already had that cannot be listed is not this work's fault. */
@@ -58,7 +44,8 @@ async function runEditedTests(
   { leaves, asRed, files }: EditedTests,
 ): Promise<ProofStep> {
   const specs = new Set(leaves.map(({ file }) => file));
-  const inventory = narrowedTo(new Set([...files, ...specs]), change.after.inventory);
+  // The workspace itself sees what a run writes, so there is nothing to ask git.
+  const inventory = { ...withGapsOf(new Set([...files, ...specs]), change.after.inventory), tracked: {} };
   // A test in a serial group needs those before it, so whole files run.
   const toRun = asRed ? leaves : inventory.leaves.filter(({ file }) => specs.has(file));
   const results = await runTests(workspace, { inventory, leaves: toRun, asRed });
@@ -71,7 +58,7 @@ async function runEditedTests(
   };
   const keys = new Set(leaves.map(titleKey));
   const options = { only: (leaf: Leaf): boolean => keys.has(titleKey(leaf)), ...(asRed && { mode: 'red' as const }) };
-  return { facts: await factsOfResults(project, inventory, results, options), policy: policyOf(project, options) };
+  return { facts: factsOfResults(project, inventory, results, options), policy: policyOf(project, options) };
 }
 
 export interface Proof {

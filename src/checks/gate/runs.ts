@@ -1,20 +1,10 @@
 import type { Inventory, Leaf } from '../../model/inventory.js';
 import { identityOf, titleKey } from '../../model/leaf.js';
 import type { Problem } from '../../model/problem.js';
-import { supportProjects } from '../../model/projects.js';
 import { addFacts, type Facts, mapProblems } from '../../reconcile/facts.js';
 import { runTests } from '../../workspace/run-tests.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { factsOfResults } from '../judge.js';
-
-/** The tests in `files`, and those of setup and teardown projects. The rest of the suite is not the gate's concern. */
-function narrowedTo(inventory: Inventory, files: Set<string>): Inventory {
-  const support = supportProjects(inventory.rules);
-  const matters = ({ file, projects }: Pick<Leaf, 'file' | 'projects'>): boolean =>
-    files.has(file) || projects.some((id) => support.has(id));
-  const { leaves, unresolved } = inventory;
-  return { ...inventory, leaves: leaves.filter(matters), unresolved: unresolved.filter(matters), uncollected: [] };
-}
+import { factsOfResults, withGapsOf } from '../judge.js';
 
 /** Runs the tests that are named like `wanted` in the version that the workspace shows, and owes only those. */
 export async function runWanted(
@@ -27,11 +17,11 @@ export async function runWanted(
   const keys = new Set(wanted.map(titleKey));
   const only = (test: Pick<Leaf, 'file' | 'titlePath'>): boolean => keys.has(titleKey(test));
   const files = new Set(wanted.map(({ file }) => file));
-  const inventory = narrowedTo(whole, files);
+  const inventory = withGapsOf(files, whole);
   // A passing test of a serial group needs those before it, so whole files run.
   const leaves = inventory.leaves.filter(asRed ? only : ({ file }) => files.has(file));
   const results = await runTests(workspace, { inventory, leaves, asRed });
-  const facts = await factsOfResults(workspace.project, inventory, results, {
+  const facts = factsOfResults(workspace.project, inventory, results, {
     only,
     ...(asRed && { mode: 'red', active: true }),
   });

@@ -14,7 +14,7 @@ export const WRITING_RULES = [
   'Keep all that an existing file holds, unless this work generated it or your task needs the change: leafproof refuses an edit that deletes or replaces uncommitted content.',
   'Copy no value from a `.env` file: read it from `process.env`. Leave `node_modules` alone.',
   'Write no checkpoint, checklist, summary or report. leafproof writes those.',
-  'Never remove, rename, skip or weaken an existing test. Every test asserts something in its own body. Use no `.only`, `test.fixme` or `test.fail`.',
+  'Never remove, rename, skip or weaken an existing test. Every test asserts something of the product in its own body: await each assertion, and put none behind a condition or in a try. Use no `.only`, `test.fixme` or `test.fail`.',
 ];
 
 export const LITERAL_RULE =

@@ -60,7 +60,7 @@ async function checkTags(workspace: Workspace, tags: string[]): Promise<Scenario
   const results = await runTests(workspace, { inventory, leaves });
   for (const tag of tags) {
     const only = (leaf: Leaf): boolean => leaf.tags.includes(tag);
-    const facts = await factsOfResults(project, inventory, results, { only });
+    const facts = factsOfResults(project, inventory, results, { only });
     const failure = failureOf(verdictOf(facts, policyOf(project, { only })));
     if (failure) return { ...failure, tags: [tag], message: `scenario ${tag}: ${failure.message}` };
   }

@@ -1,7 +1,7 @@
 import type { Leaf } from '../../model/inventory.js';
 import { identityOf } from '../../model/leaf.js';
 import type { Problem } from '../../model/problem.js';
-import type { FindingKind } from '../../model/verdict.js';
+import type { FindingKind, RedScaffold } from '../../model/verdict.js';
 import type { CheckIndex } from '../assertions/sites.js';
 import type { Account, Slot } from '../ledger.js';
 import { attemptsOf, ranAgainstExpectation, type SlotState, stateOf } from '../slot-state.js';
@@ -21,7 +21,7 @@ export interface Judgement {
   /** The worst first. A leaf gets one finding, but a waived problem must not hide the next. */
   problems: Problem[];
   /** For a red scaffold, the assertion that failed. */
-  redOn?: string;
+  redOn?: Pick<RedScaffold, 'assertion' | 'navigation' | 'unreached'>;
 }
 
 export function aboutSlots(kind: FindingKind, leaf: Leaf, slots: Slot[]): Problem {

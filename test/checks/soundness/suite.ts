@@ -33,8 +33,8 @@ shared();\n`,
 export const RED_SUITE = {
   'playwright.config.ts': config("workers: 1, projects: [{ name: 'a' }]"),
   'tests/new.spec.ts': `${IMPORT}import assert from 'node:assert';
-test('expects', () => { expect(1).toBe(2); });
-test('asserts', () => { assert.equal(1, 2); });\n`,
+test('expects', () => { expect(Math.sign(process.pid)).toBe(2); });
+test('asserts', () => { assert.equal(Math.sign(process.pid), 2); });\n`,
 };
 
 /** Runs Playwright once, and gives that run's bytes in each format, as if it had begun at this hour. */

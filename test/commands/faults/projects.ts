@@ -25,7 +25,7 @@ export const SUITE = {
 };
 
 export const SCAFFOLD = {
-  'tests/new.spec.ts': `${IMPORT}test.skip('new', () => { ${event('scaffold')} expect(1).toBe(2); });`,
+  'tests/new.spec.ts': `${IMPORT}test.skip('new', () => { ${event('scaffold')} expect(Math.sign(process.pid)).toBe(2); });`,
 };
 
 /** The port is fixed, so that a server left by one run fails the next. */

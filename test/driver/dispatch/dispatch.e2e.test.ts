@@ -101,7 +101,9 @@ describe.concurrent('dispatch', () => {
       { cause: 'integration', message: expect.stringContaining('private.md') },
     ]);
 
-    const write = { 'tests/a.spec.ts': `${IMPORT}test.skip('adds', () => { expect(1).toBe(2); });` };
+    const write = {
+      'tests/a.spec.ts': `${IMPORT}test.skip('adds', () => { expect(Math.sign(process.pid)).toBe(2); });`,
+    };
     const lone = await setUp(
       onTestFinished,
       [{ id: 'r', title: 'RED: adds' }],
