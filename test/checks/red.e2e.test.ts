@@ -275,7 +275,11 @@ describe.concurrent('red', () => {
   test('in Chromium, only a failed comparison is red', async ({ onTestFinished }) => {
     const project = Project.fromFixture('browser', onTestFinished);
     const scaffold = (title: string, body: string) =>
-      `test.skip('${title}', async ({ page }) => { await page.goto('/'); await ${body}; });`;
+      `test.skip('${title}', async ({ page }) => {
+        await page.route('/gone*', (route) => route.fulfill({ status: 404, contentType: 'text/html', body: 'No' }));
+        await page.goto('/');
+        await ${body};
+      });`;
     const soon = '{ timeout: 500 }';
     project.write({
       'tests/new.spec.ts': [

@@ -42,6 +42,17 @@ describe.concurrent('leafproof stop-hook', () => {
     expect((await again('b')).decision).toBe('block');
   });
 
+  test('blocks on a swallowed failure, and names its line in the helper', async (context) => {
+    const helper = `${IMPORT}\nexport function sign() { try { expect(Math.sign(process.pid)).toBe(2); } catch {} }`;
+    const spec = `${IMPORT}import { sign } from './helper';\n\n\ntest('adds', () => { sign(); });`;
+    const project = new Project(
+      { ...files, 'tests/helper.ts': helper, 'tests/a.spec.ts': spec },
+      context.onTestFinished,
+    );
+    await project.cli(['run']);
+    expect((await stop(project)).reason).toMatch(/ignored-failure.*\n +tests\/helper.ts:3 /);
+  });
+
   test('blocks once when it cannot count', async (context) => {
     const project = new Project({ ...files, 'leafproof.config.json': '{' }, context.onTestFinished);
     const env = { TMPDIR: project.path('absent') };

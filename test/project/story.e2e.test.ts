@@ -16,3 +16,17 @@ it('traces criteria to passing tests', async () => {
   project.write({ 'story.md': '- AC-1 adds\n- AC-20 removes\n' });
   expect(await project.json(['verify', '--story', 'story.md'])).toMatchObject({ outcome: 'pass' });
 });
+
+it('does not prove a criterion by a test that fails in one project', async () => {
+  const project = new Project({
+    'playwright.config.ts': config("projects: [{ name: 'a' }, { name: 'b' }]"),
+    'story.md': '- AC-1 adds\n- AC-2 removes\n',
+    'tests/a.spec.ts': `${IMPORT}test('AC-1', ({}, { project }) => { expect(project.name).toBe('a'); });
+      test('AC-2', ({}, { project }) => { expect(project.name).toHaveLength(1); });`,
+  });
+  const { criteria, findings } = await project.json(['run', '--story', 'story.md']);
+  expect(criteria).toMatchObject([{ tests: [{ proven: false }] }, { tests: [{ proven: true }] }]);
+  expect(findings.filter(({ kind }) => kind === 'uncovered-criterion')).toMatchObject([
+    { line: 1, remedy: expect.stringContaining('every project') },
+  ]);
+});

@@ -131,36 +131,37 @@ describe.concurrent("other reporters' evidence", { timeout: 180_000 }, () => {
   test('red: only an assertion in the source counts', async ({ onTestFinished }) => {
     const spec = `import { test, expect, expect as check } from '@playwright/test';
 import assert, { equal } from 'node:assert';
-import { charge } from '../src/charge';
+import { charge, one } from '../src/charge';
 import { expectOne } from './helpers';
-test.skip('red matcher', () => expect(1, 'why').not.toBe(1));
-test.skip('red alias', () => { check.soft(1).toBe(2); check(1).toBe(3); });
-test.skip('red poll', async () => { await expect.poll(() => 1, { timeout: 500 }).toBe(2); });
-test.skip('red helper', () => expectOne(2));
-test.skip('red assert', () => assert(false));
-test.skip('red named assert', () => equal(1, 2));
-test.skip('red rejects', async () => { await assert.rejects(async () => {}); });
+test.skip('red matcher', () => expect(one(), 'why').not.toBe(1));
+test.skip('red alias', () => { check.soft(one()).toBe(2); check(one()).toBe(3); });
+test.skip('red poll', async () => { await expect.poll(() => one(), { timeout: 500 }).toBe(2); });
+test.skip('red helper', () => expectOne(one() + 1));
+test.skip('red assert', () => assert(!one()));
+test.skip('red named assert', () => equal(one(), 2));
+test.skip('red rejects', async () => { await assert.rejects(async () => one()); });
 test.skip('imitation', () => { throw new Error('expect(received).toBe(expected)'); });
 test.skip('assert imitation', () => { throw new assert.AssertionError({ message: 'no' }); });
 test.skip('precondition', () => charge(-1));
 test.skip('library', () => { const expectedKey = () => crypto.subtle; return expectedKey().digest('none', Buffer.of()); });
 test.skip('misuse', () => expect(1).toHaveLength(1));
 test.skip('toPass', () => expect(() => { throw new Error('boom'); }).toPass({ timeout: 50 }));
-test.skip('red boxed', () => test.step('s', () => expectOne(2), { box: true }));
+test.skip('red boxed', () => test.step('s', () => expectOne(one() + 1), { box: true }));
 test.skip('boxed imitation', () => test.step('s', () => { throw new Error('expect(received).toBe(expected)'); }, { box: true }));
-const later = async () => { await new Promise(setImmediate); expectOne(2); };
+const later = async () => { await new Promise(setImmediate); expectOne(one() + 1); };
 test.skip('red awaited', async () => { await later(); });
 test.describe('unawaited', () => {
   test.beforeEach(() => later());
   test.skip('hook that left the stack', () => {});
 });
 test.describe('hooked', () => {
-  test.beforeEach(() => expectOne(2));
+  test.beforeEach(() => expectOne(one() + 1));
   test.skip('hook', () => {});
 });\n`;
     const files = {
       'playwright.config.ts': config(),
-      'src/charge.ts': "import assert from 'node:assert';\nexport const charge = (sum) => assert.ok(sum > 0);\n",
+      'src/charge.ts':
+        "import assert from 'node:assert';\nexport const charge = (sum) => assert.ok(sum > 0);\nexport const one = () => 1;\n",
       'tests/helpers.ts': `${IMPORT}export function expectOne(value) {\n  expect(value).toBe(1);\n}\n`,
     };
     const here = new Project({ ...files, 'tests/a.spec.ts': spec }, onTestFinished);

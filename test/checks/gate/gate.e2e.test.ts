@@ -151,6 +151,25 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
     expect(verdict.counts).toMatchObject({ owed: 1, proven: 1 });
   });
 
+  test("judges a new test's assertions, but not a branch that an old test may reach", async ({ onTestFinished }) => {
+    const more = "import { nine } from './shared.js';";
+    const { commit, gate } = await repository(onTestFinished, {
+      'tests/shared.js': `${IMPORT}export function nine(read) { if (read() > 5) expect(read()).toBe(9); }`,
+      ...spec('old', { check: 'nine(old)', more }),
+      ...code('old', 9),
+      ...code('a', 0),
+      ...code('b', 0),
+    });
+    await commit(
+      'Fix both',
+      spec('a', { check: 'expect(a()).toBe(1); nine(a)', more }),
+      spec('b', { check: 'expect(b()).toBe(1); if (b() > 5) expect(b()).toBe(9)' }),
+      code('a', 1),
+      code('b', 1),
+    );
+    expect(errors(await gate())).toEqual(['unreached-assertion b']);
+  });
+
   test('holds a branch with no marked commits against the base', async ({ onTestFinished }) => {
     const { commit, gate } = await repository(onTestFinished, { ...code('a', 0), ...code('same', 1) });
     expect(errors(await gate())).toEqual(['no-tests playwright.config.js']);
