@@ -87,7 +87,7 @@ export function buildProgram(perform: Perform): Command {
     async () => (await import('./verdicts.js')).verifyCommand,
   );
   withReviewFlags(verify)
-    .option('--update-baseline', "accept today's skips, uncollected and dynamic files, and tests without assertions")
+    .option('--update-baseline', "accept today's skips, uncollected and dynamic files, and unproven assertions")
     .option('--evidence <paths...>', 'files and folders of evidence (default: leafproof-report beside the config)')
     .addOption(new Option('--mode <mode>', 'red: the run was meant to show scaffolds failing').choices(['pass', 'red']))
     .option('--active', `with --mode red: ${ACTIVE}`);

@@ -16,7 +16,7 @@ export const baselineEntrySchema = z.strictObject({
   ]),
   file: z.string(),
   titlePath: z.array(z.string()).optional().describe('Absent for a finding about a file.'),
-  count: z.int().positive().optional().describe('How many such findings the file may have. Default: 1.'),
+  count: z.int().positive().optional().describe('How many such findings the test or file may have. Default: 1.'),
   reason: z.string().optional().describe('Why this is accepted. Yours to write; an update keeps it.'),
 });
 
