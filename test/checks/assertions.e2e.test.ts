@@ -102,7 +102,7 @@ test('reached, failed and unfinished agree with counters in generated tests', { 
 
 test("a failed test is shown at its assertions, with each project's values", async () => {
   const project = new Project({
-    'playwright.config.ts': config("projects: [{ name: 'north' }, { name: 'south' }]"),
+    'playwright.config.ts': config("projects: [{ name: 'north' }, { name: 'south' }], reporter: 'blob'"),
     'tests/helper.ts': `${IMPORT}export const checkName = (name) => expect.soft(name).toBe('east');\n`,
     'tests/a.spec.ts': `${IMPORT}import { checkName } from './helper';
 test('names', ({}, { project }) => {
@@ -121,6 +121,7 @@ test('cleared', ({}, info) => {
     { kind: 'ignored-failure', line: 8, projects: ['north', 'south'], detail: expect.stringContaining('Expected: 42') },
   ]);
   expect(findings[0].detail).toMatch(/^\[north\] .*"north".*Expected: 7.*\[south\] .*"south"/s);
+  expect((await project.json(['verify', '--evidence', 'blob-report'])).findings).toEqual(findings);
   const { stdout } = await project.cli(['verify']);
   for (const text of ['"north"', '"south"', 'Expected: 7', 'Also failed: tests/a.spec.ts:5:'])
     expect(stdout).toContain(text);

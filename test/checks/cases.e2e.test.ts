@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, test } from 'vitest';
+import type { Verdict } from '../../src/model/verdict.js';
 import { chromiumOptions } from '../support/chromium.js';
 import { checkout, hasLastFailedFile, Project } from '../support/project.js';
 
@@ -17,7 +18,7 @@ const kindsOf = (findings) => [...new Set(findings.map(({ kind }) => kind))].sor
 describe.for(['pass', 'red'])('in one %s run', (mode) => {
   const sharing = names.filter((name) => !hasConfig(name) && caseOf(name).mode === mode);
   const cleanups = [];
-  let verdict;
+  let verdict: Verdict;
   afterAll(() => cleanups.forEach((cleanup) => void cleanup()));
   beforeAll(async () => {
     const projects = sharing.map((name) => ({ name, testDir: `${name}/tests` }));

@@ -22,7 +22,10 @@ const guarded = check(20, { guard }, HELPER);
 
 /** One test in two projects. It can reach a plain check on line 10, and `checks`. */
 async function suiteWith(...checks) {
-  const inventory = await inventoryOf({ [SPEC]: IMPORT + passing('a') }, { rules: rulesOf({}, {}) });
+  const inventory = await inventoryOf(
+    { 'playwright.config.ts': '', [SPEC]: IMPORT + passing('a') },
+    { rules: rulesOf({}, {}) },
+  );
   const all = [check(10), ...checks];
   return { ...inventory, checks: all, leaves: [{ ...inventory.leaves[0], checks: all.map((_, index) => index) }] };
 }

@@ -16,8 +16,8 @@ function passesIn({ executions }: Slot): Attempt[] {
   return attemptsOf(executions).filter(isPass);
 }
 
-function isReal({ constant, flaw }: Check): boolean {
-  return !constant && flaw?.kind !== 'cannot-fail';
+function isRealInBody({ constant, flaw, inHook }: Check): boolean {
+  return !constant && !inHook && flaw?.kind !== 'cannot-fail';
 }
 
 function placeOf({ file, declaredIn = file, line, column }: Problem): string {
@@ -41,14 +41,15 @@ function badEndings({ leaf, slots }: Account, checks: Check[], index: CheckIndex
 /** A test that passed, and whose own body checked nothing. Setup and teardown projects need no check. */
 function lackOfCheck({ leaf, slots }: Account, checks: Check[], index: CheckIndex, support: Set<string>): Problem[] {
   const passing = slots.filter((slot) => !support.has(slot.project) && passesIn(slot).length > 0);
-  const leavesNoStep = checks.some((check) => check.form !== 'expect' && !check.inHook && isReal(check));
+  const real = checks.filter(isRealInBody);
+  if (leaf.mayCheckMore || 'usesNodeAssert' in leaf || real.some(({ form }) => form !== 'expect')) return [];
+  // A step that the source does not explain counts as a check.
+  const isAt = (step: Check, among: Check[]): boolean =>
+    among.some((check) => positionName(check) === positionName(step));
+  const counts = (step: Check | undefined): boolean => !step || isAt(step, real) || !isAt(step, checks);
   const asserted = (attempt: Attempt): boolean =>
-    attempt.assertions !== 0 && (!attempt.expects || index.ranIn(attempt).some((check) => !check || isReal(check)));
-  const hasCheck =
-    leavesNoStep ||
-    leaf.mayCheckMore ||
-    'usesNodeAssert' in leaf ||
-    passing.some((slot) => passesIn(slot).some(asserted));
+    attempt.assertions !== 0 && (!attempt.expects || index.ranIn(attempt).some(counts));
+  const hasCheck = passing.some((slot) => passesIn(slot).some(asserted));
   return passing.length === 0 || hasCheck ? [] : [aboutSlots('no-assertion', leaf, passing)];
 }
 

@@ -30,7 +30,7 @@ export function flawProblems(leaf: Leaf, checks: Check[]): Problem[] {
 export function endingProblems(leaf: Leaf, checks: Check[], expects: Expects, index: CheckIndex): Problem[] {
   // A library's own steps are its own business, and a flawed check already has its finding.
   const isExempt = (at: Position, ways: Check[]): boolean =>
-    isInstalled(at.file) || ways.some(({ caught, flaw }) => caught?.excused || flaw);
+    isInstalled(at.file) || ways.some((way) => way.caught?.excused || (way.flaw && checks.includes(way)));
 
   const ignored = (expects.failed ?? []).flatMap(({ at, message, thenPassed }): Problem[] => {
     const ways = index.waysTo(at, checks);
