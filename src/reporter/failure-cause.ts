@@ -26,7 +26,7 @@ const CRASH = /Cannot (read|set) properties of|Cannot destructure|is not (a func
 const GAVE_UP_RETRYING = /^(- |Error: )(Timeout \d+ms exceeded while waiting on the predicate|Test timeout of)/m;
 const CLOSED_PAGE = /^Locator:.*\nExpected.*\nReceived: undefined$(?!\nTimeout)/m;
 /** A forgotten `await`: no feature can make this comparison hold. */
-const COMPARED_PROMISE = /^((Expected|Received)( value)?: +|[-+] )Promise \{\}?$/m;
+const COMPARED_PROMISE = /^((Expected|Received)( value)?: +|[-+] |AssertionError[^:\n]*: )?Promise \{\}?$/m;
 const MATCHER_HEADING = /^(Error: )?expect\(\w*\)\.((not|resolves|rejects)\.)*to[A-Z]\w*\(.*\)( failed| \/\/ .*)?$/m;
 const DID_NOT_REJECT = /^(Error: )?expect\(\w*\)\.rejects\..*\n\nReceived promise resolved instead of rejected$/m;
 const NODE_ASSERT_HEADING = /^AssertionError( \[ERR_ASSERTION\])?: /;
@@ -106,6 +106,6 @@ export function causeOf(error: TestError, steps: TestStep[]): Cause {
   const step = chain.at(-1);
   if (step?.category === 'expect') return causeOfExpect(step, error);
   if (text.startsWith('AssertionError'))
-    return CAUGHT.test(text) ? (causeByText(text) ?? 'node-assert') : 'node-assert';
+    return CAUGHT.test(text) || COMPARED_PROMISE.test(text) ? (causeByText(text) ?? 'node-assert') : 'node-assert';
   return causeByText(text) ?? (step?.category === 'pw:api' ? 'action' : 'exception');
 }
