@@ -42,7 +42,7 @@ function badEndings({ leaf, slots }: Account, checks: Check[], index: CheckIndex
 function lackOfCheck({ leaf, slots }: Account, checks: Check[], index: CheckIndex, support: Set<string>): Problem[] {
   const passing = slots.filter((slot) => !support.has(slot.project) && passesIn(slot).length > 0);
   const real = checks.filter(isRealInBody);
-  if (leaf.mayCheckMore || 'usesNodeAssert' in leaf || real.some(({ form }) => form !== 'expect')) return [];
+  if (leaf.mayCheckMore || real.some(({ form }) => form !== 'expect')) return [];
   // A step that the source does not explain counts as a check.
   const isAt = (step: Check, among: Check[]): boolean =>
     among.some((check) => positionName(check) === positionName(step));

@@ -36,7 +36,7 @@ export function endingProblems(leaf: Leaf, checks: Check[], expects: Expects, in
     const ways = index.waysTo(at, checks);
     const caught = ways.find((way) => way.caught)?.caught;
     // In a loop over items, a later pass is another item's, and makes up for nothing.
-    if (isExempt(at, ways) || (thenPassed && (!caught || 'retried' in caught))) return [];
+    if (isExempt(at, ways) || (thenPassed && (!caught || caught.retried))) return [];
     const why = caught
       ? {
           cause: `its failure goes to ${caught.reason}, at ${positionName(caught)}`,
