@@ -50,6 +50,6 @@ export default function* scopeCheckAgainstEslint() {
   const found = JSON.parse(ours.stdout).findings.map(({ kind, file }) => `${kind} ${file}`);
   assert.deepEqual(found, ['cannot-fail tests/flawed.spec.ts']);
   const reported = JSON.parse(theirs.stdout).flatMap(({ messages }) => messages.map(({ ruleId }) => ruleId));
-  assert.deepEqual(reported, ['playwright/valid-expect']);
+  assert.deepEqual(reported, ['playwright/expect-expect', 'playwright/valid-expect']);
   yield speedUp('1,000 specs, cold scope --check against ESLint with eslint-plugin-playwright', ours, theirs, 8);
 }

@@ -32,7 +32,15 @@ export async function changeOfEdit(project: Project, rules: Rules, versions: Edi
   const { before = new Map(), after = new Map() } = versions;
   const files = [...new Set([...before.keys(), ...after.keys()])];
   const { root, config, cache } = project;
-  const reading = { projectRoot: root, configDir: config.dir, rules, paths: [], cache, memory: createSuiteMemory() };
+  const reading = {
+    projectRoot: root,
+    configDir: config.dir,
+    rules,
+    paths: [],
+    cache,
+    memory: createSuiteMemory(),
+    checks: true,
+  };
   const old = await readSide({ ...reading, tree: treeWith(before, root) });
   const now = await readSide({ ...reading, tree: treeWith(after, root) });
   return compareSides(old, now, { files });

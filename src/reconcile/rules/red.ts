@@ -116,6 +116,12 @@ export function judgeRed({ leaf, slots }: Account, context: LeafContext): Judgem
       remedy: 'Remove test.fail: a scaffold must be able to pass.',
     });
 
+  const attempts = attemptsOf(slots.flatMap(({ executions }) => executions));
+  // Whether such a scaffold passes or fails is a matter of timing.
+  const unawaited = context.index.checksOf(leaf).find(({ flaw }) => flaw?.kind === 'never-awaited');
+  if (unawaited && attempts.length > 0)
+    return wrong({ ...aboutSlots('wrong-failure', leaf, slots), ...NOT_AWAITED, detail: positionName(unawaited) });
+
   const passing = where(({ executions }) => attemptsOf(executions).some(({ status }) => status === 'passed'));
   if (passing.length > 0) return wrong(aboutSlots('not-red', leaf, passing));
 
@@ -143,13 +149,12 @@ export function judgeRed({ leaf, slots }: Account, context: LeafContext): Judgem
   if (missing[0])
     return wrong({ ...aboutSlots('not-run', leaf, missing), ...context.explainAbsence(leaf, missing[0]) });
 
-  const attempts = attemptsOf(slots.flatMap(({ executions }) => executions));
   const redOn = {
     assertion: attempts[0]?.failures[0]?.message ?? '',
     navigation: attempts.find(({ navigation }) => navigation)?.navigation,
     unreached: unreachedIn(attempts, leaf, context.index) || undefined,
   };
-  // They would fail the test once the feature exists, and by then it must not be edited.
+  // A check that cannot fail would fail the test once the feature exists, when it must no longer be edited.
   const problems = flawProblems({ ...leaf, parked: undefined }, context.index.checksOf(leaf));
   return { leaf, proven: problems.length === 0, passed: true, problems, redOn };
 }
