@@ -3,6 +3,7 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { byFile, groupBy, memoize } from '../model/collections.js';
 import type { Inventory, Leaf } from '../model/inventory.js';
+import { relativePath } from '../model/paths.js';
 import { createBodyReader } from '../scope/bodies/index.js';
 import { outlineOf } from '../scope/bodies/outline.js';
 import { type Side, textIn } from '../scope/inventory.js';
@@ -11,7 +12,9 @@ import type { SuiteVersion } from './tests/suite.js';
 
 function areSame(old: Leaf[], now: Leaf[]): boolean {
   if (old.length !== now.length) return false;
-  return old.every((leaf, index) => leaf === now[index]) || JSON.stringify(old) === JSON.stringify(now);
+  // Each inventory numbers its checks afresh.
+  const spell = (leaves: Leaf[]): string => JSON.stringify(leaves.map((leaf) => ({ ...leaf, checks: undefined })));
+  return old.every((leaf, index) => leaf === now[index]) || spell(old) === spell(now);
 }
 
 /** The leaves of each spec that the change cannot have touched. A change of the config's rules may touch any. */
@@ -37,6 +40,7 @@ export function readVersion(side: Side, affected: Set<string>, untouched: Map<st
     tests: leaves.map((leaf) => ({ leaf, facts: affected.has(leaf.file) ? factsOf(leaf) : undefined })),
     factsOf,
     textOf,
+    pathOf: (file) => relativePath(projectRoot, file),
     outlineOf: memoize((file) => {
       const text = textOf(file);
       return text === undefined ? undefined : outlineOf(file, text, listedIn(file));

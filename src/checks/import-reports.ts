@@ -1,6 +1,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import pLimit from 'p-limit';
+import type { Check } from '../model/checks.js';
 import { LeafproofError, messageOf } from '../model/errors.js';
 import type { Evidence, Run } from '../model/evidence.js';
 import type { Leaf } from '../model/inventory.js';
@@ -14,17 +15,18 @@ import { replayBlob } from '../reporter/reports/blob.js';
 import { runOfJson } from '../reporter/reports/json.js';
 import { numberRepetitions, type UnnumberedRun } from '../reporter/reports/repetitions.js';
 import { runOfTea } from '../reporter/reports/tea.js';
-import { siteFinder } from '../scope/assertion-sites.js';
+import { siteFinder } from '../scope/hook-sites.js';
 import { diskTree } from '../scope/source-tree.js';
 import { activatedPoints } from '../scope/textual-activation.js';
 import { mergeReports } from '../workspace/launch.js';
 import { loadRules } from '../workspace/listing.js';
 import { inventoryOf } from './scope.js';
 
-/** The source's leaves, with paths from the config's folder as in evidence. */
-async function leavesOf(project: Project, rules: Rules): Promise<Leaf[]> {
-  const { leaves } = await inventoryOf(project, rules);
-  return leaves.map(rebaser(relativePath(project.config.dir, project.root)).leaf);
+/** The source's leaves and checks, with paths from the config's folder as in evidence. */
+async function readSource(project: Project, rules: Rules): Promise<{ leaves: Leaf[]; checks: Check[] }> {
+  const { leaves, checks = [] } = await inventoryOf(project, rules);
+  const { leaf, file } = rebaser(relativePath(project.config.dir, project.root));
+  return { leaves: leaves.map(leaf), checks: checks.map((check) => ({ ...check, file: file(check.file) })) };
 }
 
 /** Gives results of scaffolds that were activated in a copy the positions that they have in the source. */
@@ -44,8 +46,10 @@ function placeScaffolds(runs: Run[], leaves: Leaf[], configDir: string): void {
 export async function importReports(project: Project, files: ReportFile[], isRed: boolean): Promise<Evidence[]> {
   const rules = await loadRules(playwrightIn(project));
   const checkout = { root: project.root, configDir: project.config.dir, rules };
-  const sites = siteFinder(checkout.configDir);
-  const leaves = isRed ? await leavesOf(project, rules) : [];
+  const needsSource = isRed || files.some(({ report }) => report.format === 'playwright-json');
+  const source = needsSource ? await readSource(project, rules) : { leaves: [], checks: [] };
+  const sites = { ...siteFinder(checkout.configDir), checks: source.checks };
+  const leaves = isRed ? source.leaves : [];
   const unnumbered: UnnumberedRun[] = [];
   const replay = (folder: string, variables: NodeJS.ProcessEnv): ReturnType<typeof mergeReports> => {
     const env = { ...(project.env ?? process.env), ...variables };

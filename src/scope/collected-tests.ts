@@ -86,7 +86,9 @@ export async function readCollectedTests(
       if ((form !== 'node-assert' && form !== 'throw') || file === leaf.file || file === leaf.declaredIn) return true;
       return testDirs.some((testDir) => holds(testDir, path.resolve(projectRoot, file)));
     });
-    return { ...leaf, checks: own, ...(own.length < reached.length && { mayCheckMore: true }) };
+    const mayCheckMore =
+      own.length < reached.length && reached.some((each) => !own.includes(each) && !checks[each]?.inHook);
+    return { ...leaf, checks: own, ...(mayCheckMore && { mayCheckMore }) };
   }
   // Narrowing to some tests does not excuse the setup and teardown that they run with.
   const support = supportOf(specs.filter(isInPaths).flatMap(collectorsOf), rules);

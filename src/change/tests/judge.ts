@@ -1,7 +1,9 @@
+import type { Check } from '../../model/checks.js';
 import { type Problem, wholeFile } from '../../model/problem.js';
 import { supportLeafCheck } from '../../model/projects.js';
 import { judgeAssertions, judgeHooks } from './assertions.js';
 import { createProjectCheck, snapshotLosses, unlistedExplainer } from './exclusions.js';
+import { newFlaws } from './flaws.js';
 import type { Matching } from './matching.js';
 import { newSkipsOf } from './skips.js';
 import { type Pair, problemAt, type ReadTest, type SuiteVersion } from './suite.js';
@@ -41,12 +43,16 @@ function isParked({ leaf, facts }: ReadTest): boolean {
   return Boolean(leaf.parked || alwaysSkips);
 }
 
+function provesSomething({ inHook, constant, caught }: Check): boolean {
+  return !inHook && !constant && (!caught || !!caught.excused || !!caught.retried);
+}
+
 function judgeAdded(head: SuiteVersion, added: ReadTest[]): Problem[] {
   const isSupport = supportLeafCheck(head.inventory.rules);
   return added.flatMap((test) => {
     const { leaf, facts } = test;
     const problems = leaf.only ? [newFocus(test)] : [];
-    const assertsNothing = facts && !facts.isPartial && facts.assertions.length === 0;
+    const assertsNothing = facts && !facts.isPartial && !facts.checks.some(provesSomething);
     if (assertsNothing && !isParked(test) && !isSupport(leaf))
       problems.push(problemAt(test, { kind: 'new-without-assertion' }));
     return problems;
@@ -79,6 +85,7 @@ export function judgeChange(base: SuiteVersion, head: SuiteVersion, matching: Ma
     ...judgeUnlistedFiles(base, head),
     ...judgeUnlistedTests(base, head, matching),
     ...ofKept,
+    ...newFlaws(base, head),
     ...judgeAdded(head, matching.added),
   ];
 }

@@ -19,6 +19,8 @@ export interface SuiteVersion {
   factsOf(test: Pick<Leaf, 'file' | 'titlePath'>): BodyFacts | undefined;
   /** The text of a file, by its path from the project root. */
   textOf(file: string): string | undefined;
+  /** An absolute path, from the project root. */
+  pathOf(file: string): string;
   outlineOf(file: string): Outline | undefined;
 }
 

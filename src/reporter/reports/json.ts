@@ -2,12 +2,11 @@ import path from 'node:path';
 import { groupBy } from '../../model/collections.js';
 import type { Attempt, Execution, Position, Run } from '../../model/evidence.js';
 import type { LeafIdentity } from '../../model/identity.js';
-import type { SiteFinder } from '../../scope/assertion-sites.js';
 import { pathsFrom } from '../config-rules.js';
 import { errorTextCleaner } from '../error-text.js';
 import { filtersOf, parsePlaywrightArgs, snapshotOptionOf } from '../playwright-args.js';
 import { identifier } from '../suite-tests.js';
-import { bareText, causeByPlace, errorOfStep, framesOf } from './json-errors.js';
+import { bareText, causeByPlace, errorOfStep, framesOf, type Sites } from './json-errors.js';
 import { entriesOf, type JsonEntry, type JsonError, type JsonReport, type JsonTest } from './json-report.js';
 import { importedRun, type LocalCheckout, localPath, NO_HASHES, type ReportOrigin, slashed } from './origin.js';
 import { shardSetOf, subjectOf, type UnnumberedRun } from './repetitions.js';
@@ -56,7 +55,7 @@ function marksOf(report: JsonReport, executions: Map<Execution, JsonEntry>): Map
 }
 
 /** Converts Playwright's JSON report. Throws the reason if it can prove nothing. */
-export function runOfJson(report: JsonReport, id: string, checkout: LocalCheckout, sites: SiteFinder): UnnumberedRun {
+export function runOfJson(report: JsonReport, id: string, checkout: LocalCheckout, sites: Sites): UnnumberedRun {
   const { config } = report;
   const entries = entriesOf(report);
   const { argv = [], updateSnapshots = '' } = config;

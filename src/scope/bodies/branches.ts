@@ -35,7 +35,8 @@ export const REASONS = {
 const NEGATION = /^!\((.*)\)$/s;
 const COMPARISON = / (?:[=!]==|>(?= 0$)) .*$/s;
 const LISTING =
-  /^(?:Object\.\w+|Array\.from)\(|\.(?:all\w*|count|entries|values|keys|filter|map|slice)\(.*|\.length$|\)$/g;
+  /^(?:Object\.\w+|Array\.from)\(|\.(?:all\w*|count|entries|values|keys|filter|map|slice)\(.*|\.length\b.*|\)$/g;
+const LACKS = /!\(| !== (?!undefined|null|0|"")/;
 const TROUBLE = /error|warning|console|violation|fail|crash/i;
 const HIDDEN = /^(toBeHidden\(|not\.toBe(Visible|Attached|InViewport)\(|toHaveCount\(0\))/;
 const NOTHING = /^(toBe(Undefined|Null|Falsy)\(|to(Be|(Strict)?Equal|HaveLength)\((0|false|null|undefined|\[\])\))/;
@@ -60,6 +61,8 @@ export const canFail = ({ flaw, isVacuous }: ReachedCheck): boolean => !isVacuou
 
 /** It dismisses something, brings about a state that was lacking, or fails for what its condition found. */
 function checksTheReverse({ kind, condition, isNegative, isInHelper, steps, checks }: Branch): boolean {
+  // A helper that finds a state lacking is there to bring it about.
+  if (isInHelper && kind === 'condition' && (isNegative || LACKS.test(condition))) return true;
   const assertions = checks.filter(({ claim }) => claim);
   const isTested = ({ subject }: ReachedCheck): boolean => !!subject && condition.includes(subject);
   const isReverse = (check: ReachedCheck): boolean => {

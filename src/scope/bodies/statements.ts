@@ -1,5 +1,5 @@
 import type { ForStatement, IfStatement, Node, VariableDeclaration } from '@babel/types';
-import { nameOf } from '../interpreter/language/syntax.js';
+import { boundNames, nameOf } from '../interpreter/language/syntax.js';
 import { Closure } from '../interpreter/runtime/callables.js';
 import type { Scope } from '../interpreter/runtime/scope.js';
 import type { Value } from '../interpreter/runtime/values.js';
@@ -85,6 +85,18 @@ function declare(trace: Trace, { kind, declarations }: VariableDeclaration, scop
   }
 }
 
+/** It only asks whether a helper was given an argument. */
+function isArgument({ stack }: Trace, test: Node): boolean {
+  const { node, isBody } = stack.at(-1) ?? {};
+  const name = nameOf(
+    test.type === 'UnaryExpression' ? test.argument : test.type === 'BinaryExpression' ? test.left : test,
+  );
+  const isPresence = test.type !== 'BinaryExpression' || nameOf(test.right) === 'undefined';
+  return (
+    isPresence && !isBody && !!node && 'params' in node && (node.params as Node[]).flatMap(boundNames).includes(name)
+  );
+}
+
 function executeIf(trace: Trace, node: IfStatement, scope: Scope): CertainExit {
   const known = evaluate(trace, node.test, scope);
   const last = node.consequent.type === 'BlockStatement' ? node.consequent.body.at(-1) : node.consequent;
@@ -94,6 +106,7 @@ function executeIf(trace: Trace, node: IfStatement, scope: Scope): CertainExit {
   if (truth(test) !== undefined) return execute(trace, test ? node.consequent : node.alternate, scope);
   let throwing = 0;
   const then = branchOn('condition', test, node.test, scope.source);
+  then.isExcused ||= isArgument(trace, node.test);
   const follow = (condition: Value, body: Node | null | undefined, branch = then): CertainExit => {
     const exits = trace.exits.length;
     const exit = trace.guarded(condition, () => execute(trace, body, scope), branch);
@@ -159,7 +172,8 @@ export function execute(trace: Trace, node: Node | null | undefined, scope: Scop
     case 'LabeledStatement':
       return execute(trace, node.body, scope) === 'return' ? 'return' : undefined;
     case 'ThrowStatement':
-      if (trace.reached.open.length > 0) trace.reached.add({ site: { node, source, name: node }, form: 'throw' });
+      if (trace.reached.open.length > 0 && !trace.reached.inHook)
+        trace.reached.add({ site: { node, source, name: node }, form: 'throw' });
       trace.exit(true);
       return undefined;
     case 'BreakStatement':

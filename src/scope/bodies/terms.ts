@@ -20,7 +20,7 @@ function shorten(text: string): string {
 /** What a term was computed from, as bits. A setting is the project, the browser or the platform. */
 export const Basis = { product: 1, variable: 2, setting: 4 };
 export const SETTING =
-  /\b(process\.(platform|arch|version)|os\.\w+|(node:)?os'|platform\(|browserType\(|viewportSize\(|test\.info\(|env\.(CI|\w*(BROWSER|PLATFORM|PROJECT)\w*)\b)/;
+  /\b(process\.(platform|arch|version)|os\.\w+|(node:)?os'|platform\(|browserType\(|viewportSize\(|test\.info\(|\w*[vV]ersion\b|env\.(CI|\w*(BROWSER|PLATFORM|PROJECT)\w*)\b)/;
 
 interface Traits {
   basis?: number;

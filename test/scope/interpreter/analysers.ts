@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { siteFinder } from '../../../src/scope/assertion-sites.js';
 import { createBodyReader } from '../../../src/scope/bodies/index.js';
 import { outlineOf } from '../../../src/scope/bodies/outline.js';
+import { siteFinder } from '../../../src/scope/hook-sites.js';
 import { createInterpreter } from '../../../src/scope/interpreter/index.js';
 import { hashSources } from '../../../src/scope/sources.js';
 import { planActivation } from '../../../src/workspace/scaffolds/activation.js';
@@ -28,6 +28,6 @@ export function analyse(files, folder) {
     support: [],
   });
   fs.writeFileSync(path.join(folder, file), text);
-  siteFinder(folder).assertionAt({ file, line: 1, column: 1 });
+  siteFinder(folder).isInHook({ file, line: 1, column: 1 });
   return { reading, bodies, activated: texts.get(spec) ?? text };
 }

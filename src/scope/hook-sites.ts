@@ -1,24 +1,20 @@
-// Says what stands in the source at the place where an error was raised.
+// Says whether the place where an error was raised is in a hook or in a test's body.
 import path from 'node:path';
 import type { CallExpression, Node, OptionalCallExpression } from '@babel/types';
 import { memoize } from '../model/collections.js';
 import type { Position } from '../model/evidence.js';
 import { isScript, relativePath } from '../model/paths.js';
-import { boundNames, nameOf, unwrap, walk } from './interpreter/language/syntax.js';
+import { nameOf, unwrap, walk } from './interpreter/language/syntax.js';
 import { parseWithinLimits } from './interpreter/parse.js';
 import { createResolver } from './modules/resolver.js';
 import { diskTree } from './source-tree.js';
 import { hashSources } from './sources.js';
 import { activated } from './textual-activation.js';
 
-/** `matcher-like` needs the error's text to confirm it: it may be an `expect` imported under another name. */
-type Kind = 'expect' | 'matcher-like' | 'node-assert';
 type Call = CallExpression | OptionalCallExpression;
 type Span = NonNullable<Node['loc']>;
 
 interface Sites {
-  /** By `line:column`. */
-  assertions: Map<string, Kind>;
   hooks: Span[];
   /** The last argument of each call, which for a test is its body. By `line:column`. */
   bodies: Map<string, Span>;
@@ -26,7 +22,6 @@ interface Sites {
 }
 
 export interface SiteFinder {
-  assertionAt(at: Position): Kind | undefined;
   /** Inside a hook or a fixture. */
   isInHook(at: Position): boolean;
   isInBody(at: Position, test: Position): boolean;
@@ -34,64 +29,15 @@ export interface SiteFinder {
   mayHideHook(spec: string): boolean;
 }
 
-const ASSERT_MODULE = /^(node:)?assert(\/strict)?$/;
-const MOST_ALIASES = 50;
 const HOOK = /^(before|after)(Each|All)$/;
 
-/** The names along a chain such as `expect.soft(x).not.toBe`. A required module stands as its specifier. */
-function chainOf(wrapped: Node): string[] {
-  const node = unwrap(wrapped);
-  if (node.type === 'Identifier') return [node.name];
-  if (node.type === 'AwaitExpression') return chainOf(node.argument);
-  if ('object' in node && 'property' in node) return followedBy(chainOf(node.object), nameOf(node.property));
-  if (!isCall(node)) return [''];
-  const [first] = node.arguments;
-  const loads = node.callee.type === 'Import' || nameOf(node.callee) === 'require';
-  return loads && first ? [nameOf(first)] : followedBy(chainOf(node.callee), '()');
-}
-
-/** Without a copy, which would make a long chain slow. */
-function followedBy(chain: string[], name: string): string[] {
-  chain.push(name);
-  return chain;
+function methodOf({ callee }: Call): string {
+  const node = unwrap(callee);
+  return nameOf('property' in node ? node.property : node);
 }
 
 function isCall(node: Node): node is Call {
   return node.type === 'CallExpression' || node.type === 'OptionalCallExpression';
-}
-
-/** What a file's names stand for, as chains. It ignores scopes: the error's own location rules out a local namesake. */
-function aliasesIn(nodes: Node[]): Map<string, string[]> {
-  const aliases = new Map<string, string[]>();
-  for (const node of nodes) {
-    if (node.type === 'ImportDeclaration')
-      for (const each of node.specifiers)
-        aliases.set(each.local.name, [node.source.value, 'imported' in each ? nameOf(each.imported) : each.local.name]);
-    if (node.type === 'TSImportEqualsDeclaration' && node.moduleReference.type === 'TSExternalModuleReference')
-      aliases.set(node.id.name, [node.moduleReference.expression.value]);
-    if (node.type !== 'VariableDeclarator' || !node.init) continue;
-    const chain = chainOf(node.init);
-    if (node.id.type === 'Identifier') aliases.set(node.id.name, chain);
-    if (node.id.type === 'ObjectPattern')
-      for (const property of node.id.properties)
-        for (const name of 'key' in property ? boundNames(property.value) : [])
-          aliases.set(name, [...chain, nameOf((property as { key: Node }).key)]);
-  }
-  return aliases;
-}
-
-function kindOf(call: Call, aliases: Map<string, string[]>): Kind | undefined {
-  const names = chainOf(call.callee);
-  const followed = new Set<string>();
-  for (let [first = ''] = names; aliases.has(first) && !followed.has(first); [first = ''] = names) {
-    if (followed.add(first).size > MOST_ALIASES) return undefined;
-    names.unshift(...(aliases.get(first) ?? []));
-  }
-  if (names.some((name) => ASSERT_MODULE.test(name))) return names.includes('()') ? undefined : 'node-assert';
-  const subject = names.indexOf('()');
-  if (subject < 0) return undefined;
-  if (names.slice(0, subject).some((name) => /^expect$|Expects?$/.test(name))) return 'expect';
-  return /^to[A-Z]/.test(names.at(-1) ?? '') ? 'matcher-like' : undefined;
 }
 
 function keyOf(point: Span['start'] | undefined): string {
@@ -106,11 +52,11 @@ function pointsOf({ callee }: Call): string[] {
 }
 
 /** The functions and fixture objects that a call hands to Playwright to run around tests. */
-function hookArguments(call: Call): Node[] {
-  const names = chainOf(call.callee);
-  const method = names.at(-1) ?? '';
+function hookArguments(call: Call, text: string): Node[] {
+  const method = methodOf(call);
   if (HOOK.test(method)) return call.arguments.slice(-1);
-  const isFixtures = /^(extend|use)$/.test(method) && !names.some((name) => /expect/i.test(name));
+  const isFixtures =
+    /^(extend|use)$/.test(method) && !/expect/i.test(text.slice(call.callee.start ?? 0, call.callee.end ?? 0));
   return isFixtures ? call.arguments : [];
 }
 
@@ -141,27 +87,19 @@ function sitesIn(file: string, text: string): Sites {
     const node = unwrap(wrapped);
     return node.type === 'Identifier' ? declarations.get(node.name) : node;
   };
-  const aliases = aliasesIn(nodes);
-  const sites: Sites = { assertions: new Map(), hooks: [], bodies: new Map(), mayHideHook: false };
+  const sites: Sites = { hooks: [], bodies: new Map(), mayHideHook: false };
   for (const node of nodes) {
-    if (node.type === 'AwaitExpression' && isCall(node.argument)) {
-      // `assert.rejects`, and `expect.poll` in older versions, are placed at their `await`. So is a rejection passed on.
-      const kind = kindOf(node.argument, aliases);
-      if (kind) sites.assertions.set(keyOf(node.loc?.start), kind === 'expect' ? 'matcher-like' : kind);
-    }
     // A fixture is known by its `use`, however it reaches `extend`.
     if ('params' in node && node.loc && node.params[1] && nameOf(node.params[1] as Node) === 'use') {
       sites.hooks.push(node.loc);
       sites.mayHideHook ||= leavesCallBehind(node);
     }
     if (!isCall(node)) continue;
-    const kind = kindOf(node, aliases);
-    if (kind) for (const point of pointsOf(node)) sites.assertions.set(point, kind);
     const body = node.arguments.length > 1 && declarationOf(node.arguments.at(-1) as Node)?.loc;
     if (body) for (const point of pointsOf(node)) sites.bodies.set(point, body);
-    for (const declared of hookArguments(node).map(declarationOf)) {
+    for (const declared of hookArguments(node, text).map(declarationOf)) {
       if (declared?.loc) sites.hooks.push(declared.loc);
-      if (HOOK.test(chainOf(node.callee).at(-1) ?? ''))
+      if (HOOK.test(methodOf(node)))
         sites.mayHideHook ||= !declared || /Member|Call/.test(declared.type) || leavesCallBehind(declared);
     }
   }
@@ -183,10 +121,6 @@ export function siteFinder(folder: string): SiteFinder {
   });
   const resolver = createResolver(diskTree);
   return {
-    assertionAt: ({ file, line, column }) =>
-      sitesOf(file)
-        .map(({ assertions }) => assertions.get(`${line}:${column}`))
-        .find(Boolean),
     isInHook: (at) => sitesOf(at.file).some(({ hooks }) => hooks.some((hook) => contains(hook, at))),
     isInBody: (at, { file, line, column }) =>
       at.file === file && sitesOf(file).some(({ bodies }) => contains(bodies.get(`${line}:${column}`), at)),
