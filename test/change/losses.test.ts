@@ -264,3 +264,14 @@ describe('what a change loses', () => {
     expect(result.found).toEqual([]);
   });
 });
+
+it('only a flawed check that the change brought in is reported', async () => {
+  const unmatched = 'expect(await page.title());';
+  const { found } = await diffOf({
+    added: t('NAME', `${BODY}\n${unmatched}`),
+    unawaited: withTotal(TOTAL.replace('await ', '')),
+    moved: [t('NAME', `${BODY}\n${unmatched}`), t('NAME', `\n\n${unmatched}\n${BODY}`)],
+    waits: PLAIN + t('redirects', "await page.waitForURL('/new');"),
+  });
+  expect(found).toEqual(['added cannot-fail', 'unawaited unfinished-assertion']);
+});

@@ -75,6 +75,7 @@ const FAULTY = {
     `if ((await request.get(baseURL)).ok()) { ${A} }`,
     `let found = false; if (await a.isVisible()) found = true; if (found) { ${A} }`,
     'if (order.id) await basket.shows("1");',
+    `const helper = async () => { if (!charge(0)) return; ${A} }; await helper();`,
   ],
   swallowed: [
     `try { ${A} } catch {}`,
@@ -139,6 +140,8 @@ test.for([
   `if (process.platform === 'win32' && (await a.isVisible())) { ${A} }`,
   `const size = page.viewportSize(); if (size.width < 500) { ${A} }`,
   'checkTotal(3);',
+  'checkTotal(order.total);',
+  `if (gte(await serverVersion(), '11')) { ${A} }`,
   'if (order.id) expect(true).toBe(false);',
   'if (order.id !== 7) expect(order.id).toBe(7);',
   'if (order.lines.length > 0) expect(order.lines).toEqual([]);',

@@ -63,7 +63,16 @@ function suiteReader(project: Project, workspace: Workspace): (revision: Revisio
     const rules =
       rulesByKey.get(key) ?? workspace.show({ commit }).then(() => loadRules(playwrightIn(workspace.project)));
     rulesByKey.set(key, rules);
-    const side = await readSide({ tree, projectRoot, configDir: config.dir, rules, paths: [], cache, memory, checks: true });
+    const side = await readSide({
+      tree,
+      projectRoot,
+      configDir: config.dir,
+      rules,
+      paths: [],
+      cache,
+      memory,
+      checks: true,
+    });
     return { ...side, commit, revision };
   };
 }

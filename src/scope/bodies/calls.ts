@@ -4,7 +4,7 @@ import { ClassValue, Closure, isCallable, Native, Registrar } from '../interpret
 import { call } from '../interpreter/runtime/calls.js';
 import type { Scope } from '../interpreter/runtime/scope.js';
 import { Unknown } from '../interpreter/runtime/unknown.js';
-import { Arr, isPrimitive, Obj, Table, type Value } from '../interpreter/runtime/values.js';
+import { Arr, isPrimitive, Obj, Pattern, Table, type Value } from '../interpreter/runtime/values.js';
 import { branchOn, opposite } from './branches.js';
 import { catchAll, catchBranch, checksSince, handleFailure, isRejecter, type Mark, markOf } from './catches.js';
 import { evaluate, evaluateList, itemsOf, keyOf, mayBeEmpty } from './expressions.js';
@@ -163,6 +163,8 @@ function callBuiltIn(trace: Trace, callee: Native, self: Value, key: string, arg
   if ((self instanceof Arr || self instanceof Table) && MUTATING.test(key)) trace.altered.add(self);
   const isPure =
     (typeof self === 'string' || PURE.test(key)) &&
+    // Patterns run in a sandbox, which costs more than the index gains.
+    !(trace.isIndexing && args.some((arg) => arg instanceof Pattern)) &&
     !args.some((arg) => isCallable(arg) || trace.altered.has(arg) || trace.properties.has(arg as Obj));
   const result = isPure ? trace.ask((run) => call(run, callee, args, self)) : new Unknown(key);
   if (!(result instanceof Unknown)) return result;
@@ -204,6 +206,13 @@ function callOpaque(trace: Trace, callee: Value, holder: Value, args: Value[], m
   const result = new Term(text);
   if (!NO_STEP.test(name)) trace.steps.push(result.reason);
   return result;
+}
+
+/** What the product gives is left open, though its source may tell. A helper's own sums, and its options, are not. */
+function mayBeProduct(trace: Trace, callee: Closure, args: Value[], { source }: Scope): boolean {
+  if (trace.stack.at(-1)?.isBody) return true;
+  const isOwn = callee.scope.source === source && source !== trace.run.loader.entry;
+  return !isOwn && !args.some((arg) => arg === undefined || (arg instanceof Obj && !(arg instanceof Arr)));
 }
 
 function skipWordOf(callee: Value): string | undefined {
@@ -289,8 +298,8 @@ export function evaluateCall(trace: Trace, node: CallExpression | OptionalCallEx
       ? callFunction(trace, callee, args, self)
       : callBuiltIn(trace, callee, self, key, args, site);
   if (!trace.isIndexing) trace.lastCall = `${key}(${args.map(print).join(', ')})`;
-  // What the body calls, and what takes time, is taken for the product, though its source may tell the result.
-  const isProduct = callee instanceof Closure && (result instanceof Pending || trace.stack.at(-1)?.isBody);
+  const isProduct =
+    callee instanceof Closure && (result instanceof Pending || mayBeProduct(trace, callee, args, scope));
   if (!trace.isIndexing || !isProduct || !isData(settle(result))) return result;
   const unknown = fromProduct(`${isMethod ? `${print(holder)}.` : ''}${key}(${args.map(print).join(', ')})`);
   return result instanceof Pending ? new Pending(unknown, result.checks) : unknown;

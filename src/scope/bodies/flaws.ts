@@ -30,7 +30,7 @@ export function isFixed(trace: Trace, wrapped: Node | null | undefined, scope: S
   switch (node?.type) {
     case 'Identifier': {
       const binding = scope.find(node.name);
-      if (!binding) return node.name === 'undefined';
+      if (!binding) return /^(undefined|NaN|Infinity)$/.test(node.name);
       const { value } = binding;
       const isVariable = value instanceof Unknown && /^`?process\.env\.\w+`?$/.test(value.reason);
       return trace.fixed.has(binding) || (binding.isConstant && isVariable);

@@ -154,9 +154,13 @@ export function execute(trace: Trace, node: Node | null | undefined, scope: Scop
     case 'ForStatement': {
       const counter = node.init?.type === 'VariableDeclaration' ? node.init : null;
       const counts = countsOf(trace, node, scope);
+      // Each pass reaches the same checks, unless it picks from a list by its number.
+      const isRepeat =
+        trace.isIndexing && counts?.length && !source.text.slice(node.start ?? 0, node.end ?? 0).includes(']');
+      const passes = counts && !isRepeat ? counts : new Term('index');
       const bound = trace.isIndexing && !counts && node.test?.type === 'BinaryExpression' ? node.test : undefined;
       const branch = branchOn('loop', evaluate(trace, bound?.right, scope), node, source);
-      const run = (): CertainExit => loop(trace, counter, counts ?? new Term('index'), node.body, scope);
+      const run = (): CertainExit => loop(trace, counter, passes, node.body, scope);
       return trace.perhaps(!counts && !!node.test, run, branch);
     }
     case 'WhileStatement':

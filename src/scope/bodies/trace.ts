@@ -10,6 +10,8 @@ import type { Assertion, Skip } from './facts.js';
 import { type Catcher, Reached } from './reached.js';
 import { both, casesOf } from './terms.js';
 
+const BURNS_PER_SPEND = 16;
+
 /** One call in progress. */
 export interface Activation {
   node: Node;
@@ -68,6 +70,7 @@ export class Trace {
   isPartial = false;
 
   private burnt = 0;
+  private burns = 0;
 
   constructor(
     readonly run: DryRun,
@@ -84,7 +87,8 @@ export class Trace {
   burn(fuel = 1): void {
     this.burnt += fuel;
     if (this.burnt > 2 * this.fuel) throw new LimitExceeded('a test is too long to follow');
-    this.run.spend();
+    // The budget reads the clock, which is slow. Fuel already bounds the steps.
+    if (++this.burns % BURNS_PER_SPEND === 0) this.run.spend();
   }
 
   get progress(): number {
