@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { config, IMPORT, Project, rows } from '../support/project.js';
 
 const BASELINE = 'leafproof.baseline.json';
-const SPEC = `${IMPORT}test('adds', () => { expect(2 + 3).toBe(5); });\ntest.skip('wraps', () => { expect(1).toBe(2); });\n`;
+const SPEC = `${IMPORT}test('adds', () => { expect(5 * Math.sign(process.pid)).toBe(5); });\ntest.skip('wraps', () => { expect(1).toBe(2); });\n`;
 const SUITE = { 'playwright.config.ts': config("testMatch: '*.spec.ts', retries: 1"), 'tests/a.spec.ts': SPEC };
 const entries = (project) => JSON.parse(project.read(BASELINE)).accepted;
 
@@ -82,7 +82,9 @@ describe.concurrent('a change under review', () => {
       onTestFinished,
     );
     await project.commit();
-    project.write({ 'tests/a.spec.ts': IMPORT + flaky('old') + flaky('edited', 'expect(1).toBe(1);') });
+    project.write({
+      'tests/a.spec.ts': IMPORT + flaky('old') + flaky('edited', 'expect(Math.sign(process.pid)).toBe(1);'),
+    });
     expect((await project.json(['run', '--since', 'main', '--approved'])).findings).toMatchObject([
       { kind: 'flaky', severity: 'warning', titlePath: ['old'] },
       { kind: 'flaky', severity: 'error', titlePath: ['edited'] },
@@ -90,7 +92,8 @@ describe.concurrent('a change under review', () => {
   });
 
   it('may not take a test out of its lane, or out of a list that the config reads', async ({ onTestFinished }) => {
-    const spec = (tag) => `${IMPORT}test('pays', { tag: '${tag}' }, () => { expect(1).toBe(1); });`;
+    const spec = (tag) =>
+      `${IMPORT}test('pays', { tag: '${tag}' }, () => { expect(Math.sign(process.pid)).toBe(1); });`;
     const configWith = (fields) =>
       `import fs from 'node:fs';\n${config(`testIgnore: fs.readFileSync('ignored.txt', 'utf8'), ${fields}`)}`;
     const project = new Project(

@@ -5,7 +5,7 @@ import { IMPORT, Project } from '../support/project.js';
 import { edited, FORMS, OWN, original } from './init-forms.js';
 
 describe.concurrent('leafproof init', () => {
-  const spec = { 'a.spec.ts': `${IMPORT}test('a', () => { expect(1).toBe(1); });` };
+  const spec = { 'a.spec.ts': `${IMPORT}test('a', () => { expect(Math.sign(process.pid)).toBe(1); });` };
 
   test('real Playwright loads every edited form, and finds the reporter in each', async (context) => {
     const forms = Object.values(FORMS).map((form, index) => [`form${index}.ts`, edited(form)]);

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { describe, test } from 'vitest';
 import { config, IMPORT, Project, rows } from '../support/project.js';
 
-const passing = (title, details = '') => `test('${title}', ${details}() => expect(1).toBe(1));\n`;
+const passing = (title, details = '') => `test('${title}', ${details}() => expect(Math.sign(process.pid)).toBe(1));\n`;
 const settings = (lanes) => ({ 'leafproof.config.json': JSON.stringify({ lanes }) });
 const titles = ({ findings }) => findings.map(({ kind, titlePath }) => `${kind} ${titlePath?.join(' ') ?? ''}`.trim());
 
@@ -14,7 +14,7 @@ const SUITE = {
     if (process.env.FULL === 'every-table') ${passing('gated')}`,
   'tests/(shop)/only-a.spec.ts': `${IMPORT}test('only in a @pr', ({}, { project }) => {
     test.skip(project.name !== 'a');
-    expect(1).toBe(1);
+    expect(Math.sign(process.pid)).toBe(1);
   });`,
   ...settings({
     pr: { projects: ['a'], grep: '@pr' },

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { describe, test } from 'vitest';
 import { config, IMPORT, Project, rows } from '../support/project.js';
 
-const spec = (title) => `${IMPORT}test('${title}', () => {\n  expect(1).toBe(1);\n});\n`;
+const spec = (title) => `${IMPORT}test('${title}', () => {\n  expect(Math.sign(process.pid)).toBe(1);\n});\n`;
 const FILES = {
   'playwright.config.ts': config(),
   'app.txt': 'one\ntwo\n',

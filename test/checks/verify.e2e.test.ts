@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { config, hasOptionalProjects, IMPORT, Project, rows } from '../support/project.js';
 
-const PASSING = `${IMPORT}test('adds', () => { expect(2 + 3).toBe(5); });\n`;
+const PASSING = `${IMPORT}test('adds', () => { expect(5 * Math.sign(process.pid)).toBe(5); });\n`;
 const BASE = { 'playwright.config.ts': config(), 'tests/a.spec.ts': PASSING };
 const NOT_RUN = 'not-run tests/a.spec.ts';
 

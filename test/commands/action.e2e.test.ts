@@ -36,7 +36,7 @@ function echoingProject({ onTestFinished }) {
 
 describe.concurrent('action.yml', () => {
   test('verifies shards, writes reports, and fails without one', async (context) => {
-    const spec = `${IMPORT}test('t', () => { expect(1).toBe(1); });`;
+    const spec = `${IMPORT}test('t', () => { expect(Math.sign(process.pid)).toBe(1); });`;
     const files = { 'playwright.config.ts': config(), 'tests/a.spec.ts': spec, 'tests/b.spec.ts': spec };
     const project = new Project(files, context.onTestFinished);
     await project.commit();

@@ -5,7 +5,7 @@ import { config, IMPORT, Project } from '../support/project.js';
 describe.concurrent('the command line', () => {
   const FILES = {
     'web/playwright.config.ts': config(),
-    'web/tests/a.spec.ts': `${IMPORT}test('runs', () => expect(1).toBe(1));\ntest.skip('parked', () => {});\n`,
+    'web/tests/a.spec.ts': `${IMPORT}test('runs', () => expect(Math.sign(process.pid)).toBe(1));\ntest.skip('parked', () => {});\n`,
   };
   const ROOT = ['--project-root', 'web'];
   const ANNOTATION = /^::error file=web\/tests\/a\.spec\.ts,line=3,/m;

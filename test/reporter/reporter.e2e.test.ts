@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { config, IMPORT, Project, rows } from '../support/project.js';
 
-const PASSING = `${IMPORT}test('adds', () => { expect(2 + 3).toBe(5); });\n`;
+const PASSING = `${IMPORT}test('adds', () => { expect(5 * Math.sign(process.pid)).toBe(5); });\n`;
 
 const runsIn = (project, folder = 'leafproof-report') =>
   fs
@@ -18,14 +18,14 @@ describe.concurrent('the reporter', () => {
           "retries: 1, projects: [{ name: 'p' }, { name: 'p', grep: /counts/, repeatEach: 2 }]",
         ),
         'tests/a.spec.ts': `${IMPORT}import { helper } from './helper';
-test.beforeEach(() => { expect(1).toBe(1); });
+test.beforeEach(() => { expect(Math.sign(process.pid)).toBe(1); });
 test.describe('group', () => {
   test('counts', async () => { helper(); let n = 0; await expect.poll(() => n++).toBe(1); });
 });
 test('retries', () => { expect(test.info().retry).toBe(1); });
 `,
         'tests/helper.ts':
-          "import { expect } from '@playwright/test';\nexport const helper = () => expect(1).toBe(1);\n",
+          "import { expect } from '@playwright/test';\nexport const helper = () => expect(Math.sign(process.pid)).toBe(1);\n",
       },
       onTestFinished,
     );
@@ -89,7 +89,7 @@ test('retries', () => { expect(test.info().retry).toBe(1); });
     const project = new Project(
       {
         'playwright.config.ts': config("reporter: [['leafproof/reporter', { verify: true }]]"),
-        'tests/a.spec.ts': `${PASSING}test('hidden', () => { expect(1).toBe(1); });`,
+        'tests/a.spec.ts': `${PASSING}test('hidden', () => { expect(Math.sign(process.pid)).toBe(1); });`,
       },
       onTestFinished,
     );

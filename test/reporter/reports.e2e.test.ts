@@ -8,7 +8,7 @@ const SUITE = {
   'playwright.config.ts': config(
     "repeatEach: 2, fullyParallel: true, workers: 1, use: { httpCredentials: { username: 'u', password: 'hunter2-secret' } }, projects: [{ name: 'a' }, { name: 'b' }]",
   ),
-  'tests/shared.ts': `${IMPORT}export const shared = () => test('shared', () => expect(1).toBe(1));\n`,
+  'tests/shared.ts': `${IMPORT}export const shared = () => test('shared', () => expect(Math.sign(process.pid)).toBe(1));\n`,
   'tests/a.spec.ts': `${IMPORT}import { shared } from './shared';
 test.describe('group', () => test.describe(() => {
   test('own', () => expect(process.env.BREAK ? 'hunter2' + '-secret' : 1).toBe(1));

@@ -16,8 +16,8 @@ export const SUITE = {
   'tests/teardown.ts': `export default () => { if (process.env.FAULT === 'teardown') throw new Error('${MARK}'); };\n`,
   'tests/setup.ts': `${IMPORT}test('signs in', () => {});\n`,
   'tests/rows.json': '["__proto__", "constructor"]\n',
-  'tests/shared.ts': `${IMPORT}export const shared = () => test('shared', () => expect(1).toBe(1));\n`,
-  'tests/total.spec.ts': `${IMPORT}test('totals', () => expect(2).toBe(2));\n`,
+  'tests/shared.ts': `${IMPORT}export const shared = () => test('shared', () => expect(Math.sign(process.pid)).toBe(1));\n`,
+  'tests/total.spec.ts': `${IMPORT}test('totals', () => expect(2 * Math.sign(process.pid)).toBe(2));\n`,
   'tests/cart.spec.ts': `${IMPORT}import rows from './rows.json';
 import { shared } from './shared';
 test.describe('cart', () => {

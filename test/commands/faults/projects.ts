@@ -21,7 +21,7 @@ export const SUITE = {
       ${event('test a')}
       expect(BROKEN).toBeUndefined();
     });
-    test('b', () => { ${event('test b')} expect(1).toBe(1); });`,
+    test('b', () => { ${event('test b')} expect(Math.sign(process.pid)).toBe(1); });`,
 };
 
 export const SCAFFOLD = {
