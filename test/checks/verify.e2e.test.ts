@@ -116,7 +116,7 @@ describe.concurrent('what is owed', () => {
     const project = new Project(
       {
         ...BASE,
-        'tests/a.spec.ts': `${IMPORT}import assert from 'node:assert';\ntest('asserts', () => { assert.ok(1); });\ntest('empty', () => {});`,
+        'tests/a.spec.ts': `${IMPORT}import assert from 'node:assert';\ntest('asserts', () => { assert.ok(process.pid); });\ntest('empty', () => {});`,
       },
       onTestFinished,
     );
