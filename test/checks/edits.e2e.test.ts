@@ -48,18 +48,18 @@ describe.concurrent('proveEdit', () => {
   });
 
   it("judges the new tests' assertions, but not a branch that an old test may reach", async ({ onTestFinished }) => {
-    const helper = (name) => `${IMPORT}export function ${name}(read) { if (read() > 5) expect(read()).toBe(9); }`;
+    const helper = (name) => spec(`export function ${name}() { if (rate() > 5) expect(rate()).toBe(9); }`);
     const calls = (title, body) => `test('${title}', () => { expect(rate()).toBe(2); ${body}; });`;
     const files = {
       ...FILES,
       'tests/shared.ts': helper('shared'),
-      'tests/old.spec.ts': spec("import { shared } from './shared';", calls('old', 'shared(() => rate() + 7)')),
+      'tests/old.spec.ts': spec("import { shared } from './shared';", calls('old', 'shared()')),
     };
     const edit = {
       'tests/own.ts': helper('own'),
       'tests/a.spec.ts': spec(calls('swallows', 'try { expect(rate()).toBe(3); } catch {}')),
-      'tests/b.spec.ts': spec("import { own } from './own';", calls('guarded', 'own(rate)')),
-      'tests/c.spec.ts': spec("import { shared } from './shared';", calls('honest', 'shared(rate)')),
+      'tests/b.spec.ts': spec("import { own } from './own';", calls('guarded', 'own()')),
+      'tests/c.spec.ts': spec("import { shared } from './shared';", calls('honest', 'shared()')),
       'tests/d.spec.ts': spec("test('constant', () => { expect(true).toBe(true); });"),
     };
     const { root: projectRoot } = new Project(files, onTestFinished);

@@ -154,15 +154,16 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
   test("judges a new test's assertions, but not a branch that an old test may reach", async ({ onTestFinished }) => {
     const more = "import { nine } from './shared.js';";
     const { commit, gate } = await repository(onTestFinished, {
-      'tests/shared.js': `${IMPORT}export function nine(read) { if (read() > 5) expect(read()).toBe(9); }`,
-      ...spec('old', { check: 'nine(old)', more }),
+      'tests/shared.js': `${IMPORT}import { a } from '../src/a.js';
+        export function nine() { if (a() > 5) expect(a()).toBe(9); }`,
+      ...spec('old', { check: 'expect(old()).toBe(9); nine()', more }),
       ...code('old', 9),
       ...code('a', 0),
       ...code('b', 0),
     });
     await commit(
       'Fix both',
-      spec('a', { check: 'expect(a()).toBe(1); nine(a)', more }),
+      spec('a', { check: 'expect(a()).toBe(1); nine()', more }),
       spec('b', { check: 'expect(b()).toBe(1); if (b() > 5) expect(b()).toBe(9)' }),
       code('a', 1),
       code('b', 1),
