@@ -118,6 +118,7 @@ describe('what a change loses', () => {
         ...each('newly-skipped', skipped),
         ...each('fewer-assertions', fewer),
         'empty new-without-assertion',
+        'noMatcher cannot-fail',
       ].sort(),
     );
   });
@@ -180,7 +181,10 @@ describe('what a change loses', () => {
       conditional: withTotal(`if (await page.isVisible('b')) { ${TOTAL} } else { ${TOTAL.replace('3', '4')} }`),
     };
     const result = await diffOf({ ...changed, ...weaker });
-    expect(result.found).toEqual([...each('changed-expectation', changed), ...each('weaker-matcher', weaker)].sort());
+    const onLocators = ['defined cannot-fail', 'truthy cannot-fail'];
+    expect(result.found).toEqual(
+      [...each('changed-expectation', changed), ...each('weaker-matcher', weaker), ...onLocators].sort(),
+    );
     expect(result.problems.find(({ file }) => file.includes('constant')).detail).toBe(
       'Before: expect(page.title()).toBe(3)\nAfter:  expect(page.title()).toBe(4)',
     );

@@ -108,8 +108,8 @@ function claimAbout(trace: Trace, value: Value, subjectNode: Node | undefined, s
     const given = trace.reached.within(retried, () =>
       value instanceof Closure ? callFunction(trace, value, []) : value,
     );
-    const catcher = { ...site, reason: 'an assertion about it', isHandled: true };
-    for (const check of checksSince(trace, mark, value)) check.catcher = catcher;
+    for (const check of checksSince(trace, mark, value))
+      check.catcher = { ...site, reason: 'an assertion about it', isHandled: true };
     return { subject: print(given), label: '', subjectNode, negated: false, isLiteral: false, site, value };
   }
   // What the project's own function gives says less about the subject than the call does.
@@ -129,7 +129,6 @@ function claimAbout(trace: Trace, value: Value, subjectNode: Node | undefined, s
 }
 
 function matchers(trace: Trace, claim: Claim, wrapsAssertions: boolean): Term {
-  const unmatched = { kind: 'unmatched', site: claim.site } as const;
   const member = (key: string): Value => {
     if (key === 'not') return matchers(trace, { ...claim, negated: !claim.negated }, false);
     if (key === 'resolves' || key === 'rejects') return matchers(trace, { ...claim, waits: true }, false);
@@ -140,9 +139,13 @@ function matchers(trace: Trace, claim: Claim, wrapsAssertions: boolean): Term {
     }
     // `toPass` only retries the assertions inside it.
     if (key === 'toPass' && wrapsAssertions) return new Term(key, { call: () => undefined });
-    return new Term(key, { ...unmatched, call: (args, nodes, site) => record(trace, claim, key, args, nodes, site) });
+    return new Term(key, {
+      kind: 'unmatched',
+      site: claim.site,
+      call: (args, nodes, site) => record(trace, claim, key, args, nodes, site),
+    });
   };
-  return new Term(`expect(${claim.subject})`, { ...unmatched, member });
+  return new Term(`expect(${claim.subject})`, { kind: 'unmatched', site: claim.site, member });
 }
 
 function asymmetric(name: string): Term {
@@ -164,7 +167,7 @@ export function expectTerm(trace: Trace, waits = false): Term {
     call([subject], [node], site) {
       const before = trace.assertions.length;
       const claim = claimAbout(trace, subject, node, site);
-      return matchers(trace, { ...claim, waits }, trace.assertions.length > before);
+      return matchers(trace, waits ? { ...claim, waits } : claim, trace.assertions.length > before);
     },
   });
   return expect;

@@ -75,7 +75,9 @@ export function callFunction(trace: Trace, closure: Closure, args: Value[], self
   trace.functions.add(node);
   trace.stack.push(activation);
   const elements = node.params.filter((param) => nameOf(param) !== 'this');
-  bind(trace, { type: 'ArrayPattern', elements } as Node, new Arr(args), scope);
+  for (const [index, param] of elements.entries())
+    if (param.type === 'RestElement') bind(trace, param.argument, new Arr(args.slice(index)), scope);
+    else bind(trace, param, args[index], scope);
   for (const name of elements.filter(({ type }) => type === 'TSParameterProperty').flatMap(boundNames))
     writeMember(trace, self, name, readVariable(trace, name, scope));
   const isSure = !statements || execute(trace, node.body, scope) === 'return';
@@ -235,7 +237,9 @@ export function evaluateCall(trace: Trace, node: CallExpression | OptionalCallEx
   const failing = isMethod && (key === 'catch' || key === 'then') ? checksSince(trace, mark, holder) : [];
   const { isLogging } = trace;
   trace.isLogging ||= isMethod && nameOf(target.object) === 'console';
-  const args = evaluateList(trace, node.arguments, scope).items;
+  const args = node.arguments.some(({ type }) => type === 'SpreadElement')
+    ? evaluateList(trace, node.arguments, scope).items
+    : node.arguments.map((each) => evaluate(trace, each, scope));
   trace.isLogging = isLogging;
   const [first] = args;
 

@@ -26,6 +26,7 @@ export const markOf = ({ assertions, reached }: Trace): Mark => ({
 
 /** The checks since `mark`, and those that these promises began earlier. */
 export function checksSince(trace: Trace, mark: Mark, promises?: Value): ReachedCheck[] {
+  if (!(promises instanceof Arr || promises instanceof Pending)) return trace.reached.checks.slice(mark.checks);
   const held = (promises instanceof Arr ? promises.items : [promises]).filter((each) => each instanceof Pending);
   return [...new Set([...trace.reached.checks.slice(mark.checks), ...held.flatMap(({ checks }) => checks)])];
 }

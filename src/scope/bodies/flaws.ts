@@ -84,7 +84,9 @@ export function drop(trace: Trace, value: Value, { node, source }: Site): void {
   if (!trace.isIndexing || /^(Assignment|Identifier)/.test(node.type)) return;
   if (value instanceof Arr)
     for (const item of value.items) if (item instanceof Pending) drop(trace, item, { node, source });
-  const unawaited = value instanceof Pending ? value.checks.find(({ isAsync }) => isAsync) : undefined;
+  // A helper that only acts and waits may be meant to go on beside the test.
+  const begun = value instanceof Pending ? value.checks : [];
+  const unawaited = begun.find(({ isAsync, form, site }) => isAsync && (form === 'expect' || site.node === node));
   if (unawaited) {
     const { line } = startOf({ node, source });
     const isHere = unawaited.site.node === node;

@@ -62,7 +62,7 @@ export class Reached {
   steps = 0;
 
   add(check: Omit<ReachedCheck, 'inHook' | 'steps' | 'branches'>): ReachedCheck {
-    const added = { ...check, inHook: this.inHook, steps: this.steps, branches: this.open };
+    const added = Object.assign(check, { inHook: this.inHook, steps: this.steps, branches: this.open });
     for (const branch of this.open) branch.checks.push(added);
     this.checks.push(added);
     return added;
@@ -101,8 +101,15 @@ export class Reached {
     };
     return this.checks.map(({ site, form, flaw, inHook, isConstant, branches, catcher }): Check => {
       const { line = 1, column = 0 } = site.node.loc?.end ?? {};
-      const { file, ...start } = startOf(site);
-      const check: Check = { ...startOf({ ...site, node: site.name }), start, end: { line, column: column + 1 }, form };
+      const [start, name] = [startOf(site), startOf({ node: site.name, source: site.source })];
+      const check: Check = {
+        file: name.file,
+        line: name.line,
+        column: name.column,
+        start: { line: start.line, column: start.column },
+        end: { line, column: column + 1 },
+        form,
+      };
       if (inHook) check.inHook = true;
       if (isConstant) check.constant = true;
       if (flaw) check.flaw = flaw;
