@@ -1,5 +1,5 @@
 import type { BinaryExpression, LogicalExpression, Node, ObjectExpression, TemplateLiteral } from '@babel/types';
-import { constantOf, isConstant } from '../interpreter/language/constants.js';
+import { constantOf, isConstantNode } from '../interpreter/language/constants.js';
 import { nameOf, unwrap } from '../interpreter/language/syntax.js';
 import { Closure } from '../interpreter/runtime/callables.js';
 import { binary, concatenate } from '../interpreter/runtime/operators.js';
@@ -134,7 +134,7 @@ export function evaluate(trace: Trace, wrapped: Node | null | undefined, scope: 
 function evaluateNode(trace: Trace, node: Node, scope: Scope): Value {
   const inner = (part: Node | null | undefined): Value => evaluate(trace, part, scope);
   trace.burn();
-  if (isConstant(node)) return trace.ask((run) => constantOf(run, node));
+  if (isConstantNode(node)) return trace.ask((run) => constantOf(run, node));
   switch (node.type) {
     case 'Identifier':
       return readVariable(trace, node.name, scope);

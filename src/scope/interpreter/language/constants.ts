@@ -7,7 +7,7 @@ type Constant = Exclude<Literal, TemplateLiteral>;
 
 const CONSTANTS = new Set(['String', 'Numeric', 'Boolean', 'Null', 'BigInt', 'RegExp'].map((kind) => `${kind}Literal`));
 
-export const isConstant = (node: Node): node is Constant => CONSTANTS.has(node.type);
+export const isConstantNode = (node: Node): node is Constant => CONSTANTS.has(node.type);
 
 export function constantOf(run: DryRun, node: Constant): Value {
   if (node.type === 'NullLiteral') return null;

@@ -10,7 +10,7 @@ import { join, oneOf, Unknown } from '../runtime/unknown.js';
 import { Arr, isNullish, type Key, Obj, type Value } from '../runtime/values.js';
 import { evaluateChain, evaluateList, evaluateNew, evaluateTag } from './chains.js';
 import { defineMethod, evaluateClass } from './classes.js';
-import { constantOf, isConstant } from './constants.js';
+import { constantOf, isConstantNode } from './constants.js';
 import { evaluateAwait, evaluateYield } from './functions.js';
 import { bind } from './patterns.js';
 import { nameGivenBy, nameOf, unwrap } from './syntax.js';
@@ -112,7 +112,7 @@ export function evaluate(run: DryRun, node: t.Node, scope: Scope, name?: string)
 }
 
 function compute(run: DryRun, node: t.Node, scope: Scope, name?: string): Value {
-  if (isConstant(node)) return constantOf(run, node);
+  if (isConstantNode(node)) return constantOf(run, node);
   switch (node.type) {
     case 'TemplateLiteral':
       return concatenate(
