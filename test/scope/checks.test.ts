@@ -48,6 +48,11 @@ const B = 'await expect(b).toHaveText("2");';
 
 const FAULTY = {
   guarded: [
+    'expect(Array.isArray(order.lines)).toBe(true); for (const line of order.lines) expect(line).toBe(1);',
+    'expect(order.lines).toBeDefined(); for (const line of order.lines) expect(line).toBe(1);',
+    'for (const line of order.lines) expect(line.discount).toBeUndefined();',
+    'while (order.lines.length) expect(order.lines.pop()).toBe(1);',
+    'setTimeout(() => { expect(order.id).toBe(1); }, 9);',
     `if (await a.isVisible()) { ${A} }`,
     `if (await a.isVisible().catch(() => false)) { await a.click(); ${B} }`,
     `if (await a.count() > 0) { ${A} } else expect(true).toBe(true);`,
@@ -78,6 +83,7 @@ const FAULTY = {
     `const helper = async () => { if (!charge(0)) return; ${A} }; await helper();`,
   ],
   swallowed: [
+    `try { ${A} } catch (error) { test.info().annotations.push({ type: String(error) }); }`,
     `try { ${A} } catch {}`,
     `try { ${A} } catch (error) { console.log(error); }`,
     `try { ${A} } catch (error) { if (process.env.STRICT) throw error; }`,
@@ -93,6 +99,7 @@ const FAULTY = {
   ],
   retried: [`for (let i = 0; i < 3; i++) { try { ${A} break; } catch {} }`],
   'cannot-fail': [
+    'expect(await page.title()).toContain("");',
     'expect(order.id);',
     'await expect(a).toBeVisible;',
     'expect(a).toBeTruthy();',
@@ -109,6 +116,7 @@ const FAULTY = {
     'await a.isHidden().catch(() => false);',
   ],
   'never-awaited': [
+    'const later = async () => { await load(); expect(order.id).toBe(1); }; later();',
     'expect(a).toBeVisible();',
     'expect.poll(() => order.id).toBe(1);',
     'expect(load()).resolves.toBe(1);',
@@ -177,6 +185,12 @@ test.for([
   'const all = []; all.push(expect(a).toBeVisible()); await Promise.all(all);',
   'await Promise.all([a, b].map((each) => expect(each).toBeVisible()));',
   'return expect(a).toBeVisible();',
+  'const now = async () => { expect(order.id).toBe(1); }; now();',
+  'expect(order.lines[0]).toBeDefined(); for (const line of order.lines) expect(line).toBe(1);',
+  'for (const line of order.lines) expect.soft(line).toBeUndefined();',
+  'expect(order.lines).toHaveLength(2); while (order.lines.length > 0) expect(order.lines.pop()).toBe(1);',
+  'await new Promise((done) => setTimeout(() => done(expect(order.id).toBe(1)), 9));',
+  'expect(order.lines).toContain("");',
 ])('honest: %s', async (body) => {
   expect(await checksOf(body)).not.toEqual([]);
   expect(await faultsOf(body)).toEqual([]);

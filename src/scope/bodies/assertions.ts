@@ -57,7 +57,7 @@ function index(trace: Trace, claim: Claim, matcher: string, { node, value }: Ope
     claim: text,
     isConstant,
     isVacuous: isConstant && holds !== negated,
-    isAsync,
+    isAsync: isAsync || trace.awaited !== trace.stack.at(-1)?.awaited,
     flaw: reason ? { kind: 'cannot-fail', reason } : undefined,
   });
   return isAsync ? new Pending(undefined, [check]) : new Term('an assertion');

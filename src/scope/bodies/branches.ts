@@ -36,6 +36,8 @@ const NEGATION = /^!\((.*)\)$/s;
 const COMPARISON = / (?:[=!]==|>(?= 0$)) .*$/s;
 const LISTING =
   /^(?:Object\.\w+|Array\.from)\(|\.(?:all\w*|count|entries|values|keys|filter|map|slice)\(.*|\.length\b.*|\)$/g;
+/** An empty list satisfies these as well as a full one. */
+const ANY_LIST = /^(toBe(Defined|Truthy|InstanceOf)|not\.toBe(Null|Undefined))\(/;
 const LACKS = /!\(| !== (?!undefined|null|0|"")/;
 const TROUBLE = /error|warning|console|violation|fail|crash/i;
 const HIDDEN = /^(toBeHidden\(|not\.toBe(Visible|Attached|InViewport)\(|toHaveCount\(0\))/;
@@ -83,7 +85,14 @@ export function isHonest(branch: Branch, rivals: Branch[], checks: ReachedCheck[
   if (branch.kind === 'try' && branch.catcher?.isUsed) return true;
   if (branch.kind === 'loop') {
     const list = branch.condition.replace(LISTING, '');
-    return checks.some((check) => check.subject?.includes(list) && canFail(check) && !check.branches.includes(branch));
+    const tellsLength = ({ subject = '', claim = '' }: ReachedCheck): boolean =>
+      subject === list ? !ANY_LIST.test(claim) : subject.includes(list) && !/^(Array\.)?isArray\(/.test(subject);
+    // To assert that an item is nothing is to assert that there is none.
+    const rejectsItem = ({ subject, claim = '' }: ReachedCheck): boolean =>
+      subject === `${branch.condition}[…]` && /^toBeUndefined\(/.test(claim);
+    return checks.some((check) =>
+      check.branches.includes(branch) ? rejectsItem(check) : tellsLength(check) && canFail(check),
+    );
   }
   const isAlternative = (rival: Branch): boolean =>
     rival.condition !== branch.condition || rival.isNegative !== branch.isNegative;

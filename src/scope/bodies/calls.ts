@@ -30,8 +30,8 @@ const FOR_EACH = /^(forEach|map|flatMap|filter|every|some|find\w*|reduce\w*|on|o
 const HANDLER = /^(on|once|route|addListener|addEventListener|exposeFunction|exposeBinding)$/;
 const MUTATING = /^(push|pop|shift|unshift|splice|sort|reverse|fill|add|set|delete|clear)$/;
 
-function activationOf({ guards, reached }: Trace, node: Node): Activation {
-  return { node, isBody: false, returns: [], results: [], guards: guards.length, branches: reached.open };
+function activationOf({ guards, reached, awaited }: Trace, node: Node): Activation {
+  return { node, isBody: false, returns: [], results: [], guards: guards.length, branches: reached.open, awaited };
 }
 
 /** What a function gives for certain, as the index takes it. */
@@ -140,10 +140,13 @@ function runCallbacks(trace: Trace, args: Value[], basis = Basis.product): Value
   return args.filter((arg) => arg instanceof Closure).map((arg) => callFunction(trace, arg, unknowns(arg)));
 }
 
+/** Only a promise can make the test wait for a timer. */
+const isLooseTimer = ({ promises }: Trace, name: string): boolean => TIMER.test(name) && promises === 0;
+
 /** Runs the functions that `holder`'s method is given, which it may never call. */
 function runGiven(trace: Trace, holder: Value, key: string, args: Value[], site: CallSite, mayNotRun: boolean): void {
   if (!args.some((arg) => arg instanceof Closure)) return;
-  const isHandler = HANDLER.test(key);
+  const isHandler = HANDLER.test(key) || isLooseTimer(trace, key);
   const isLoop = !isHandler && FOR_EACH.test(key);
   const decider = isHandler ? fromProduct(`${key} ${print(args[0])}`) : isLoop ? holder : undefined;
   const isSure = /^(then|finally)$/.test(key) || (isLoop && !mayNotRun);
@@ -193,8 +196,7 @@ function callOpaque(trace: Trace, callee: Value, holder: Value, args: Value[], m
     return trace.reached.within(skipped, () => callFunction(trace, body, [new Term('step')], undefined, isBody));
   }
   runGiven(trace, holder, key, args, site, FOR_EACH.test(key));
-  // Only a promise can make the test wait for a timer.
-  if (name === 'Promise.allSettled' || (TIMER.test(name) && trace.promises === 0)) trace.mute(mark.assertions);
+  if (name === 'Promise.allSettled' || isLooseTimer(trace, name)) trace.mute(mark.assertions);
   const text = `${name}(${args.map(print).join(', ')})`;
   if (/^Promise\.(allSettled|race|any)$/.test(name) && trace.isIndexing) {
     const checks = checksSince(trace, mark, first);
@@ -274,7 +276,9 @@ export function evaluateCall(trace: Trace, node: CallExpression | OptionalCallEx
     const answer = { ...catcher, isHandled: catcher.isHandled || catcher.isUsed, isUsed: true };
     return new Term(print(result), { kind, catcher: Object.assign(catcher, answer), basis: Basis.product });
   }
-  if (key === 'push' && isMethod && trace.isIndexing && trace.reached.open.length > 0)
+  // An annotation is only shown, like a log.
+  const isKept = key === 'push' && !print(holder).endsWith('.annotations');
+  if (isKept && isMethod && trace.isIndexing && trace.reached.open.length > 0)
     bind(trace, target.object, new Term(nameOf(target.object), { basis: basisOf(first) }), scope, true);
   if (key === 'reject' || (key === 'fail' && print(callee) === 'assert')) trace.exit(true);
   if (/^(pop|shift|splice)$/.test(key)) noteOwnResult(trace, holder, key);

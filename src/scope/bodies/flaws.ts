@@ -7,7 +7,7 @@ import type { Scope } from '../interpreter/runtime/scope.js';
 import { Unknown } from '../interpreter/runtime/unknown.js';
 import { Arr, type Site, type Value } from '../interpreter/runtime/values.js';
 import { spell } from './spelling.js';
-import { Pending, Term, traitsOf } from './terms.js';
+import { Pending, print, Term, traitsOf } from './terms.js';
 import type { Trace } from './trace.js';
 
 /** An argument, as it is written and as it is known. */
@@ -21,6 +21,7 @@ const EXISTS =
 const TRUTHY = /^(toBeTruthy|not\.toBeFalsy|assert\.ok)\(|^not\.toBe\(false\)/;
 const TRUE = /^(to(Be|(Strict)?Equal)|assert\.\w*[eE]qual)\(true\)/;
 const NOT_NEGATIVE = /^(toBeGreaterThanOrEqual\((0|-\d+)\)|toBeGreaterThan\(-\d+\)|not\.toBeLessThan\(0\))/;
+const PAGE_TEXT = /\.(title|url|content|textContent|inner(Text|HTML)|inputValue)\(\)$/;
 const REFLEXIVE = /^(to(Be|(Strict)?Equal|MatchObject|BeCloseTo|Be\w+OrEqual)|assert\.\w*[eE]qual)\(/;
 
 /** Written out of literals and environment variables alone. */
@@ -68,6 +69,7 @@ export function whyAlwaysTrue(claim: string, subject: Operand, expected: Operand
   if (REFLEXIVE.test(claim) && areSame(subject, expected, scope)) return 'it compares a value with itself';
   // An argument or a table row may give a bound that another one does not.
   if (expected.node && !/Literal$|^Unary/.test(expected.node.type) && nameOf(expected.node) !== 'undefined') return;
+  if (claim === 'toContain("")' && PAGE_TEXT.test(print(subject.value))) return 'every text contains the empty one';
   const kind = subject.value instanceof Pending ? 'promise' : traitsOf(subject.value).kind;
   if (!kind) return undefined;
   const isTruthy = EXISTS.test(claim) || TRUTHY.test(claim);

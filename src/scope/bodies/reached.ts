@@ -32,6 +32,7 @@ export interface ReachedCheck extends Pick<Check, 'form' | 'flaw'> {
   isConstant?: boolean;
   /** It is constant and holds, so it does not even mark a line that must not be reached. */
   isVacuous?: boolean;
+  /** It ends after its function has returned: it waits, or follows an `await`. */
   isAsync?: boolean;
   inHook: boolean;
   steps: number;

@@ -165,11 +165,13 @@ export function execute(trace: Trace, node: Node | null | undefined, scope: Scop
     }
     case 'WhileStatement':
     case 'DoWhileStatement': {
-      const holds = truth(evaluate(trace, node.test, scope));
+      const test = evaluate(trace, node.test, scope);
+      const holds = truth(test);
       const starts = node.type === 'DoWhileStatement' || holds;
       const run = (): CertainExit => loop(trace, null, starts === false ? [] : new Term('?'), node.body, scope);
-      // It works until nothing is left to do, which may be at once.
-      return trace.perhaps(!starts, run, branchOn('loop', undefined, node, source));
+      // Unless it goes through a list, it works until nothing is left to do, which may be at once.
+      const list = /^[^<]+\.length( > 0)?$/.test(print(test)) ? test : undefined;
+      return trace.perhaps(!starts, run, branchOn('loop', list, node, source));
     }
     case 'TryStatement':
       return executeTry(trace, node, scope);

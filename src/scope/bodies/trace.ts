@@ -28,6 +28,8 @@ export interface Activation {
   statements?: Node[];
   /** The branches that were open then. */
   branches: Branch[];
+  /** The latest `await` when it began. */
+  awaited?: AwaitExpression;
   /** Its result tells whether this caught a failure. */
   catcher?: Catcher;
 }
