@@ -15,9 +15,11 @@ export function unpackCheck(packed: PackedCheck, spec: string, relative: (file: 
   const [line, column, startLine, startColumn, endLine, endColumn, rest] = packed;
   const start = { line: startLine, column: startColumn };
   const end = { line: endLine, column: endColumn };
-  const check: Check = { file: spec, line, column, start, end, form: 'expect', ...rest };
-  if (rest?.file) check.file = relative(rest.file);
-  if (rest?.guard) check.guard = { ...rest.guard, file: relative(rest.guard.file) };
-  if (rest?.caught) check.caught = { ...rest.caught, file: relative(rest.caught.file) };
+  const check: Check = { file: spec, line, column, start, end, form: 'expect' };
+  if (!rest) return check;
+  Object.assign(check, rest);
+  if (rest.file) check.file = relative(rest.file);
+  if (rest.guard) check.guard = { ...rest.guard, file: relative(rest.guard.file) };
+  if (rest.caught) check.caught = { ...rest.caught, file: relative(rest.caught.file) };
   return check;
 }

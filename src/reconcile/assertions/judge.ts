@@ -26,6 +26,8 @@ function placeOf({ file, declaredIn = file, line, column }: Problem): string {
 
 /** One problem for each assertion that failed or never ended, with the projects in which it did. */
 function badEndings({ leaf, slots }: Account, checks: Check[], index: CheckIndex): Problem[] {
+  const endedBadly = ({ expects }: Attempt): unknown => expects?.failed ?? expects?.unfinished;
+  if (!slots.some(({ executions }) => executions.some(({ attempts }) => attempts.some(endedBadly)))) return [];
   const found = slots.flatMap((slot) =>
     passesIn(slot)
       .flatMap(({ expects }) => (expects ? endingProblems(leaf, checks, expects, index) : []))
@@ -45,7 +47,7 @@ function lackOfCheck({ leaf, slots }: Account, checks: Check[], index: CheckInde
   if (leaf.mayCheckMore || real.some(({ form }) => form !== 'expect')) return [];
   // A step that the source does not explain counts as a check.
   const isAt = (step: Check, among: Check[]): boolean =>
-    among.some((check) => positionName(check) === positionName(step));
+    among.some(({ file, line, column }) => line === step.line && column === step.column && file === step.file);
   const counts = (step: Check | undefined): boolean => !step || isAt(step, real) || !isAt(step, checks);
   const asserted = (attempt: Attempt): boolean =>
     attempt.assertions !== 0 && (!attempt.expects || index.ranIn(attempt).some(counts));
@@ -54,13 +56,19 @@ function lackOfCheck({ leaf, slots }: Account, checks: Check[], index: CheckInde
 }
 
 /** Counts each assertion once. One that an excused guard kept from running is not owed. */
-function countsOf(checks: Set<Check>, reach: (check: Check) => Reach, faulty: Set<string>): Facts['counts'] {
-  const assertions = [...checks].filter(
-    ({ form, constant, flaw }) => flaw || !(constant || form === 'wait' || form === 'throw'),
-  );
+function countsOf(
+  checks: Set<Check>,
+  reach: (check: Check) => Reach,
+  faulty: Set<string>,
+  index: CheckIndex,
+): Facts['counts'] {
+  const isAssertion = (check: Check): unknown =>
+    checks.has(check) && (check.flaw || !(check.constant || check.form === 'wait' || check.form === 'throw'));
   const counts = { assertions: 0, assertionsProven: 0, assertionsNotMeasured: 0 };
-  for (const [place, ways] of groupBy(assertions, (check) => [positionName(check)])) {
-    const state = faulty.has(place) ? 'ran' : reach(ways[0] as Check);
+  for (const check of checks) {
+    const ways = index.allAt(check).filter(isAssertion);
+    if (ways[0] !== check) continue;
+    const state = faulty.size > 0 && faulty.has(positionName(check)) ? 'ran' : reach(check);
     if (state === 'never' && ways.every(({ guard }) => guard?.excused)) continue;
     counts.assertions++;
     if (state === 'passed') counts.assertionsProven++;
@@ -100,7 +108,8 @@ export function judgeAssertions(
     if (problems.some(({ kind }) => !KINDS[kind].adjustable)) return judgement;
     further.push(...found.slice(1));
     const all = [...problems, ...found.slice(0, 1), ...lackOfCheck(account, checks, index, support)];
+    if (all.length === problems.length) return judgement;
     return { ...judgement, proven: judgement.proven && found.length === 0, problems: all };
   });
-  return { judgements: judged, facts: { problems: further, counts: countsOf(owed, reach, faulty) } };
+  return { judgements: judged, facts: { problems: further, counts: countsOf(owed, reach, faulty, index) } };
 }

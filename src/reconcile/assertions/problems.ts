@@ -20,6 +20,7 @@ function labelled(label: string, { file, line, column }: Position): Position & {
 /** What needs no run: a check that cannot fail, or that nothing awaits. */
 export function flawProblems(leaf: Leaf, checks: Check[]): Problem[] {
   const flawed = leaf.parked ? [] : checks.filter(({ flaw }) => flaw);
+  if (flawed.length === 0) return [];
   return distinct(flawed, positionName).map((check) => ({
     ...problemAt(check.flaw?.kind === 'cannot-fail' ? 'cannot-fail' : 'unfinished-assertion', leaf, check),
     cause: check.flaw?.reason,
@@ -55,6 +56,7 @@ export function endingProblems(leaf: Leaf, checks: Check[], expects: Expects, in
 
 /** One problem for each guard, at the first of the assertions that it kept from running. */
 export function unreachedProblems(leaf: Leaf, unreached: Check[]): Problem[] {
+  if (unreached.length === 0) return [];
   const byGuard = groupBy(distinct(unreached, positionName), ({ guard }) => (guard ? [positionName(guard)] : []));
   return [...byGuard].flatMap(([where, [first, ...others]]) => {
     if (!first?.guard) return [];

@@ -1,7 +1,6 @@
 import type { Check } from '../../model/checks.js';
 import type { Leaf } from '../../model/inventory.js';
 import { leafKey } from '../../model/leaf.js';
-import { positionName } from '../../model/problem.js';
 import type { ExaminedLane } from '../lanes/examine.js';
 import type { LanePlan } from '../lanes/plan.js';
 import type { Account, Slot } from '../ledger.js';
@@ -49,9 +48,9 @@ export function reachOf(accounts: Account[], suite: JudgedSuite, index: CheckInd
           for (const check of index.ranIn(attempt)) (isPass(attempt) ? passed : ran).add(check);
 
   const unmeasured = unmeasuredLeaves(accounts, suite).filter(({ parked }) => !parked);
-  const places = new Map<string, Reach>();
+  const places = new Map<Check[], Reach>();
   const mark = (checks: Iterable<Check | undefined>, reach: Reach): void => {
-    for (const check of checks) if (check) places.set(positionName(check), reach);
+    for (const check of checks) if (check) places.set(index.allAt(check), reach);
   };
   mark(new Set(unmeasured.flatMap((leaf) => index.checksOf(leaf))), 'unknown');
   mark(ran, 'ran');
@@ -62,6 +61,6 @@ export function reachOf(accounts: Account[], suite: JudgedSuite, index: CheckInd
   const specs = new Set(accounts.map(({ leaf }) => leaf.file));
   return (check) => {
     if (check.form !== 'expect') return 'unknown';
-    return places.get(positionName(check)) ?? (hasPaths && !specs.has(check.file) ? 'unknown' : 'never');
+    return places.get(index.allAt(check)) ?? (hasPaths && !specs.has(check.file) ? 'unknown' : 'never');
   };
 }
