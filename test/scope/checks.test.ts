@@ -235,3 +235,14 @@ test('places a check at its matcher, spans its await, and tells hooks from the b
     },
   ]);
 });
+
+test('a long helper that has checked nothing does not hide the checks around and after it', async () => {
+  const helpers = `const log = async (text) => { ${'console.log(text.trim());'.repeat(30)} };
+    const shows = async (locator, text) => { await log(text); await expect(locator).toHaveText(text); };`;
+  const calls = Array.from({ length: 8 }, (_, index) => `await shows(a, '${index}');`).join('');
+  const checks = await checksOf(`${calls} if (await b.isVisible()) await shows(b, 'x');`, helpers);
+  expect(checks.map(({ guard, flaw }) => [guard !== undefined, flaw])).toEqual([
+    [false, undefined],
+    [true, undefined],
+  ]);
+});

@@ -19,6 +19,9 @@ import { Basis, basisOf, compose, fromProduct, Instance, Pending, print, settle,
 import type { Activation, Trace } from './trace.js';
 
 const DEEPEST_CALL = 40;
+/** The index stops following a long helper, such as a logger, once it has checked nothing in this many calls of a test. */
+const MOST_IDLE_CALLS = 3;
+const LONG_CALL = 30;
 const SKIP_ON_INFO = /^(?:testInfo|test\.info\(\)|test)\.(skip|fixme|fail)$/;
 /** Built-ins that change nothing, and that the interpreter can therefore be asked about. */
 const PURE = /^(entries|keys|values|join|slice|concat|includes|at|stringify|String|Number)$/;
@@ -68,6 +71,12 @@ export function callFunction(trace: Trace, closure: Closure, args: Value[], self
   // A wrapper may well be entered again by the callback that it was given.
   const entries = trace.stack.filter((each) => each.node === node).length;
   if (trace.isPartial || entries > (args.some(isCallable) ? 3 : 0)) return opaque();
+  const idle = trace.idleCalls.get(node);
+  if (idle && idle.count >= MOST_IDLE_CALLS && !args.some(isCallable)) {
+    const result = new Term(opaque().reason, { basis: idle.basis });
+    return node.async ? new Pending(result, []) : result;
+  }
+  const fuelBefore = trace.fuelLeft;
   const scope = closure.scope.child(node.type === 'ArrowFunctionExpression' ? undefined : { self, home: closure.home });
   const statements = node.body.type === 'BlockStatement' ? node.body.body : undefined;
   const activation: Activation = { ...activationOf(trace, node), isBody, statements };
@@ -86,6 +95,10 @@ export function callFunction(trace: Trace, closure: Closure, args: Value[], self
   trace.reached.open = activation.branches;
   if (trace.isIndexing) {
     const result = indexedResult(closure, activation, args, isSure);
+    const isIdle = trace.reached.checks.length === mark.checks && (result === undefined || result instanceof Term);
+    if (!isIdle) trace.idleCalls.set(node, { count: -Infinity });
+    else if (fuelBefore - trace.fuelLeft > LONG_CALL)
+      trace.idleCalls.set(node, { count: (idle?.count ?? 0) + 1, basis: basisOf(result) });
     const isPromise = node.async
       ? !node.generator
       : isSure && activation.results.every((each) => each instanceof Pending);

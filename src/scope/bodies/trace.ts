@@ -56,6 +56,8 @@ export class Trace {
   /** The present code is in a loop or callback that may run no time at all. */
   mayNotRun = false;
   readonly reached = new Reached();
+  /** How often each long function was followed and reached no check, and what its result was computed from. */
+  readonly idleCalls = new Map<Node, { count: number; basis?: number }>();
   /** The branches that were open when the innermost loop or `switch` began. */
   outsideLoop?: Branch[];
   /** Each assignment so far. That of a property has no binding, and that of a flag gives a literal. */
