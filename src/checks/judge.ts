@@ -11,7 +11,7 @@ import type { Policy } from '../reconcile/policy.js';
 import { factsOf, factsOfSuite } from '../reconcile/reconcile.js';
 import { factsOfScope } from '../reconcile/scope-facts.js';
 import { verdictOf } from '../reconcile/verdict.js';
-import type { TestResults } from '../workspace/run-tests.js';
+import type { TestResults } from '../workspace/run/plan.js';
 import { readLanes } from './read-lanes.js';
 import type { ScopeOptions } from './scope.js';
 

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import type { Evidence } from '../model/evidence.js';
 import type { Leaf } from '../model/inventory.js';
 import { identityOf } from '../model/leaf.js';
 import { isWithin } from '../model/paths.js';
@@ -10,18 +9,10 @@ import { hashText } from '../scope/sources.js';
 import { build } from './build.js';
 import { evidenceOf } from './run/evidence.js';
 import { execute } from './run/execute.js';
-import { planRun, type TestRequest } from './run/plan.js';
+import { planRun, type TestRequest, type TestResults } from './run/plan.js';
 import type { ActivationPlan } from './scaffolds/activation.js';
 import { withoutLeftovers } from './scaffolds/leftovers.js';
 import type { Workspace } from './workspace.js';
-
-export interface TestResults {
-  /** With the paths, positions and hashes of the inventory. */
-  evidence: Evidence[];
-  /** Why tests did not run: a build that failed, or a scaffold that cannot be activated. */
-  problems: Problem[];
-  notes: string[];
-}
 
 /** The sources of a run that the user edited between their being read and being copied. */
 function unlikeInventory({ project, version }: Workspace, { inventory, leaves }: TestRequest): string[] {

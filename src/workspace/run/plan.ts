@@ -1,8 +1,18 @@
+import type { Evidence } from '../../model/evidence.js';
 import type { Inventory, Leaf } from '../../model/inventory.js';
+import type { Problem } from '../../model/problem.js';
 import { owedProjects, supportOf, supportProjects } from '../../model/projects.js';
 import type { Project } from '../../project/project.js';
 import { diskTree } from '../../scope/source-tree.js';
 import type { ActivationPlan } from '../scaffolds/activation.js';
+
+export interface TestResults {
+  /** With the paths, positions and hashes of the inventory. */
+  evidence: Evidence[];
+  /** Why tests did not run: a build that failed, or a scaffold that cannot be activated. */
+  problems: Problem[];
+  notes: string[];
+}
 
 export interface TestRequest {
   /** Of the version shown, wherever it was read. */

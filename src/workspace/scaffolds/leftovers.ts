@@ -3,7 +3,7 @@ import type { Attempt, Execution, Run } from '../../model/evidence.js';
 import type { Leaf } from '../../model/inventory.js';
 import { identityOf, titleKey } from '../../model/leaf.js';
 import { rebaser } from '../../model/rebase.js';
-import type { TestResults } from '../run-tests.js';
+import type { TestResults } from '../run/plan.js';
 
 /** So few are each run alone, which also clears one that has leftovers on both sides of it. */
 const FEW = 4;
