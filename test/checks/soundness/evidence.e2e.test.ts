@@ -159,7 +159,7 @@ test('a test that goes on against its own skip is neither passed nor red', async
   const own = new Project({
     'playwright.config.ts': config('workers: 1'),
     'tests/a.spec.ts': `${IMPORT}test('caught', () => { try { test.skip(); } catch {} expect(1).toBe(1); });
-test('soft', () => { expect.soft(1).toBe(2); test.skip(); });`,
+test('soft', () => { expect.soft(Math.random()).toBe(2); test.skip(); });`,
   });
   await own.record();
   const kindsIn = async (mode) =>

@@ -19,6 +19,7 @@ const EVIDENCE = [
   ],
   ['`sources` has this hash too', /^git tracked (tests\/|playwright)/],
   ['the count only decides a warning', / assertions$/],
+  ['a lost step is counted as not measured, and none was guarded or failed', / expects\b/],
   ['it selects no test', /^rules (configFile|tags|globalScripts)/],
   ['a lone run has no other to agree with, and all results are there', /^rules /, ({ alone }) => alone],
   [
