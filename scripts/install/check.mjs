@@ -6,7 +6,16 @@ import { parseArgs } from 'node:util';
 import { lintPackage, makeGitUrl, makeTarball } from './package.mjs';
 import { installProject } from './projects.mjs';
 import { checkout, run } from './shell.mjs';
-import { meetRefusal, useAutomate, useFromWorkspaceRoot, useLibrary, useRed, useReporter, useRun } from './uses.mjs';
+import {
+  meetRefusal,
+  useAutomate,
+  useFromWorkspaceRoot,
+  useLibrary,
+  useRed,
+  useReporter,
+  useRun,
+  useScope,
+} from './uses.mjs';
 
 const COMMANDS = [useReporter, useRun, useRed, useAutomate];
 const SETUPS = [
@@ -21,6 +30,7 @@ const SETUPS = [
     // Not the newest, so that a second Playwright, installed as a peer, would break the run.
     { name: `${manager}-only-playwright`, manager, playwright: { playwright: '1.62.1' }, uses: COMMANDS },
   ]),
+  { name: 'yarn-pnp', manager: 'yarn', uses: [useScope, useReporter, useRun] },
   // npm itself refuses to install beside this version.
   { name: 'pnpm-old-playwright', manager: 'pnpm', playwright: { '@playwright/test': '1.55.1' }, uses: [meetRefusal] },
 ];

@@ -9,7 +9,20 @@ export const lockedVersion = (name) => locked[`node_modules/${name}`].version;
 const INSTALL = {
   npm: ['npm', 'install', '--save-dev', '--no-audit', '--no-fund', '--prefer-offline'],
   pnpm: [tool('pnpm'), 'add', '--save-dev', '--prefer-offline'],
+  yarn: [tool('yarn'), 'add', '--dev'],
 };
+
+/** Yarn reads no npm settings, and in CI it refuses to write a lock file. */
+async function yarnEnv(folder) {
+  const registry = (await run(checkout, ['npm', 'config', 'get', 'registry'])).stdout.trim();
+  return {
+    YARN_NPM_REGISTRY_SERVER: registry,
+    YARN_UNSAFE_HTTP_WHITELIST: new URL(registry).hostname,
+    YARN_GLOBAL_FOLDER: path.join(folder, 'store'),
+    YARN_ENABLE_IMMUTABLE_INSTALLS: 'false',
+    YARN_ENABLE_TELEMETRY: 'false',
+  };
+}
 
 /** The suite is one package, and imports TypeScript source from another. */
 function makeWorkspace(root, suite, { manager, type }) {
@@ -46,15 +59,21 @@ export async function installProject(folder, spec, setup) {
     ...(isWorkspace && makeWorkspace(root, suite, setup)),
   };
   write(suite, { 'package.json': { name: 'e2e', private: true, type, devDependencies } });
-  write(root, { '.gitignore': 'node_modules\ntest-results\nbuilt\n' });
+  write(root, { '.gitignore': 'node_modules\ntest-results\nbuilt\n.yarn\n' });
 
   // pnpm builds a git dependency only if that very commit is allowed.
   const allowance = manager === 'pnpm' && source === 'git' ? [`--allow-build=leafproof@${spec}`] : [];
-  const env = { npm_config_store_dir: manager === 'pnpm' ? path.join(folder, 'store') : undefined };
-  await run(suite, [...INSTALL[manager], ...allowance, spec], { env });
+  const isYarn = manager === 'yarn';
+  const env = isYarn
+    ? await yarnEnv(folder)
+    : { npm_config_store_dir: manager === 'pnpm' ? path.join(folder, 'store') : undefined };
+  await run(suite, [...INSTALL[manager], ...allowance, isYarn ? `leafproof@file:${spec}` : spec], { env });
   await commitAll(root);
 
   const bins = path.join(manager === 'npm' ? root : suite, 'node_modules/.bin');
-  const exec = ([program, ...args], options) => run(suite, [path.join(bins, program), ...args], options);
+  const exec = ([program, ...args], options) =>
+    isYarn
+      ? run(suite, [tool('yarn'), program, ...args], { ...options, env: { ...env, ...options?.env } })
+      : run(suite, [path.join(bins, program), ...args], options);
   return { root, suite, bins, exec };
 }

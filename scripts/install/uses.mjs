@@ -15,6 +15,11 @@ async function judges({ exec }, [command, ...args], outcome, kinds = []) {
   assertVerdict(stdout, outcome, kinds);
 }
 
+export async function useScope({ exec }) {
+  const { leaves, unresolved } = JSON.parse((await exec(['leafproof', 'scope', '--format=json'])).stdout);
+  assert.deepEqual([leaves.length, unresolved], [2, []]);
+}
+
 export async function useReporter(project) {
   const env = { VERIFY: '1' };
   const { stderr } = await project.exec(['playwright', 'test', '--grep=prices 1'], { env, code: 1 });
@@ -74,7 +79,7 @@ export async function useFromWorkspaceRoot({ root, bins }) {
 
 export async function meetRefusal({ exec }) {
   const refusal = /needs Playwright 1\.56 or newer; this is 1\.55/;
-  for (const command of ['scope', 'run', 'red'])
+  for (const command of ['scope', 'run', 'red', 'init'])
     assert.match((await exec(['leafproof', command], { code: 2 })).stderr, refusal);
   assert.match((await exec(['playwright', 'test'], { env: { VERIFY: '1' }, code: 1 })).stderr, refusal);
 }

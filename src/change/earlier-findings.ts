@@ -27,6 +27,8 @@ export function earlierFindings(
   const uncollectedIn = counterOf(change.before.inventory.uncollected, change);
 
   return ({ kind, file, titlePath, count = 1 }) => {
+    // No source shows that a test was flaky.
+    if (kind === 'flaky') return false;
     if (kind === 'uncollected-file') return uncollectedIn(file) > 0;
     if (!titlePath) return unresolvedIn(file) >= count;
     const test = { file, titlePath };

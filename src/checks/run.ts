@@ -2,20 +2,29 @@ import path from 'node:path';
 import { LeafproofError } from '../model/errors.js';
 import type { Evidence } from '../model/evidence.js';
 import { pathFilters } from '../model/filters.js';
-import { lanePathMatcher, laneProjects } from '../model/lane-selection.js';
+import type { Leaf } from '../model/inventory.js';
+import { lanePathMatcher, laneProjects, selectLane } from '../model/lane-selection.js';
 import { grepFilters } from '../model/lanes.js';
+import { leafKey } from '../model/leaf.js';
 import { enclosingPaths, relativePath, toPosix, withinAny } from '../model/paths.js';
 import type { Rules } from '../model/rules.js';
 import type { Verdict } from '../model/verdict.js';
 import { declaredLane, type OpenLane, openLanes, requireProjects } from '../project/lanes.js';
 import { openProject, type Project, playwrightIn } from '../project/project.js';
+import { addFacts, type Facts, mapProblems } from '../reconcile/facts.js';
 import { parsePlaywrightArgs } from '../reporter/playwright-args.js';
 import { collect } from '../scope/collection/collect.js';
 import { diskTree } from '../scope/source-tree.js';
 import { loadRules } from '../workspace/listing.js';
 import { record } from '../workspace/record.js';
 import { gatherLaneFacts, type JudgeOptions } from './judge.js';
+import type { NarrowingOptions, Place, TestFilters } from './narrowing.js';
+import { readLanes } from './read-lanes.js';
 import { type ReviewOptions, reviewed } from './review.js';
+
+function filtersOfPaths(root: string, names: string[]): string[] {
+  return pathFilters([...new Set(names)].map((name) => toPosix(path.resolve(root, name)).replace(/^\//, '')));
+}
 
 /** Playwright knows neither globs nor exceptions, so they become its files. A whole folder stays one short filter. */
 function fileFilters({ lane, project: { root, config, paths } }: OpenLane, rules: Rules): string[] {
@@ -26,7 +35,7 @@ function fileFilters({ lane, project: { root, config, paths } }: OpenLane, rules
   const mixed = new Set(specs.filter((file) => !isWanted(file)).flatMap(enclosingPaths));
   const folders = new Set([...(lane.paths ?? []), ...paths].filter((folder) => !mixed.has(folder)));
   const named = specs.filter(isWanted).map((file) => enclosingPaths(file).find((each) => folders.has(each)) ?? file);
-  return pathFilters([...new Set(named)].map((name) => toPosix(path.resolve(root, name)).replace(/^\//, '')));
+  return filtersOfPaths(root, named);
 }
 
 /** The environment and the filters that make Playwright run one lane. */
@@ -70,8 +79,24 @@ function argumentsOf({ files, projects, flags }: LaneStart, args: string[]): str
   return [...(given.files.length > 0 ? [] : files), ...options.filter((option) => !isGiven(option)), ...args];
 }
 
-/** Runs the lane that `options` names, or else each lane in turn. */
-async function recordLanes(project: Project, options: RunOptions): Promise<Evidence[]> {
+/** The run records these filters as the user's, so that it never passes for a run of the whole lane. */
+function narrowed(start: LaneStart | undefined, chosen?: TestFilters): LaneStart | undefined {
+  if (!start || !chosen?.files.length) return undefined;
+  const { project, projects, flags } = start;
+  return {
+    project: { ...project, env: { ...(project.env ?? process.env), LEAFPROOF_LANE_FILES: '' } },
+    files: filtersOfPaths(project.root, chosen.files),
+    projects,
+    flags: [...flags.filter((each) => !each.startsWith('--grep=')), chosen.flag, '--pass-with-no-tests'],
+  };
+}
+
+/** Runs the lane that `options` names, or else each lane in turn. `chosen` holds the filters of each. */
+async function recordLanes(
+  project: Project,
+  options: RunOptions,
+  chosen?: Map<string, TestFilters>,
+): Promise<Evidence[]> {
   const { projects = [], playwrightArgs: args = [], output } = options;
   const only = declaredLane(project, options.lane);
   const hasOwnFiles = parsePlaywrightArgs(args).files.length > 0;
@@ -85,14 +110,51 @@ async function recordLanes(project: Project, options: RunOptions): Promise<Evide
 
   // Every lane is checked before the first one runs.
   const starts: (LaneStart | undefined)[] = [];
-  for (const open of openLanes(project)) if (only === undefined || open.name === only) starts.push(await startOf(open));
+  for (const open of openLanes(project).filter(({ name }) => only === undefined || name === only)) {
+    const start = await startOf(open);
+    starts.push(chosen ? narrowed(start, chosen.get(open.name)) : start);
+  }
   const evidence: Evidence[] = [];
   for (const start of starts)
     if (start) evidence.push(...(await record(start.project, argumentsOf(start, args), output)));
   return evidence;
 }
 
-export interface RunOptions extends JudgeOptions, Omit<ReviewOptions, 'updateBaseline'> {
+/** Runs and owes only the tests that `file:line`, `grep` and `onlyChanged` choose. */
+async function runChosen(project: Project, places: Place[], options: RunOptions): Promise<Facts> {
+  const choice = (await import('./narrowing.js')).chooseTests(project, places, options);
+  const named = declaredLane(project, options.lane);
+  const lanes = (await readLanes(project, [], named)).lanes
+    .filter(({ name }) => named === undefined || name === named)
+    .map(({ name, lane, whole }) => ({ name, lane, inventory: name ? selectLane(whole, lane) : whole }));
+  const leaves = lanes.flatMap(({ inventory }) => inventory.leaves);
+  choice.requireLines(leaves);
+  const filters = new Map(lanes.map(({ name, lane, inventory }) => [name, choice.filtersFor(inventory, lane.grep)]));
+  if ([...filters.values()].every(({ files }) => files.length === 0)) {
+    if (!options.onlyChanged) throw new LeafproofError('usage', `No test matches --grep ${options.grep}.`);
+    return { static: true, notes: ['No test was run or owed: none is new, or has changed code or helpers.'] };
+  }
+  const keys = new Set([...filters.values()].flatMap(({ chosen }) => chosen.map(leafKey)));
+  // A test that only its result shows was picked by Playwright.
+  const known = new Set(leaves.map(leafKey));
+  const only = (leaf: Leaf): boolean =>
+    (keys.has(leafKey(leaf)) || !known.has(leafKey(leaf))) && (options.only?.(leaf) ?? true);
+  const facts = await gatherLaneFacts(project, await recordLanes(project, options, filters), { ...options, only });
+  // An unresolved file that holds no chosen test was left out on purpose.
+  const excused = mapProblems(facts, (problem) =>
+    problem.kind === 'unresolved' && !options.playwrightArgs?.length
+      ? { ...problem, alwaysError: undefined, cause: undefined }
+      : problem,
+  );
+  return addFacts(excused, { notes: [choice.note] });
+}
+
+function placeOf(named: string): Place {
+  const [, file = named, line] = /^(.+?):(\d+)(?::\d+)?$/.exec(named) ?? [];
+  return { file, line: line === undefined ? undefined : Number(line) };
+}
+
+export interface RunOptions extends JudgeOptions, NarrowingOptions, Omit<ReviewOptions, 'updateBaseline'> {
   /** More arguments for `playwright test`. Its filters never narrow what is owed. */
   playwrightArgs?: string[];
   /** Where Playwright's own output goes. Default: nowhere. */
@@ -107,8 +169,15 @@ export interface RunOptions extends JudgeOptions, Omit<ReviewOptions, 'updateBas
 export async function run(options: RunOptions = {}): Promise<Verdict> {
   const givenConfig = parsePlaywrightArgs(options.playwrightArgs ?? []).options.get('--config')?.[0];
   if (givenConfig && options.config) throw new LeafproofError('usage', 'Name the config once, with --config.');
-  const project = await openProject({ ...options, config: options.config ?? givenConfig });
-  return reviewed(project, options, async (trusted) =>
-    gatherLaneFacts(trusted, await recordLanes(trusted, options), options),
-  );
+  if (options.onlyChanged && options.since === undefined)
+    throw new LeafproofError('usage', '--only-changed needs --since.');
+  const places = (options.paths ?? []).map(placeOf);
+  const paths = places.map(({ file }) => file);
+  const project = await openProject({ ...options, paths, config: options.config ?? givenConfig });
+  if (options.grep === undefined && !options.onlyChanged && places.every(({ line }) => line === undefined))
+    return reviewed(project, options, async (trusted) =>
+      gatherLaneFacts(trusted, await recordLanes(trusted, options), options),
+    );
+  // With `only` set, no baseline entry of a test that was left out is taken for stale.
+  return reviewed(project, { only: () => true, ...options }, (trusted) => runChosen(trusted, places, options));
 }

@@ -87,7 +87,10 @@ export function buildProgram(perform: Perform): Command {
     async () => (await import('./verdicts.js')).verifyCommand,
   );
   withReviewFlags(verify)
-    .option('--update-baseline', "accept today's skips, uncollected and dynamic files, and unproven assertions")
+    .option(
+      '--update-baseline',
+      "accept today's skips, flaky tests, uncollected and dynamic files, and unproven assertions",
+    )
     .option('--evidence <paths...>', 'files and folders of evidence (default: leafproof-report beside the config)')
     .addOption(new Option('--mode <mode>', 'red: the run was meant to show scaffolds failing').choices(['pass', 'red']))
     .option('--active', `with --mode red: ${ACTIVE}`);
@@ -97,7 +100,10 @@ export function buildProgram(perform: Perform): Command {
     'run Playwright with the reporter added, then verify',
     async () => (await import('./verdicts.js')).runCommand,
   );
-  withReviewFlags(run).usage('[options] [paths...] [-- playwright arguments]');
+  withReviewFlags(run)
+    .option('-g, --grep <pattern>', 'run and owe only the tests whose file, titles or tags match')
+    .option('--only-changed', 'with --since: run and owe only the tests whose code or helpers changed')
+    .usage('[options] [paths or file:line...] [-- playwright arguments]');
 
   const red = add(
     'red',

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { LeafproofError } from '../model/errors.js';
 import { isOlderThan } from '../model/versions.js';
@@ -33,6 +34,24 @@ export function requireSupported(version: string): void {
       'playwright',
       `leafproof needs Playwright 1.${OLDEST_MINOR} or newer; this is ${version}.`,
     );
+}
+
+/** Where code in `folder` finds `name`, in node_modules or through Yarn Plug'n'Play. */
+export function resolveFrom(folder: string, name: string): string | undefined {
+  try {
+    return createRequire(path.join(folder, 'package.json')).resolve(name);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The CLI that the project's own files resolve: with a second instance, Playwright refuses every test(). */
+export function supportedCli(folder: string): string | undefined {
+  const manifest =
+    resolveFrom(folder, '@playwright/test/package.json') ?? resolveFrom(folder, 'playwright/package.json');
+  if (!manifest) return undefined;
+  requireSupported(JSON.parse(fs.readFileSync(manifest, 'utf8')).version);
+  return path.join(path.dirname(manifest), 'cli.js');
 }
 
 /** Where and how Playwright loads a config. */

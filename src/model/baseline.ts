@@ -4,6 +4,7 @@ export const baselineEntrySchema = z.strictObject({
   kind: z.enum([
     'skipped',
     'expected-failure',
+    'flaky',
     'no-assertion',
     'ignored-failure',
     'unfinished-assertion',

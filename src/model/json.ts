@@ -10,12 +10,41 @@ export function decodeText(bytes: Uint8Array): string {
   }
 }
 
+/** Finding the line takes some twenty parses. */
+const MAX_SEARCHED = 1_000_000;
+
+/** Whether more text could make `start` JSON. Node gives a position for only some errors. */
+function canContinue(start: string): boolean {
+  try {
+    JSON.parse(start);
+    return true;
+  } catch (error) {
+    return new RegExp(`^Unexpected end|at position ${start.length}\\b`).test(messageOf(error));
+  }
+}
+
+function syntaxFault(text: string, message: string): string {
+  if (canContinue(text)) return `it is ${text.trim() ? 'truncated' : 'empty'}: the JSON ends too early`;
+  if (text.length > MAX_SEARCHED) return `it is not JSON (${message})`;
+  let [at, end] = [0, text.length];
+  while (end - at > 1) {
+    const middle = (at + end) >> 1;
+    if (canContinue(text.slice(0, middle))) at = middle;
+    else end = middle;
+  }
+  const before = text.slice(0, at).trimEnd();
+  const fault = (upTo: string, cause: string): string => `it is not JSON: line ${upTo.split('\n').length} has ${cause}`;
+  if (before.endsWith(',') && /[\]}]/.test(text.charAt(at))) return fault(before, 'a trailing comma');
+  if (/^\/[/*]/.test(text.slice(at))) return fault(text.slice(0, at), 'a comment');
+  return fault(text.slice(0, at), `an error (${message.replace(/( in JSON)? at position .*|(?<='), .*/s, '')})`);
+}
+
 export function parseJson(bytes: Uint8Array): unknown {
   const text = decodeText(bytes);
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new Error(`it is truncated or is not UTF-8 JSON (${messageOf(error)})`);
+    throw new Error(syntaxFault(text, messageOf(error)));
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Selection } from '../model/evidence.js';
+import { isOlderThan } from '../model/versions.js';
 
 type Arity = 'none' | 'one' | 'optional' | 'many';
 
@@ -40,6 +41,8 @@ export interface PlaywrightArgs {
   /** The values of each option that was given, by its long name. */
   options: Map<string, string[]>;
   files: string[];
+  /** The words after `--`. */
+  custom: string[];
 }
 
 function splitOption(word: string): [name: string, attached: string | undefined] {
@@ -54,11 +57,11 @@ function splitOption(word: string): [name: string, attached: string | undefined]
 
 /** Reads the words after `playwright test`. No reporter hook says which filters a run was given. */
 export function parsePlaywrightArgs(words: string[]): PlaywrightArgs {
-  const args: PlaywrightArgs = { options: new Map(), files: [] };
+  const args: PlaywrightArgs = { options: new Map(), files: [], custom: [] };
   const rest = [...words];
   const valueFollows = (): boolean => rest.length > 0 && !rest[0]?.startsWith('-');
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
-    if (word === '--') args.files.push(...rest.splice(0));
+    if (word === '--') args.custom.push(...rest.splice(0));
     else if (!word.startsWith('-')) args.files.push(word);
     else {
       const [name, attached] = splitOption(word);
@@ -73,10 +76,11 @@ export function parsePlaywrightArgs(words: string[]): PlaywrightArgs {
   return args;
 }
 
-export function filtersOf({ options, files }: PlaywrightArgs): Selection['filters'] {
+/** Before 1.61, the words after `--` filter files too. Without a version they are taken to. */
+export function filtersOf({ options, files, custom }: PlaywrightArgs, version?: string): Selection['filters'] {
   const given = [...options].filter(([name]) => name in FILTERS);
   const words = given.flatMap(([name, values]) => (values.length > 0 ? values.map((v) => `${name}=${v}`) : [name]));
-  return [...new Set([...words, ...files])].sort();
+  return [...new Set([...words, ...files, ...(version && !isOlderThan(version, 61) ? [] : custom)])].sort();
 }
 
 /** The option, if any, under which a snapshot comparison cannot fail. */

@@ -1,27 +1,20 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ownFile } from '../host/own-file.js';
-import { type ConfigLocation, configPath, requireSupported } from '../host/playwright.js';
+import { type ConfigLocation, configPath, supportedCli } from '../host/playwright.js';
 import { withGuard } from '../host/process/guard.js';
 import { type ProcessOptions, type ProcessResult, runProcess } from '../host/process/run.js';
 import { withTemporaryFolder } from '../host/temporary.js';
 import { LeafproofError } from '../model/errors.js';
 import { ancestors } from '../model/paths.js';
 
-/** The CLI that the project's own files resolve: with a second instance, Playwright refuses every test(). */
 function findCli(folder: string): string {
-  for (const name of ['@playwright/test', 'playwright']) {
-    for (const parent of ancestors(folder)) {
-      const manifest = path.join(parent, 'node_modules', name, 'package.json');
-      if (!fs.existsSync(manifest)) continue;
-      requireSupported(JSON.parse(fs.readFileSync(manifest, 'utf8')).version);
-      return path.join(path.dirname(manifest), 'cli.js');
-    }
-  }
-  throw new LeafproofError(
-    'playwright',
-    `Playwright is not installed for ${folder}. Run: npm install -D @playwright/test`,
-  );
+  const cli = supportedCli(folder);
+  if (cli) return cli;
+  const remedy = ancestors(folder).some((parent) => fs.existsSync(path.join(parent, '.pnp.cjs')))
+    ? 'Under Yarn, add @playwright/test and run: yarn leafproof'
+    : 'Run: npm install -D @playwright/test';
+  throw new LeafproofError('playwright', `Playwright is not installed for ${folder}. ${remedy}`);
 }
 
 interface PlaywrightOptions extends ProcessOptions {

@@ -26,3 +26,8 @@ describe("Playwright's arguments", () => {
     expect(snapshotOptionOf(parsePlaywrightArgs(words.split(' ')))).toBe(option);
   });
 });
+
+it('takes the words after -- for filters only before 1.61', () => {
+  const args = parsePlaywrightArgs(['a', '--', 'b']);
+  expect([filtersOf(args, '1.60.0'), filtersOf(args, '1.61.0')]).toEqual([['a', 'b'], ['a']]);
+});

@@ -1,7 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isFolder } from '../../host/files.js';
 import { repositoryRoot } from '../../host/git.js';
 import { relativePath } from '../../model/paths.js';
+import { evidenceFolder } from '../../reporter/evidence-folder.js';
+
+const SHARDS = 'leafproof-report/shards';
 
 /** A word that a POSIX shell reads back unchanged. */
 function shellWord(word: string): string {
@@ -17,7 +21,9 @@ export function commandLine(words: string[], folder = '.'): string {
 export interface CiStep {
   /** The CI system's name, or `shell` if the repository has none that is known. */
   system: string;
-  /** What to add after the step that runs Playwright. */
+  /** Only if the CI shards: how to bring the shards' evidence to one job. */
+  first?: string[];
+  /** What to add after the step that runs Playwright, or to that job. */
   step: string;
 }
 
@@ -33,13 +39,26 @@ const SYSTEMS: [string, string, (command: string) => string][] = [
   ['Jenkins', 'Jenkinsfile', (it) => `sh '${it.replace(/['\\]/g, '\\$&')}'`],
 ];
 
+/** Whether the CI file at `place`, or one in that folder, splits the run. Comments do not count. */
+function hasShards(place: string): boolean {
+  if (isFolder(place)) return fs.readdirSync(place).some((name) => hasShards(path.join(place, name)));
+  return fs.existsSync(place) && /^(?!\s*(#|\/\/)).*--shard\b/m.test(fs.readFileSync(place, 'utf8'));
+}
+
 /** The step that verifies a run, for each CI system that the repository has. */
-export function ciSteps(root: string, config: string | undefined): CiStep[] {
+export function ciSteps(root: string, configDir: string, config: string | undefined): CiStep[] {
   const top = repositoryRoot(root) ?? root;
-  const command = commandLine(['verify', ...(config ? ['--config', config] : [])], relativePath(top, root));
-  const steps = SYSTEMS.filter(([, marker]) => fs.existsSync(path.join(top, marker))).map(([system, , write]) => ({
-    system,
-    step: write(command),
-  }));
-  return steps.length > 0 ? steps : [{ system: 'shell', step: command }];
+  const verify = (...flags: string[]): string =>
+    commandLine(['verify', ...(config ? ['--config', config] : []), ...flags], relativePath(top, root));
+  const [keep, into] = [evidenceFolder(configDir), path.join(root, SHARDS)].map((it) => relativePath(top, it));
+  const steps = SYSTEMS.filter(([, marker]) => fs.existsSync(path.join(top, marker))).map(([system, marker, write]) => {
+    if (!hasShards(path.join(top, marker))) return { system, step: write(verify()) };
+    const first = [
+      `In each shard's job, upload ${keep} under a name of its own, also when tests fail.`,
+      'Add a job that runs after all shards, even failed ones, on the same commit with its packages installed.',
+      `There, download every shard's upload into ${into}.`,
+    ];
+    return { system, first, step: write(verify('--evidence', SHARDS)) };
+  });
+  return steps.length > 0 ? steps : [{ system: 'shell', step: verify() }];
 }

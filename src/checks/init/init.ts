@@ -1,8 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
-import { createRequire } from 'node:module';
-import path from 'node:path';
-import { configPath } from '../../host/playwright.js';
+import { configPath, resolveFrom, supportedCli } from '../../host/playwright.js';
 import { relativePath } from '../../model/paths.js';
 import { openProject, type ProjectOptions } from '../../project/project.js';
 import { type CiStep, ciSteps } from './ci-step.js';
@@ -35,20 +33,13 @@ async function editConfig(file: string): Promise<Pick<InitResult, 'status' | 're
   return { status: 'added' };
 }
 
-function isInstalledFor(folder: string): boolean {
-  try {
-    return Boolean(createRequire(path.join(folder, 'package.json')).resolve('leafproof/reporter'));
-  } catch {
-    return false;
-  }
-}
-
 /**
  * Adds the reporter to the Playwright config, if that can be done safely. It runs none of the config.
- * @throws LeafproofError for bad options or settings.
+ * @throws LeafproofError for bad options or settings, or a Playwright that is too old.
  */
 export async function init(options: InitOptions = {}): Promise<InitResult> {
   const { root, config } = await openProject(options);
+  supportedCli(config.dir);
   const name = relativePath(root, configPath(config));
   return {
     ...(config.file
@@ -56,7 +47,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
       : { status: 'manual', reason: 'there is none here; name it with --config, or create one' }),
     config: config.file && name,
     line: "['leafproof/reporter']",
-    installed: isInstalledFor(config.dir),
-    ci: ciSteps(root, options.config && name),
+    installed: resolveFrom(config.dir, 'leafproof/reporter') !== undefined,
+    ci: ciSteps(root, config.dir, options.config && name),
   };
 }

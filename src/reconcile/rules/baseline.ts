@@ -17,6 +17,8 @@ function staleEntries(baseline: BaselineEntry[], facts: Facts, policy: Policy): 
   const problems = [...errors, ...warnings];
   if (problems.some(({ kind }) => !KINDS[kind].adjustable)) return [];
   const live = new Set([...accepted, ...problems].map(entryKey));
+  // A flaky test often passes at once, so its entry stands for as long as the test does.
+  for (const test of facts.tests ?? []) live.add(entryKey({ ...test, kind: 'flaky' }));
   const isInPaths = withinAny(facts.paths ?? []);
   return baseline.filter((entry) => isInPaths(entry.file) && !live.has(entryKey(entry)));
 }

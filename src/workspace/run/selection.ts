@@ -7,7 +7,7 @@ import type { ProjectSelection, RunOrders } from '../inside/protocol.js';
 import type { ActivationPlan } from '../scaffolds/activation.js';
 
 /** A listed test's tags are known, but not which describe has them. */
-function titlePattern({ leaf, grepText }: ActivationPlan['activated'][number]): string {
+export function titlePattern({ leaf, grepText }: ActivationPlan['activated'][number]): string {
   if (grepText !== undefined) return escapeRegExp(grepText);
   return leaf.titlePath.map((title) => `${escapeRegExp(title)}(?: @\\S+)*`).join(' ');
 }
