@@ -65,7 +65,15 @@ function recordedRuns({ config }: Project, evidence: Evidence[]): Run[] {
 /** The run's own rules spare this job the run's environment. They hold only while the config is the same. */
 function recordedRules({ config }: Project, runs: Run[]): Rules | undefined {
   const hash = config.file && hashText(diskTree.readText(configPath(config)) ?? '');
-  return runs.findLast((run) => run.importedFrom || !config.file || run.sources[config.file] === hash)?.rules;
+  const recorded = runs.filter((run) => run.importedFrom || !config.file || run.sources[config.file] === hash);
+  const latest = recorded.at(-1)?.rules;
+  // Each job of a matrix may have only its own project, and then all of them are owed.
+  const projects = new Map(
+    [latest, ...recorded.map(({ rules }) => rules)]
+      .flatMap((rules) => rules?.projects ?? [])
+      .map((project) => [project.id, project]),
+  );
+  return latest && { ...latest, projects: [...projects.values()] };
 }
 
 /** The inventory to judge `evidence` against. */

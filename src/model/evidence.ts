@@ -42,6 +42,12 @@ const attemptSchema = z.object({
   retry: z.int().positive().optional().describe('Absent for a first try. It shows that earlier attempts were made.'),
   assertions: z.int().nonnegative().optional().describe('Passing expect steps outside hooks and fixtures.'),
   expects: expectsSchema.optional().describe('Its expect steps. Absent if they were not measured.'),
+  snapshots: z
+    .object({
+      at: z.array(z.string()).describe('The place of each snapshot assertion that ran.'),
+      written: z.enum(['own', 'shared']).optional().describe('It wrote one, for its own project or for all.'),
+    })
+    .optional(),
   failures: z.array(failureSchema),
   navigation: navigationSchema.optional(),
 });

@@ -36,6 +36,7 @@ const projectRulesSchema = z.object({
   default: z.boolean(),
   respectGitIgnore: z.boolean(),
   ignoresSnapshots: z.literal(true).optional().describe('The config ignores or updates snapshots.'),
+  updatesSnapshots: z.literal(true).optional().describe('It only updates them, so one that matches was compared.'),
 });
 
 /** What a resolved Playwright config says about which tests run. Paths are relative to the config's folder. */

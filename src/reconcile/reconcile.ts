@@ -19,10 +19,15 @@ import { judgeRed, redScaffolds } from './rules/red.js';
 import { rowOf } from './slot-state.js';
 import { verdictOf } from './verdict.js';
 
-function contextOf(lanes: ExaminedLane[], index: CheckIndex): LeafContext {
+function contextOf(lanes: ExaminedLane[], plans: LanePlan[], index: CheckIndex): LeafContext {
   const explainers = new Map(lanes.map(({ name, whole, admission }) => [name, absenceExplainer(whole, admission)]));
   return {
     explainAbsence: (leaf, slot) => explainers.get(slot.lane)?.(leaf, slot) ?? { cause: 'no run was recorded' },
+    ignoresSnapshots: (project, lane) =>
+      plans
+        .filter(({ name }) => lane === undefined || name === lane)
+        .flatMap(({ whole }) => whole.rules.projects)
+        .some(({ id, ignoresSnapshots, updatesSnapshots }) => id === project && ignoresSnapshots && !updatesSnapshots),
     index,
   };
 }
@@ -73,7 +78,7 @@ export function factsOfSuite(suite: SuiteSource, policy: Policy, lane?: string):
     ...mergeAccounts(lanes, resultsNotOwed(lanes, plans, policy)),
     ...gaps.leaves.filter(isWanted).map((leaf) => ({ leaf, slots: [], elsewhere: [] })),
   ];
-  const context = contextOf(lanes, new CheckIndex(plans.map(({ whole }) => whole)));
+  const context = contextOf(lanes, plans, new CheckIndex(plans.map(({ whole }) => whole)));
   const ofTests = accounts.map((account) =>
     scaffolds.has(account.leaf) ? judgeRed(account, context) : judgePassing(account, context),
   );

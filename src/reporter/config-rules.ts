@@ -74,8 +74,8 @@ function projectRules(project: FullProject, id: string, own: UserProject, user: 
     if (!base) return { glob: pattern };
     return { glob: path.posix.join(relative(base), pattern.slice(base.length + 1)), anchored: true };
   };
-  const ignoresSnapshots =
-    (own.ignoreSnapshots ?? user.ignoreSnapshots) || /^(all|changed)$/.test(user.updateSnapshots ?? '');
+  const ignores = own.ignoreSnapshots ?? user.ignoreSnapshots;
+  const updates = !ignores && /^(all|changed)$/.test(user.updateSnapshots ?? '');
   const grep = listOf(project.grep).map(regexOf);
   return {
     id,
@@ -88,7 +88,8 @@ function projectRules(project: FullProject, id: string, own: UserProject, user: 
     dependencies: project.dependencies,
     ...(project.teardown && { teardown: project.teardown }),
     repeatEach: own.repeatEach ?? user.repeatEach ?? 1,
-    ...(ignoresSnapshots && { ignoresSnapshots: true }),
+    ...((ignores || updates) && { ignoresSnapshots: true }),
+    ...(updates && { updatesSnapshots: true }),
     default: Boolean(own.default ?? true),
     respectGitIgnore: Boolean(own.respectGitIgnore ?? user.respectGitIgnore ?? !(own.testDir || user.testDir)),
   };

@@ -52,7 +52,12 @@ describe('spec files that no project collects', () => {
       'tests/flow.test.js': "opaque type A = string;\ntest('unit', () => {});",
     });
     const { uncollected, excluded } = await inventoryOf(project);
-    expect(filesOf(uncollected)).toEqual(['tests/Cart.E2E.ts', 'tests/auth.setup.ts', 'tests/dropped.test.ts']);
+    expect(filesOf(uncollected)).toEqual([
+      'tests/Cart.E2E.ts',
+      'tests/auth.setup.ts',
+      'tests/dropped.test.ts',
+      'tests/latest.ts',
+    ]);
     expect(excluded).toEqual([]);
   });
 

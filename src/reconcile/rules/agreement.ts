@@ -5,16 +5,16 @@ import type { Rules } from '../../model/rules.js';
 function rulesDifference(a: Rules, b: Rules): string | undefined {
   if (a.playwrightVersion !== b.playwrightVersion)
     return `one used Playwright ${a.playwrightVersion} and another ${b.playwrightVersion}`;
-  const ids = [a, b].map(({ projects }) => projects.map(({ id }) => id).join(', '));
-  if (ids[0] !== ids[1]) return `the config gave one the projects [${ids[0]}] and another [${ids[1]}]`;
-  for (const [index, project] of a.projects.entries()) {
-    const other: Record<string, unknown> = b.projects[index] ?? {};
+  // Each job of a matrix may have only its own project.
+  for (const project of a.projects) {
+    const other: Record<string, unknown> | undefined = b.projects.find(({ id }) => id === project.id);
+    if (!other) return `one had the project "${project.id}", which the config does not give here`;
     const own: Record<string, unknown> = project;
     const field = Object.keys({ ...own, ...other }).find((name) => !isDeepStrictEqual(own[name], other[name]));
     if (field) return `the config gave them different values of ${field}${project.id && ` in project ${project.id}`}`;
   }
   // Jobs often tag their runs differently, which selects nothing unless a project greps.
-  const greps = a.projects.some(({ grep, grepInvert }) => grep.length + grepInvert.length > 0);
+  const greps = b.projects.some(({ grep, grepInvert }) => grep.length + grepInvert.length > 0);
   const fields = ['rootDir', 'tsconfig', ...(greps ? (['tags'] as const) : [])] as const;
   const field = fields.find((name) => !isDeepStrictEqual(a[name], b[name]));
   return field && `the config gave them different values of ${field}`;

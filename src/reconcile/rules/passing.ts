@@ -7,9 +7,11 @@ import type { Account, Slot } from '../ledger.js';
 import { attemptsOf, ranAgainstExpectation, type SlotState, stateOf } from '../slot-state.js';
 import type { Explanation } from './absence.js';
 import { failureDetails } from './failure-details.js';
+import { type IgnoresSnapshots, uncomparedSnapshots } from './snapshots.js';
 
 export interface LeafContext {
   explainAbsence: (leaf: Leaf, slot: Slot) => Explanation;
+  ignoresSnapshots: IgnoresSnapshots;
   index: CheckIndex;
 }
 
@@ -102,6 +104,7 @@ export function judgePassing(account: Account, context: LeafContext): Judgement 
     failure('timed-out', leaf, inState('timedOut')),
     failure('interrupted', leaf, inState('interrupted')),
     absence(account, inState('absent', 'never-started'), context),
+    uncomparedSnapshots(account, context.ignoresSnapshots),
     unexpectedPass(leaf, inState('unexpected-pass')),
     expectedFailure(leaf, inState('expected-failure'), passing),
     unexcusedSkip(account, inState('skipped'), passing),

@@ -8,12 +8,17 @@ export function unlistedTests({ reason, syntaxError, projects: _projects, ...pla
   return { kind: syntaxError ? 'syntax-error' : 'unresolved', ...place, detail: reason };
 }
 
+/** These filters load a file, and may still leave out any of its tests. */
+function runsWholeFiles({ selection }: Run): boolean {
+  return !selection.filters.some((filter) => /^--(grep|last-failed|test-list)|:\d+$/.test(filter));
+}
+
 /** The places whose tests cannot be listed, in the projects that are owed. */
 export function unresolvedFiles({ unresolved }: Inventory, runs: Run[], owed: Set<string>): Problem[] {
   // Waiving "these tests cannot be listed" must not waive "and a filter kept the file out of every run".
   const areAllFiltered = runs.length > 0 && !runs.some(sawEveryTest);
   const mayNotHaveRun = (file: string): boolean =>
-    areAllFiltered && !runs.some((run) => Object.hasOwn(run.sources, file));
+    areAllFiltered && !runs.some((run) => runsWholeFiles(run) && Object.hasOwn(run.sources, file));
   return unresolved
     .filter(({ projects }) => projects.some((project) => owed.has(project)))
     .map((site) => ({

@@ -16,6 +16,7 @@ const resultSchema = z.object({
   retry: z.int().optional(),
   error: errorSchema.optional(),
   errors: z.array(errorSchema).default([]),
+  stdout: z.array(z.object({ text: z.string().optional() })).default([]),
   steps: z.array(z.object({ error: errorSchema.optional() })).default([]),
 });
 

@@ -2,9 +2,11 @@ import path from 'node:path';
 import { groupBy } from '../../model/collections.js';
 import type { Attempt, Execution, Position, Run } from '../../model/evidence.js';
 import type { LeafIdentity } from '../../model/identity.js';
+import { supportProjects } from '../../model/projects.js';
 import { pathsFrom } from '../config-rules.js';
 import { errorTextCleaner } from '../error-text.js';
 import { filtersOf, parsePlaywrightArgs, snapshotOptionOf } from '../playwright-args.js';
+import { SNAPSHOT_MATCHER, SNAPSHOT_WRITTEN, sourceLineAt } from '../snapshot-steps.js';
 import { identifier } from '../suite-tests.js';
 import { bareText, causeByPlace, errorOfStep, framesOf, type Sites } from './json-errors.js';
 import { entriesOf, type JsonEntry, type JsonError, type JsonReport, type JsonTest } from './json-report.js';
@@ -54,11 +56,28 @@ function marksOf(report: JsonReport, executions: Map<Execution, JsonEntry>): Map
   return marks;
 }
 
+/** The setting, if any, under which snapshots were not compared. The report has no steps that would say whose. */
+function snapshotSettingOf(
+  { config }: JsonReport,
+  entries: JsonEntry[],
+  { configDir, rules }: LocalCheckout,
+  { checks }: Sites,
+): string | undefined {
+  const { updateSnapshots = '' } = config;
+  const output = entries.flatMap(({ test }) => test.results).flatMap(({ stdout }) => stdout);
+  const wrote = updateSnapshots === 'missing' && output.some(({ text = '' }) => SNAPSHOT_WRITTEN.test(text));
+  if (wrote || /^(all|changed)$/.test(updateSnapshots)) return `updateSnapshots: ${updateSnapshots}`;
+  const support = supportProjects(rules);
+  if (!rules.projects.every(({ id, ignoresSnapshots }) => ignoresSnapshots || support.has(id))) return undefined;
+  const lines = checks.map((check) => sourceLineAt({ ...check, file: path.resolve(configDir, check.file) }));
+  return lines.some((line) => SNAPSHOT_MATCHER.test(line)) ? 'ignoreSnapshots' : undefined;
+}
+
 /** Converts Playwright's JSON report. Throws the reason if it can prove nothing. */
 export function runOfJson(report: JsonReport, id: string, checkout: LocalCheckout, sites: Sites): UnnumberedRun {
   const { config } = report;
   const entries = entriesOf(report);
-  const { argv = [], updateSnapshots = '' } = config;
+  const { argv = [] } = config;
   const args = parsePlaywrightArgs(argv.includes('test') ? argv.slice(argv.indexOf('test') + 1) : []);
   const nothingRan = entries.length > 0 && entries.every(({ test }) => test.results.length === 0);
   if (args.options.has('--list') || (nothingRan && report.errors.length === 0))
@@ -104,7 +123,6 @@ export function runOfJson(report: JsonReport, id: string, checkout: LocalCheckou
       return [{ ...leaf, project, repetition: 0, expectedStatus: test.expectedStatus, attempts }, entry];
     }),
   );
-  const updating = /^(all|changed)$/.test(updateSnapshots) ? `updateSnapshots: ${updateSnapshots}` : undefined;
   const run = importedRun(
     {
       id,
@@ -113,7 +131,7 @@ export function runOfJson(report: JsonReport, id: string, checkout: LocalCheckou
       startedAt: report.stats.startTime,
       status: statusOf(report, entries),
       selection: { filters: filtersOf(args), ...(config.shard && { shard: config.shard }) },
-      snapshotOption: snapshotOptionOf(args) ?? updating,
+      snapshotOption: snapshotOptionOf(args) ?? snapshotSettingOf(report, entries, checkout, sites),
       errors: report.errors.map(describe),
       executions: [...executions.keys()],
     },

@@ -1,25 +1,13 @@
 import os from 'node:os';
 import path from 'node:path';
-import { ignoreFileFinder } from '../../host/ignore-files.js';
-import { ancestors, holds, relativePath } from '../../model/paths.js';
+import { holds, relativePath } from '../../model/paths.js';
 import { supportProjects } from '../../model/projects.js';
 import { collect, fileMatcher } from '../collection/collect.js';
 import type { SourceTree } from '../source-tree.js';
-import { findFiles, type StraySearch } from './search.js';
+import { createGitIgnore, findFiles, type GitIgnore, type StraySearch } from './search.js';
 
 /** Each costs a start of Playwright, and the later ones may not be needed. */
 const CONFIGS_AT_ONCE = Math.min(os.availableParallelism(), 4);
-
-/** Gives the `.gitignore` that ignores a file or folder, by git's rules. */
-type GitIgnore = (file: string, isFolder?: boolean) => string | undefined;
-
-function createGitIgnore(tree: SourceTree, projectRoot: string): GitIgnore {
-  const find = ignoreFileFinder((file) => tree.readText(file));
-  // A repository that ignores the whole project says nothing about any one of its files.
-  const repository = ancestors(projectRoot).find((folder) => tree.kind(path.join(folder, '.git')));
-  const top = repository && !find(projectRoot, true, repository) ? repository : projectRoot;
-  return (file, isFolder = false) => find(file, isFolder, top);
-}
 
 const CONFIG_NAME = /(\.config|^playwright.*config)(\.[\w-]+)?\.[cm]?[jt]s$/i;
 const DEFAULT_NAME = /^playwright\.config\./;
@@ -56,14 +44,22 @@ export async function explainExclusions(search: StraySearch, files: string[]): P
   const reasons = new Map<string, string>();
   const gitIgnore = createGitIgnore(tree, projectRoot);
   const support = supportProjects(rules);
+  const mayIgnore = files.some(
+    fileMatcher(
+      rules.projects.flatMap(({ testIgnore }) => testIgnore),
+      configDir,
+    ),
+  );
+  const isConstant = mayIgnore ? (await import('./constant-ignores.js')).constantIgnoreCheck(search) : () => true;
   const projects = rules.projects.map(({ id, testDir, testIgnore }) => ({
     isSupport: support.has(id),
     testDir: path.resolve(configDir, testDir),
-    ignores: fileMatcher(testIgnore, configDir),
+    ignores: fileMatcher(testIgnore.filter(isConstant), configDir),
   }));
 
   for (const file of files) {
-    const holders = projects.filter(({ testDir }) => holds(testDir, file));
+    const around = projects.filter(({ testDir }) => holds(testDir, file));
+    const holders = around.length > 0 ? around : projects;
     const ignoreFile = gitIgnore(file);
     // A setup project shares the testDir only to pick its own few files from it.
     const ignored =
@@ -82,9 +78,13 @@ export async function explainExclusions(search: StraySearch, files: string[]): P
       const otherRules = loaded[index];
       const specs = otherRules ? collect(tree, otherRules, path.dirname(config)).specs : [];
       const collected = new Set(specs.map((spec) => tree.realPath(spec)));
-      for (const file of files)
-        if (!reasons.has(file) && collected.has(tree.realPath(file)))
-          reasons.set(file, `collected by ${relativePath(projectRoot, config)}`);
+      // One that does not load here, as for want of a variable, is still taken to cover a folder of its own.
+      const ownFolder = !otherRules && !holds(path.dirname(config), configDir) && path.dirname(config);
+      const name = relativePath(projectRoot, config);
+      for (const file of files.filter((each) => !reasons.has(each))) {
+        if (collected.has(tree.realPath(file))) reasons.set(file, `collected by ${name}`);
+        else if (ownFolder && holds(ownFolder, file)) reasons.set(file, `left to ${name}, which did not load`);
+      }
     }
   }
   return reasons;

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { holds } from '../../model/paths.js';
+import { ignoreFileFinder } from '../../host/ignore-files.js';
+import { ancestors, holds } from '../../model/paths.js';
 import type { Rules } from '../../model/rules.js';
 import type { SpecReading } from '../interpreter/reading.js';
 import type { Resolver } from '../modules/resolver-types.js';
@@ -15,13 +16,26 @@ export interface StraySearch {
   /** The collected spec files. */
   specs: string[];
   sources: Map<string, string>;
+  /** The local imports of each source. */
+  imports: Map<string, string[]>;
   isInPaths(file: string): boolean;
   read(file: string): Promise<SpecReading>;
   otherConfigs(configFile: string): Promise<Rules | undefined>;
 }
 
+/** Gives the `.gitignore` that ignores a file or folder, by git's rules. */
+export type GitIgnore = (file: string, isFolder?: boolean) => string | undefined;
+
+export function createGitIgnore(tree: SourceTree, projectRoot: string): GitIgnore {
+  const find = ignoreFileFinder((file) => tree.readText(file));
+  // A repository that ignores the whole project says nothing about any one of its files.
+  const repository = ancestors(projectRoot).find((folder) => tree.kind(path.join(folder, '.git')));
+  const top = repository && !find(projectRoot, true, repository) ? repository : projectRoot;
+  return (file, isFolder = false) => find(file, isFolder, top);
+}
+
 /** Playwright does not enter every folder that this search does, so one that cannot be read is no error. */
-function listIfPermitted(tree: SourceTree, folder: string): Entry[] {
+export function listIfPermitted(tree: SourceTree, folder: string): Entry[] {
   try {
     return tree.list(folder);
   } catch {
@@ -41,9 +55,10 @@ export function findFiles(
   const linkedFolders = new Set<string>();
   const folders = [start];
   for (const folder of folders) {
+    const prefix = path.join(folder, path.sep);
     for (const entry of listIfPermitted(tree, folder)) {
       if (entry.name === 'node_modules' || entry.name === '.git') continue;
-      const file = path.join(folder, entry.name);
+      const file = prefix + entry.name;
       const kind = entry.kind === 'link' ? tree.kind(file) : entry.kind;
       if (kind === 'file' && name.test(entry.name)) files.push(file);
       if (kind !== 'directory' || skipsFolder(file)) continue;

@@ -1,24 +1,18 @@
 import path from 'node:path';
+import type { Position } from '../../model/evidence.js';
 import type { Inventory, Uncollected } from '../../model/inventory.js';
-import { holds, relativePath } from '../../model/paths.js';
+import { relativePath } from '../../model/paths.js';
 import type { SpecReading } from '../interpreter/reading.js';
+import { findCandidates, SPEC_NAME } from './candidates.js';
 import { createPlaywrightReach } from './playwright-reach.js';
-import { findFiles, type StraySearch } from './search.js';
+import type { StraySearch } from './search.js';
 
-/** As `cart.spec.ts`, `cart_test.js`, `cart.e2e-spec.ts`, `cart.spec.old.ts` and `auth.setup.ts`. */
-const SPEC_NAME = /(^|[._-])(specs?|tests?|e2e|pw|setup|teardown)(\.[\w-]+)*\.[cm]?[jt]sx?$/i;
+const DECLARES_TEST = /^\s*(@\w|(test|it|setup)(\.(describe|serial|parallel|only|skip|fixme|fail))*\()/m;
 
-/** Spec-named files under a `testDir` that are not collected, by this path or by another. */
-function findCandidates({ tree, projectRoot, configDir, rules, specs, isInPaths }: StraySearch): string[] {
-  const testDirs = new Set(rules.projects.map(({ testDir }) => path.resolve(configDir, testDir)));
-  // Playwright follows no link. The project's own links are followed wherever they lead, but not those found out there.
-  const homes = [projectRoot, ...testDirs].map((folder) => tree.realPath(folder));
-  const isOwn = (link: string): boolean => homes.some((home) => holds(home, tree.realPath(path.dirname(link))));
-  const named = new Set([...testDirs].flatMap((testDir) => findFiles(tree, testDir, SPEC_NAME, isOwn)));
-  for (const spec of specs) named.delete(spec);
-  if (named.size === 0) return [];
-  const collected = new Set(specs.map((spec) => tree.realPath(spec)));
-  return [...named].filter((file) => isInPaths(file) && !collected.has(tree.realPath(file))).sort();
+/** What cannot be read may be a test only in a file that looks like a spec, by its name or its text. */
+function sitesOf({ tree }: StraySearch, file: string, { leaves, unresolved }: SpecReading): Position[] {
+  const isLikeSpec = SPEC_NAME.test(path.basename(file)) || DECLARES_TEST.test(tree.readText(file) ?? '');
+  return [...leaves, ...(isLikeSpec || leaves.length > 0 ? unresolved : [])].map(({ at }) => at);
 }
 
 /** The scan behind `sources` also finds an import that is commented out, so the readings have the last word. */
@@ -37,21 +31,26 @@ function helperCheck(search: StraySearch): (realFile: string, reading: SpecReadi
   };
 }
 
-/** Spec files that hold Playwright tests and that no project collects, by accident or on purpose. */
+/** Files that register Playwright tests and that no project collects, by accident or on purpose. */
 export async function findStrays(search: StraySearch): Promise<Pick<Inventory, 'uncollected' | 'excluded'>> {
   const { tree, projectRoot } = search;
   const reachesPlaywright = createPlaywrightReach(tree, search.resolver);
   const isHelper = helperCheck(search);
   const strays = new Map<string, Uncollected>();
+  const readBy = new Map<string, string[]>();
   for (const file of findCandidates(search)) {
     const realFile = tree.realPath(file);
     if (!reachesPlaywright(realFile)) continue;
     const reading = await search.read(file);
-    const sites = [...reading.leaves, ...reading.unresolved].map(({ at }) => at);
+    const sites = sitesOf(search, file, reading);
     if (sites.length === 0 || (await isHelper(realFile, reading))) continue;
+    readBy.set(realFile, reading.filesRead);
     const { line = 1, column = 1 } = sites.find((at) => at.file === realFile) ?? {};
     strays.set(file, { file: relativePath(projectRoot, file), line, column, tests: sites.length });
   }
+  // A module of shared tests goes with the spec that imports it.
+  for (const [importer, filesRead] of readBy)
+    for (const file of filesRead) if (readBy.get(file)?.includes(importer) === false) strays.delete(file);
 
   const result: Pick<Inventory, 'uncollected' | 'excluded'> = { uncollected: [], excluded: [] };
   if (strays.size === 0) return result;
