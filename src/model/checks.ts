@@ -27,13 +27,13 @@ export const checkSchema = placeSchema.extend({
 });
 
 export type Check = z.infer<typeof checkSchema>;
-type Place = z.infer<typeof placeSchema>;
+type CheckPlace = z.infer<typeof placeSchema>;
 
 /**
  * The checks that stand where a step or an error was placed. Versions and transforms place a call differently, so
  * any point within it counts, and of nested calls the innermost does.
  */
-export function checksAt(checks: readonly Check[], at: Place): Check[] {
+export function checksAt(checks: readonly Check[], at: CheckPlace): Check[] {
   const from = ({ line, column }: Check['start']): number => at.line - line || at.column - column;
   const around = checks.filter(({ file, start, end }) => file === at.file && from(start) >= 0 && from(end) < 0);
   const [innermost] = around.toSorted((a, b) => b.start.line - a.start.line || b.start.column - a.start.column);

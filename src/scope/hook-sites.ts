@@ -14,7 +14,7 @@ import { activated } from './textual-activation.js';
 type Call = CallExpression | OptionalCallExpression;
 type Span = NonNullable<Node['loc']>;
 
-interface Sites {
+interface SitesOfFile {
   hooks: Span[];
   /** The last argument of each call, which for a test is its body. By `line:column`. */
   bodies: Map<string, Span>;
@@ -76,7 +76,7 @@ function leavesCallBehind(hook: Node): boolean {
   return found;
 }
 
-function sitesIn(file: string, text: string): Sites {
+function sitesIn(file: string, text: string): SitesOfFile {
   const nodes: Node[] = [];
   const ast = parseWithinLimits(file, text);
   if (ast) walk(ast.program, (node) => nodes.push(node) > 0);
@@ -87,7 +87,7 @@ function sitesIn(file: string, text: string): Sites {
     const node = unwrap(wrapped);
     return node.type === 'Identifier' ? declarations.get(node.name) : node;
   };
-  const sites: Sites = { hooks: [], bodies: new Map(), mayHideHook: false };
+  const sites: SitesOfFile = { hooks: [], bodies: new Map(), mayHideHook: false };
   for (const node of nodes) {
     // A fixture is known by its `use`, however it reaches `extend`.
     if ('params' in node && node.loc && node.params[1] && nameOf(node.params[1] as Node) === 'use') {
@@ -114,7 +114,7 @@ function contains(span: Span | undefined, { line, column }: Position): boolean {
 
 /** Paths are from `folder`. A place counts as the file stands, or as it stands with its scaffolds activated. */
 export function siteFinder(folder: string): SiteFinder {
-  const sitesOf = memoize((file): Sites[] => {
+  const sitesOf = memoize((file): SitesOfFile[] => {
     const absolute = path.resolve(folder, file);
     const text = (isScript(file) && !file.includes('node_modules/') && diskTree.readText(absolute)) || '';
     return [...new Set([text, activated(text)])].map((variant) => sitesIn(file, variant));

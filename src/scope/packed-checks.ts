@@ -1,12 +1,19 @@
 // Checks as the cache keeps them. A suite has tens of thousands, and most have nothing to tell but their place.
 import type { Check } from '../model/checks.js';
 
-type Place = [line: number, column: number, startLine: number, startColumn: number, endLine: number, endColumn: number];
-export type PackedCheck = [...Place, rest?: Partial<Check>];
+type PackedSpan = [
+  line: number,
+  column: number,
+  startLine: number,
+  startColumn: number,
+  endLine: number,
+  endColumn: number,
+];
+export type PackedCheck = [...PackedSpan, rest?: Partial<Check>];
 
 export function packCheck({ file, line, column, start, end, form, ...marks }: Check, spec: string): PackedCheck {
   const rest = { ...(file !== spec && { file }), ...(form !== 'expect' && { form }), ...marks };
-  const place: Place = [line, column, start.line, start.column, end.line, end.column];
+  const place: PackedSpan = [line, column, start.line, start.column, end.line, end.column];
   return Object.keys(rest).length > 0 ? [...place, rest] : place;
 }
 

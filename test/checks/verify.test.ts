@@ -43,7 +43,7 @@ it.for([
 ])('lets reconcile tell whether %s is a real assertion', async ([statement, findings], { onTestFinished }) => {
   const spec = `${IMPORT}import assert from 'node:assert';\ntest('adds', () => {\nassert.ok(1);\n${statement}\n});`;
   const files = { ...FILES, 'tests/a.spec.ts': spec };
-  const inventory = await inventoryOf(files);
+  const inventory = await inventoryOf(files, { checks: true });
   const run = runOf(inventory, () => 'failed');
   const at = { file: 'tests/a.spec.ts', line: 5, column: 8 };
   run.executions[0].attempts[0].failures = [{ cause: 'node-assert', message: 'falsy', at }];

@@ -5,7 +5,7 @@ it('traces criteria to passing tests', async () => {
   const project = new Project({
     'playwright.config.ts': config(),
     'story.md': `\uFEFF## ACCEPTANCE CRITERIA\r\n1. adds\r\n2. removes\r\n`,
-    'tests/a.spec.ts': `${IMPORT}test('AC-1 adds', () => { expect(1).toBe(1); });\ntest('AC-20 removes', () => { expect(1).toBe(1); });`,
+    'tests/a.spec.ts': `${IMPORT}test('AC-1 adds', () => { expect(Math.random()).toBeLessThan(1); });\ntest('AC-20 removes', () => { expect(Math.random()).toBeLessThan(1); });`,
   });
   expect(rows(await project.json(['run', '--story', 'story.md']))).toEqual([
     'uncovered-criterion story.md',

@@ -23,7 +23,7 @@ export default { testDir: FOLDER };`;
     const project = new Project({ 'playwright.config.ts': config(), 'tests/a.spec.ts': spec("'a'") }, onTestFinished);
     await project.commit();
     project.write({
-      'tests/a.spec.ts': `${spec("'a'")}\nimport { name } from './name';\ntest(name, () => { expect(2).toBe(2); });`,
+      'tests/a.spec.ts': `${spec("'a'")}\nimport { name } from './name';\ntest(name, () => { expect(Math.random()).toBeLessThan(1); });`,
       'tests/name.ts': "export const name = 'b';",
     });
     await project.json(['scope']);

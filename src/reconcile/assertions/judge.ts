@@ -9,7 +9,7 @@ import type { Account, Slot } from '../ledger.js';
 import { aboutSlots, type Judgement } from '../rules/passing.js';
 import { attemptsOf, isPass } from '../slot-state.js';
 import { endingProblems, flawProblems, unreachedProblems } from './problems.js';
-import { type JudgedSuite, type Reach, reachOf } from './reach.js';
+import { type HowFarRun, type JudgedSuite, reachOf } from './reach.js';
 import type { CheckIndex } from './sites.js';
 
 function passesIn({ executions }: Slot): Attempt[] {
@@ -58,7 +58,7 @@ function lackOfCheck({ leaf, slots }: Account, checks: Check[], index: CheckInde
 /** Counts each assertion once. One that an excused guard kept from running is not owed. */
 function countsOf(
   checks: Set<Check>,
-  reach: (check: Check) => Reach,
+  reach: (check: Check) => HowFarRun,
   faulty: Set<string>,
   index: CheckIndex,
 ): Facts['counts'] {

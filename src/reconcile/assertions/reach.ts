@@ -16,7 +16,7 @@ export interface JudgedSuite {
 }
 
 /** `unknown`: it left no step, but something that was not measured may have run it. */
-export type Reach = 'passed' | 'ran' | 'never' | 'unknown';
+export type HowFarRun = 'passed' | 'ran' | 'never' | 'unknown';
 
 /** Whether the steps show all that the test does there. A failure cuts it short. */
 function isMeasured({ executions }: Slot): boolean {
@@ -38,7 +38,7 @@ function unmeasuredLeaves(accounts: Account[], { plans, lanes, policy }: JudgedS
 }
 
 /** Adds up the steps of every test, project, shard and lane, and tells of each check whether it ran. */
-export function reachOf(accounts: Account[], suite: JudgedSuite, index: CheckIndex): (check: Check) => Reach {
+export function reachOf(accounts: Account[], suite: JudgedSuite, index: CheckIndex): (check: Check) => HowFarRun {
   const ran = new Set<Check | undefined>();
   const passed = new Set<Check | undefined>();
   for (const { slots, elsewhere } of accounts)
@@ -48,8 +48,8 @@ export function reachOf(accounts: Account[], suite: JudgedSuite, index: CheckInd
           for (const check of index.ranIn(attempt)) (isPass(attempt) ? passed : ran).add(check);
 
   const unmeasured = unmeasuredLeaves(accounts, suite).filter(({ parked }) => !parked);
-  const places = new Map<Check[], Reach>();
-  const mark = (checks: Iterable<Check | undefined>, reach: Reach): void => {
+  const places = new Map<Check[], HowFarRun>();
+  const mark = (checks: Iterable<Check | undefined>, reach: HowFarRun): void => {
     for (const check of checks) if (check) places.set(index.allAt(check), reach);
   };
   mark(new Set(unmeasured.flatMap((leaf) => index.checksOf(leaf))), 'unknown');

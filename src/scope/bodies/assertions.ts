@@ -71,6 +71,7 @@ function withoutPatience(value: Value): Value[] {
 }
 
 function record(trace: Trace, claim: Claim, matcher: string, args: Value[], nodes: Node[], site: CallSite): Term {
+  trace.burn(ASSERTION_FUEL);
   if (trace.isIndexing)
     return index(trace, claim, matcher, { node: args.length > 0 ? nodes[0] : undefined, value: args[0] }, site);
   const values = /^assert|^to(Be|(Strict)?Equal|MatchObject)$/.test(matcher) ? args : args.flatMap(withoutPatience);
@@ -78,7 +79,7 @@ function record(trace: Trace, claim: Claim, matcher: string, args: Value[], node
   const hasPattern = values.some((value) =>
     (value instanceof Arr ? value.items : [value]).some((item) => item instanceof Pattern),
   );
-  trace.burn(ASSERTION_FUEL + ((expected.length + claim.subject.length) >> 6));
+  trace.burn((expected.length + claim.subject.length) >> 6);
   trace.assertions.push({
     subject: claim.subject,
     label: claim.label,
