@@ -66,8 +66,17 @@ export default class LeafproofReporter implements Reporter {
       lane: process.env.LEAFPROOF_LANE || options.lane || undefined,
       handoff,
     });
+    if (this.verifies) process.on('exit', (code) => this.guardExit(code));
     // A Playwright run that a test starts must not report in this run's place.
     if (handoff) for (const name of ['LEAFPROOF_HANDOFF', 'PW_TEST_REPORTER']) delete process.env[name];
+  }
+
+  /** A spec, a teardown or another reporter may call `process.exit(0)`. */
+  private guardExit(code: number): void {
+    if (code !== 0 || this.summary?.failed === false) return;
+    if (!this.summary)
+      console.error('leafproof: the process exited before the run was judged. Look for a process.exit().');
+    process.exitCode = 1;
   }
 
   printsToStdio(): boolean {
@@ -104,6 +113,7 @@ export default class LeafproofReporter implements Reporter {
 
   /** Prints after every other reporter's summary. To stderr, as stdout may hold another reporter's JSON. */
   async onExit(): Promise<void> {
+    await this.recording?.close();
     const text = this.summary?.text;
     if (text) await new Promise((resolve) => process.stderr.write(`\n${text}`, resolve));
   }

@@ -1,6 +1,8 @@
+import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import pLimit from 'p-limit';
+import { editedSince } from '../host/work-tree.js';
 import type { Check } from '../model/checks.js';
 import { LeafproofError, messageOf } from '../model/errors.js';
 import type { Evidence, Run } from '../model/evidence.js';
@@ -11,6 +13,7 @@ import { rebaser } from '../model/rebase.js';
 import type { Rules } from '../model/rules.js';
 import { type Project, playwrightIn } from '../project/project.js';
 import type { ReportFile } from '../reporter/read-evidence.js';
+import { isMarkedGenerated } from '../reporter/replacement.js';
 import { replayBlob } from '../reporter/reports/blob.js';
 import { runOfJson } from '../reporter/reports/json.js';
 import { numberRepetitions, type UnnumberedRun } from '../reporter/reports/repetitions.js';
@@ -42,6 +45,17 @@ function placeScaffolds(runs: Run[], leaves: Leaf[], configDir: string): void {
   }
 }
 
+/** A report has no hashes, so time alone shows a later edit. Scaffolds may have been parked again since a red run. */
+async function markNewerSpecs(run: Run, report: string, configDir: string, leaves: Leaf[]): Promise<Run> {
+  const filesOf = ({ file, declaredIn = file }: Pick<Leaf, 'file' | 'declaredIn'>): string[] => [file, declaredIn];
+  const parked = new Set(leaves.filter((leaf) => leaf.parked).flatMap(filesOf));
+  const specs = [...new Set(run.executions.flatMap(filesOf))].filter((file) => !parked.has(file));
+  if (run.importedFrom === 'tea-atdd-red-check') return run;
+  const edited = await editedSince(configDir, specs, Date.parse(run.startedAt), fs.statSync(report).mtimeMs);
+  // A merging job may have to generate its specs again.
+  return Object.assign(run, { changedDuringRun: edited.filter((file) => !isMarkedGenerated(configDir, file)) });
+}
+
 /** Turns other reporters' files into runs. One that can prove nothing becomes `unreadable`. */
 export async function importReports(project: Project, files: ReportFile[], isRed: boolean): Promise<Evidence[]> {
   const rules = await loadRules(playwrightIn(project));
@@ -67,11 +81,13 @@ export async function importReports(project: Project, files: ReportFile[], isRed
   };
 
   const evidence = await pLimit(os.availableParallelism()).map(files, (file) =>
-    convert(file).catch((error): Evidence => {
-      project.signal?.throwIfAborted();
-      if (error instanceof LeafproofError) throw error;
-      return { status: 'unreadable', path: file.path, reason: messageOf(error) };
-    }),
+    convert(file)
+      .then((run) => markNewerSpecs(run, path.resolve(project.root, file.path), checkout.configDir, leaves))
+      .catch((error): Evidence => {
+        project.signal?.throwIfAborted();
+        if (error instanceof LeafproofError) throw error;
+        return { status: 'unreadable', path: file.path, reason: messageOf(error) };
+      }),
   );
   const runs = evidence.filter((item) => 'executions' in item);
   placeScaffolds(runs, leaves, checkout.configDir);

@@ -1,3 +1,4 @@
+import { envStamps } from '../host/env-files.js';
 import { repositoryRoot } from '../host/git.js';
 import { configPath, locateConfig } from '../host/playwright.js';
 import { trackedHashes } from '../host/work-tree.js';
@@ -5,11 +6,12 @@ import type { Evidence, Run } from '../model/evidence.js';
 import type { Inventory } from '../model/inventory.js';
 import { selectLane } from '../model/lane-selection.js';
 import { laneNamed } from '../model/lanes.js';
-import { rebaser } from '../model/rebase.js';
+import { rebaseRun, rebaser } from '../model/rebase.js';
 import type { Rules } from '../model/rules.js';
+import { changesSince, hashedFiles } from '../model/staleness.js';
 import { openLane, requireProjects } from '../project/lanes.js';
 import { openProject, type Project, type ProjectOptions, playwrightIn } from '../project/project.js';
-import { withHashesOf } from '../reporter/replacement.js';
+import { isMarkedGenerated, withHashesOf } from '../reporter/replacement.js';
 import { diskTree } from '../scope/source-tree.js';
 import { hashText } from '../scope/sources.js';
 import { loadRules } from '../workspace/listing.js';
@@ -43,12 +45,16 @@ export async function inventoryOf(
     onProgress: (done, total) => onProgress?.(`Reading spec files: ${done} of ${total}`),
   });
   const { file, hashes } = rebaser(inventory.configDir);
-  const recorded = runs.flatMap((run) => Object.keys(run.sources).map(file));
+  const recorded = runs.flatMap((run) => hashedFiles(run).map(file));
+  const envFiles = runs.flatMap((run) => Object.keys(run.envFiles ?? {}));
   const complete: Inventory = {
     ...inventory,
     sources: withHashesOf(recorded, inventory.sources, root),
     tracked: await tracked?.then(hashes, () => undefined),
+    ...(envFiles.length > 0 && { envFiles: hashes(envStamps(config.dir, envFiles)) }),
   };
+  const changed = runs.flatMap((run) => [...changesSince(rebaseRun(run, inventory.configDir), complete).keys()]);
+  if (changed.length > 0) complete.generated = [...new Set(changed)].filter((name) => isMarkedGenerated(root, name));
   // Only now, since a signal that ended git must not pass for a checkout that git cannot read.
   project.signal?.throwIfAborted();
   if (project.literalOnly) return rejectingComputed(complete);

@@ -9,6 +9,7 @@ import { openLanes, withoutLanes } from '../project/lanes.js';
 import { openProject, type Project } from '../project/project.js';
 import { evidenceFolder } from '../reporter/evidence-folder.js';
 import { readEvidenceAt, readFilesAt } from '../reporter/read-evidence.js';
+import { laterFailures } from '../reporter/unrecorded.js';
 import { gatherLaneFacts, type JudgeOptions, type ModeOptions } from './judge.js';
 import { type ReviewOptions, reviewed } from './review.js';
 
@@ -42,8 +43,13 @@ async function evidenceOf(project: Project, options: VerifyOptions): Promise<Evi
   const lanes = openLanes(project);
   const targets = (options.evidence ?? project.settings.evidence)?.map((target) => path.resolve(project.root, target));
   const configs = lanes.map((lane) => lane.project.config);
-  if (!targets) return recordedEvidence(project.root, configs);
-  const { evidence, reports } = readFilesAt(targets, project.root);
+  const { evidence, reports } = targets
+    ? readFilesAt(targets, project.root)
+    : { evidence: recordedEvidence(project.root, configs), reports: [] };
+  const dirs = configs.map(({ dir }) => dir);
+  // Whoever names the evidence asks about those runs, not about the latest.
+  if (!options.evidence)
+    evidence.push(...laterFailures(evidence, targets ?? dirs.map((dir) => evidenceFolder(dir)), dirs, project.root));
   if (reports.length === 0) return evidence;
   const { importReports } = await import('./import-reports.js');
   const reported = lanes.find(({ name }) => name === options.lane)?.project ?? project;

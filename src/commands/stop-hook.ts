@@ -6,9 +6,11 @@ import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
 import { commandLine } from '../checks/init/ci-step.js';
 import { type VerifyOptions, verify } from '../checks/verify.js';
+import { git } from '../host/git.js';
 import { lazyRedact } from '../host/redactor.js';
 import { messageOf } from '../model/errors.js';
 import { parseJson } from '../model/json.js';
+import { holds } from '../model/paths.js';
 import { inertLine, plural, shorten } from '../model/text.js';
 import type { Verdict } from '../model/verdict.js';
 import { groupFindings, resultSentence } from '../output/wording.js';
@@ -83,6 +85,20 @@ function runWords({ flags, operands }: Invocation<StopHookFlags>): string[] {
   return ['run', ...operands, ...named];
 }
 
+/** The session's folder, in the worktree that the agent has moved to. `cwd` alone would follow its every `cd`. */
+async function sessionFolder({ cwd }: HookInput): Promise<string> {
+  const first = process.env.CLAUDE_PROJECT_DIR || cwd || '.';
+  try {
+    const listed = (await git(first, ['worktree', 'list', '--porcelain'])).match(/(?<=^worktree ).*/gm) ?? [];
+    // The innermost first, since a worktree may lie inside another.
+    const tops = [...listed].sort((a, b) => b.length - a.length);
+    const [from, to] = [first, cwd || first].map((folder) => tops.find((top) => holds(top, fs.realpathSync(folder))));
+    return from && to && from !== to ? path.join(to, path.relative(from, fs.realpathSync(first))) : first;
+  } catch {
+    return first;
+  }
+}
+
 /** Always exits 0 and answers in JSON: Claude Code takes exit code 2 for a block, which nothing would count. */
 export async function stopHookCommand(invocation: Invocation<StopHookFlags>): Promise<number> {
   const { projectRoot = '.', maxBlocks } = invocation.flags;
@@ -91,8 +107,7 @@ export async function stopHookCommand(invocation: Invocation<StopHookFlags>): Pr
     printJson({ systemMessage: "leafproof checked nothing: stop-hook needs the Stop hook's JSON on stdin." });
     return 0;
   }
-  // `cwd` follows the agent's `cd`, so it is second best.
-  const root = path.resolve(process.env.CLAUDE_PROJECT_DIR || input.cwd || '.', projectRoot);
+  const root = path.resolve(await sessionFolder(input), projectRoot);
   const command = commandLine(runWords(invocation), root);
   const tally = path.join(os.tmpdir(), `leafproof-stop-${hash('sha256', `${input.session_id}\n${command}`)}`);
   const [summary, ...details] = await problemsOf(invocation, root);

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { parse } from 'dotenv';
+import type { Hashes } from '../model/identity.js';
 import { ancestors } from '../model/paths.js';
 import { inputBytes } from './input-file.js';
 
@@ -11,7 +12,12 @@ const NOT_SEARCHED = new Set(['node_modules', '.git']);
 /** Keeps the search quick in a large repository. Nearer folders are searched first. */
 const MAX_FOLDERS = 2_000;
 
-function entriesOf(folder: string): fs.Dirent[] {
+export function holdsVariables(file: string): boolean {
+  const name = path.basename(file);
+  return ENV_FILE.test(name) && !TEMPLATE.test(name);
+}
+
+export function entriesOf(folder: string): fs.Dirent[] {
   try {
     return fs.readdirSync(folder, { withFileTypes: true });
   } catch {
@@ -20,7 +26,7 @@ function entriesOf(folder: string): fs.Dirent[] {
 }
 
 /** The folder and its parents, up to the top of its repository. Outside git, up to its package. */
-function foldersUpFrom(start: string): string[] {
+export function foldersUpFrom(start: string): string[] {
   const folders = ancestors(start);
   const top = ['.git', 'package.json']
     .map((marker) => folders.findIndex((folder) => fs.existsSync(path.join(folder, marker))))
@@ -38,10 +44,20 @@ function findEnvFiles(start: string): string[] {
       const file = path.join(folder, entry.name);
       if (entry.isDirectory()) {
         if (!NOT_SEARCHED.has(entry.name) && folders.size < MAX_FOLDERS) folders.add(file);
-      } else if (ENV_FILE.test(entry.name) && !TEMPLATE.test(entry.name)) files.push(file);
+      } else if (holdsVariables(entry.name)) files.push(file);
     }
   }
   return files;
+}
+
+/** `checkout@time` of each file's last write. A digest of the content would let a secret be guessed. */
+export function envStamps(folder: string, files: string[]): Hashes {
+  const { ino, birthtimeMs } = fs.statSync(folder);
+  const stamps = files.flatMap((file) => {
+    const stats = fs.statSync(path.join(folder, file), { throwIfNoEntry: false });
+    return stats?.isFile() ? [[file, `${ino}-${birthtimeMs}@${stats.mtimeMs}`]] : [];
+  });
+  return Object.fromEntries(stamps);
 }
 
 /** The names and values in the `.env` files of the project that holds `folder`. A name may come more than once. */

@@ -103,6 +103,8 @@ const runSchema = headerSchema.extend({
   selection: selectionSchema,
   snapshotOption: z.string().optional().describe('The option that kept snapshot comparisons from failing.'),
   sources: hashesSchema,
+  unversioned: hashesSchema.optional().describe('The other source files that the run saw and git does not track.'),
+  envFiles: hashesSchema.optional().describe('Where and when each uncommitted `.env` file was written. No digest.'),
   outputs: z.array(z.string()).describe('What Playwright writes. Changes there are not changes to the source.'),
   changedDuringRun: z.array(z.string()),
   git: gitStateSchema.optional(),
@@ -127,7 +129,7 @@ export type UnfinishedRun = z.infer<typeof unfinishedRunSchema>;
 
 /** The added fields are not in the schema, so no evidence file can claim them. */
 export type Run = z.infer<typeof runSchema> & {
-  /** The other reporter's format that it was converted from. Such a run has no hashes, and is not checked for staleness. */
+  /** The other reporter's format that it was converted from. Such a run has no hashes: `changedDuringRun` has its newer specs. */
   importedFrom?: 'playwright-json' | 'playwright-blob' | 'tea-atdd-red-check';
   /** What this evidence cannot establish. */
   limits?: string[];

@@ -42,6 +42,8 @@ export const inventorySchema = z.object({
   uncollected: z.array(uncollectedSchema).describe('Spec files that no project collects.'),
   excluded: z.array(excludedSchema).describe('Spec files that are left out on purpose.'),
   sources: hashesSchema.describe('The config, every collected spec, and the local files that they import.'),
+  envFiles: hashesSchema.optional().describe('Where and when each `.env` file that a run saw was last written.'),
+  generated: z.array(z.string()).optional().describe('Files that changed since a run and say they are generated.'),
   tracked: hashesSchema.optional().describe('Every file that git tracks.'),
 });
 

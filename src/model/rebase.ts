@@ -32,6 +32,8 @@ export function rebaseRun(run: Run, configDir: string): Run {
   return {
     ...run,
     sources: hashes(run.sources),
+    unversioned: run.unversioned && hashes(run.unversioned),
+    envFiles: run.envFiles && hashes(run.envFiles),
     outputs: run.outputs.map(file),
     changedDuringRun: run.changedDuringRun.map(file),
     git: run.git && {

@@ -11,13 +11,21 @@ export interface FindingGroup extends Pick<Finding, 'kind' | 'severity' | 'cause
 
 const KIND_ORDER = Object.keys(KINDS);
 
+const isOutdated = ({ kind }: Finding): boolean => kind === 'stale-source';
+
+/** Outdated evidence leaves tests without a result, which is no news beside the files that changed. */
+function withoutEchoes(findings: Finding[]): Finding[] {
+  return findings.some(isOutdated) ? findings.filter(({ kind }) => kind !== 'not-run') : findings;
+}
+
 /** Groups by kind and cause. Errors come before warnings, then kinds in the order of their table. */
 export function groupFindings(findings: Finding[]): FindingGroup[] {
-  const alike = groupBy(findings, ({ kind, severity, cause, remedy }) => [
-    JSON.stringify([kind, severity, cause, remedy]),
+  const alike = groupBy(withoutEchoes(findings), ({ kind, severity, cause, remedy }) => [
+    JSON.stringify([kind, severity, kind === 'stale-source' || cause, remedy]),
   ]);
   const groups = [...alike.values()].map((same) => {
-    const { kind, severity, cause, remedy } = same[0] as Finding;
+    const { kind, severity, remedy } = same[0] as Finding;
+    const cause = [...new Set(same.map((finding) => finding.cause))].join(', or ') || undefined;
     return { kind, severity, cause, remedy, findings: same };
   });
   return groups.sort((a, b) => rank(a) - rank(b));
@@ -65,6 +73,9 @@ export function moreFindings(hidden: Finding[]): string {
 /** The verdict in one sentence, to follow its outcome. */
 export function resultSentence(verdict: Verdict): string {
   const { failure, counts, findings } = verdict;
+  const changed = new Set(findings.filter(isOutdated).map(({ file }) => file)).size;
+  if (changed > 0 && withoutEchoes(findings).every((each) => isOutdated(each) || each.severity !== 'error'))
+    return `The evidence is outdated: ${plural(changed, 'file')} changed. Run the tests again.`;
   const errors = findings.filter((finding) => finding.severity === 'error').length;
   const groups = groupFindings(findings).length;
   const tally = [

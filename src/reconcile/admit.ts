@@ -4,7 +4,7 @@ import type { Inventory } from '../model/inventory.js';
 import { titleKey } from '../model/leaf.js';
 import { atConfig, type Problem, wholeFile } from '../model/problem.js';
 import { rebaseRun } from '../model/rebase.js';
-import { changesSince } from '../model/staleness.js';
+import { changesSince, isChangedImport } from '../model/staleness.js';
 import { isOlderThan } from '../model/versions.js';
 import type { Policy } from './policy.js';
 import { disagreement } from './rules/agreement.js';
@@ -27,12 +27,14 @@ function withSourcePositions(run: Run, { leaves }: Inventory): Run {
 
 /** The files that outdate `run`, each with what happened to it. */
 function outdatingChanges(run: Run, inventory: Inventory, isGenerated: (file: string) => boolean): Map<string, string> {
-  if (run.importedFrom) return new Map();
+  if (run.importedFrom) return new Map(run.changedDuringRun.map((file) => [file, 'is newer than the report']));
   const changes = new Map<string, string>(changesSince(run, inventory));
   const specs = new Set(run.executions.map(({ file }) => file));
   if (run.configFile) specs.add(atConfig(inventory).file);
   // Results count only for the text that gave them, so "generated" never covers a spec or the config.
-  for (const file of changes.keys()) if (!specs.has(file) && isGenerated(file)) changes.delete(file);
+  for (const file of changes.keys())
+    if (!specs.has(file) && isGenerated(file) && !isChangedImport(file, run, inventory)) changes.delete(file);
+  for (const file of inventory.generated ?? []) if (!Object.hasOwn(run.sources, file)) changes.delete(file);
   for (const file of specs) if (!Object.hasOwn(run.sources, file)) changes.set(file, 'has no hash in the evidence');
   return changes;
 }

@@ -26,19 +26,32 @@ const UNSUPPORTED: [name: string, opening: RegExp][] = [
   ['an XML file', /^\s*</],
 ];
 
+const UNKNOWN_JSON = `it is JSON of an unknown format; ${SUPPORTED}`;
+/** Parsing takes many times a file's size in memory, so a larger file must first show the words of a known format. */
+const MAX_BLIND_BYTES = 1 << 20;
+const FORMAT_WORDS = [
+  ['"leafproof-evidence"'],
+  ['"suites"', '"rootDir"'],
+  ['"productionFilesTouched"'],
+  ['"specFileCount"'],
+];
+
 /** Tells a file's format by its content, and parses it. Throws the reason if it is of no use. */
 function recognise(bytes: Buffer): Evidence | Report {
   const opening = new TextDecoder().decode(bytes.subarray(0, 1_000));
   if (opening.startsWith('PK')) return { format: 'playwright-blob', content: parseBlob(bytes) };
   const unsupported = UNSUPPORTED.find(([, pattern]) => pattern.test(opening));
   if (unsupported) throw new Error(`it is ${unsupported[0]}; ${SUPPORTED}`);
+  const mayBeKnown = (): boolean => FORMAT_WORDS.some((words) => words.every((word) => bytes.includes(word)));
+  // UTF-16 has zero bytes, and gets its own message before it is parsed.
+  if (bytes.length > MAX_BLIND_BYTES && !opening.includes('\0') && !mayBeKnown()) throw new Error(UNKNOWN_JSON);
   const data: Record<string, unknown> = Object(parseJson(bytes));
   if (data.format === 'leafproof-evidence') return checked(data, evidenceSchema);
   if ('suites' in data && 'config' in data)
     return { format: 'playwright-json', content: checked(data, jsonReportSchema) };
   if ('productionFilesTouched' in data || ('specFileCount' in data && 'files' in data))
     return { format: 'tea-atdd-red-check', content: checked(data, teaReportSchema, 'schemaVersion') };
-  throw new Error(`it is JSON of an unknown format; ${SUPPORTED}`);
+  throw new Error(UNKNOWN_JSON);
 }
 
 export interface ReportFile {
@@ -49,7 +62,7 @@ export interface ReportFile {
 }
 
 /** A folder is searched in depth, as CI downloads each job's artifact into a folder of its own. */
-function filesAt(target: string): string[] {
+export function filesAt(target: string): string[] {
   if (!isFolder(target)) return [target];
   const names = fs.readdirSync(target, { recursive: true, encoding: 'utf8' }).sort();
   // An earlier merge-reports leaves the blobs' attachments beside them.

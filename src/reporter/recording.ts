@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { FullConfig, FullResult, Suite, TestError } from '@playwright/test/reporter';
@@ -9,7 +8,7 @@ import { COPY_CONFIG } from '../model/own-files.js';
 import type { Rules } from '../model/rules.js';
 import type { Lane } from '../model/settings.js';
 import { outputsOf, pathsFrom, rulesOf, userConfigOf } from './config-rules.js';
-import { evidenceFolder, pruneRuns, saveRun } from './evidence-folder.js';
+import { evidenceFolder, newMarker, pruneRuns, runFile, saveRun } from './evidence-folder.js';
 import { resultsOf } from './executions.js';
 import { jobOf, type NearbySettings, nearbySettings, ownFilters } from './job.js';
 import { filtersOf, type PlaywrightArgs, snapshotOptionOf } from './playwright-args.js';
@@ -37,6 +36,13 @@ interface Begun {
   listing?: Promise<ListedLeaf[] | undefined>;
 }
 
+/** A setup project writes these anew in each run. */
+function storageStatesOf({ projects }: FullConfig, configDir: string): string[] {
+  const named = projects.map(({ use }) => use.storageState).filter((state) => typeof state === 'string');
+  const files = named.flatMap((file) => [path.resolve(file), path.resolve(configDir, file)]);
+  return [...new Set(files)].filter((file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile());
+}
+
 /** One run's way from an unfinished marker to complete evidence. */
 export class Recording {
   readonly config: ConfigLocation;
@@ -57,17 +63,7 @@ export class Recording {
     this.config = locateConfig(options.configDir, isFile ? named : '.');
     this.settings = nearbySettings(this.config.dir);
     this.folder = evidenceFolder(this.config.dir, options.outputDir);
-    this.marker = {
-      format: 'leafproof-evidence',
-      version: 1,
-      id: randomUUID(),
-      startedAt: new Date().toISOString(),
-      configFile: this.config.file,
-      job: jobOf(this.settings, options.lane),
-      status: 'unfinished',
-      pid: process.pid,
-      machine: machineId(),
-    };
+    this.marker = newMarker(this.config, jobOf(this.settings, options.lane), machineId());
     this.save(this.marker);
     // Whoever made a copy watches it, and reads git in the original.
     this.watch = new SourceWatch(this.config.dir, !this.config.file?.startsWith(COPY_CONFIG));
@@ -111,6 +107,13 @@ export class Recording {
     if (this.marker.failedIn) return;
     this.marker.failedIn = this.begun?.selection;
     this.save(this.marker);
+  }
+
+  /** Dates the evidence after Playwright's own note of this run, so that a newer note is another run's. */
+  async close(): Promise<void> {
+    const now = new Date(Date.now() + 1);
+    // It is gone if it could not be written, or if a run beside this one has replaced it.
+    await fs.promises.utimes(runFile(this.folder, this.marker.id), now, now).catch(() => {});
   }
 
   private save(run: Run | UnfinishedRun): void {
@@ -164,7 +167,7 @@ export class Recording {
       status,
       rules: await this.begun.rules,
       selection,
-      outputs: outputsOf(config, configDir).map(pathsFrom(configDir)),
+      outputs: [...outputsOf(config, configDir), ...storageStatesOf(config, configDir)].map(pathsFrom(configDir)),
       snapshotOption: snapshotOptionOf(args),
       ...(await this.watch.finish()),
       ...resultsOf(config, suite, this.errors, configDir),

@@ -1,11 +1,13 @@
 import os from 'node:os';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { textIfPlain } from '../host/files.js';
 import { isAlive } from '../host/process/state.js';
 import type { Run, Selection, UnfinishedRun } from '../model/evidence.js';
 import type { Hashes } from '../model/identity.js';
 import type { Lane } from '../model/settings.js';
-import { changesSince } from '../model/staleness.js';
+import { saysGenerated } from '../model/source-files.js';
+import { changesSince, hashedFiles, isChangedImport } from '../model/staleness.js';
 import { diskTree } from '../scope/source-tree.js';
 import { hashText } from '../scope/sources.js';
 
@@ -17,6 +19,10 @@ export function withHashesOf(files: string[], known: Hashes, base: string): Hash
     if (text !== undefined) hashes[file] = hashText(text);
   }
   return hashes;
+}
+
+export function isMarkedGenerated(base: string, file: string): boolean {
+  return saysGenerated(file, textIfPlain(path.join(base, file)));
 }
 
 /** A process id means something only on the host that gave it. */
@@ -52,9 +58,12 @@ export async function sawOtherSources(
   isGenerated: (file: string) => Promise<boolean>,
 ): Promise<boolean> {
   if (run.git && old.git && run.git.commit !== old.git.commit) return true;
-  const sources = withHashesOf(Object.keys(old.sources), run.sources, configDir);
-  for (const file of changesSince(old, { sources, tracked: run.git?.tracked }).keys())
-    if (!(await isGenerated(file))) return true;
+  const sources = withHashesOf(hashedFiles(old), { ...run.unversioned, ...run.sources }, configDir);
+  const now = { sources, tracked: run.git?.tracked, envFiles: run.envFiles };
+  for (const file of changesSince(old, now).keys()) {
+    if (!Object.hasOwn(old.sources, file) && isMarkedGenerated(configDir, file)) continue;
+    if (isChangedImport(file, old, now) || !(await isGenerated(file))) return true;
+  }
   return false;
 }
 

@@ -3,12 +3,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { LeafproofError } from '../model/errors.js';
 import { holds, relativePath } from '../model/paths.js';
+import { isPlausibleSource } from '../model/source-files.js';
 import type { Mirror } from './tree/mirror.js';
 import type { MirroredTree } from './tree/mirrored-tree.js';
 import { isPackageCache } from './tree/node-modules.js';
 import { owningRepository } from './tree/root.js';
 import { changesIn, type TreeChanges, takeSnapshot } from './tree/snapshot.js';
-import { ignoredIn, isPlausibleSource } from './tree/source.js';
+import { ignoredIn } from './tree/source.js';
 import { isNodeModules, outputCheck } from './tree/walk.js';
 
 /** Files by path from the project root, with `/`. Null removes one. */

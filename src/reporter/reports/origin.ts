@@ -18,7 +18,7 @@ export interface ReportOrigin {
   version?: string;
 }
 
-export const NO_HASHES = 'holds no source hashes, so edits made since the run go unnoticed.';
+export const NO_HASHES = 'holds no source hashes, so edits made since the run can go unnoticed.';
 
 export function slashed(file: string): string {
   return file.replaceAll('\\', '/');
