@@ -21,10 +21,15 @@ export function rejectingComputed(inventory: Inventory): Inventory {
   return { ...inventory, unresolved: [...inventory.unresolved, ...sites.values()] };
 }
 
-async function listingFor(project: Project, rules: Rules, runs: Run[]): Promise<ListedLeaf[] | undefined> {
+async function listingFor(
+  project: Project,
+  rules: Rules,
+  runs: Run[],
+  needsRunEnvironment: boolean,
+): Promise<ListedLeaf[] | undefined> {
   const recorded = runs.filter(({ listing }) => listing);
   if (recorded.length > 0 && recorded.length === runs.length) return recorded.flatMap(({ listing }) => listing ?? []);
-  if (runs.length > 0 && recorded.length === 0 && !runs.some(sawEveryTest)) return undefined;
+  if (needsRunEnvironment && runs.length > 0 && recorded.length === 0 && !runs.some(sawEveryTest)) return undefined;
   // --browser makes the projects that `rules` name.
   const browser = runs.flatMap(({ selection }) => selection.filters).filter((each) => each.startsWith('--browser='));
   // A listing made here shows what .only hid. The runs' own tests add what only their environment had.
@@ -36,15 +41,20 @@ async function listingFor(project: Project, rules: Rules, runs: Run[]): Promise<
   return here && [...here, ...ran];
 }
 
-/** --allow-dynamic: the tests of unresolved files come from Playwright's unfiltered listing. */
+/** Takes tests from Playwright's unfiltered listing: those of file data, and with --allow-dynamic all unresolved ones. */
 export async function withListed(inventory: Inventory, project: Project, runs: Run[]): Promise<Inventory> {
-  const broken = new Set(inventory.unresolved.filter(({ syntaxError }) => syntaxError).map(({ file }) => file));
-  const files = new Set(inventory.unresolved.map(({ file }) => file).filter((file) => !broken.has(file)));
+  const isDynamic = ({ listable, loopLines }: Unresolved): boolean => !listable && !loopLines;
+  const refused = inventory.unresolved.filter((site) => (project.allowDynamic ? site.syntaxError : isDynamic(site)));
+  const wanted = inventory.unresolved.filter((site) => site.listable || isDynamic(site));
+  const files = new Set(wanted.map(({ file }) => file));
+  for (const { file } of refused) files.delete(file);
   if (files.size === 0) return inventory;
-  const listing = await listingFor(project, inventory.rules, runs);
+  const needsRunEnvironment = wanted.some((site) => files.has(site.file) && isDynamic(site));
+  const listing = await listingFor(project, inventory.rules, runs, needsRunEnvironment);
   if (!listing) {
-    const why =
-      ' (--allow-dynamic has no listing: a spec does not load, or the run was filtered and did not record one)';
+    const why = needsRunEnvironment
+      ? ' (--allow-dynamic has no listing: a spec does not load, or the run was filtered and did not record one)'
+      : ' (Playwright gives no listing, since a spec does not load)';
     return { ...inventory, unresolved: inventory.unresolved.map((site) => ({ ...site, reason: site.reason + why })) };
   }
 
@@ -56,9 +66,12 @@ export async function withListed(inventory: Inventory, project: Project, runs: R
     const earlier = listed.get(key) ?? leaf;
     listed.set(key, { ...earlier, projects: [...new Set([...earlier.projects, ...leaf.projects])], listed: true });
   }
+  const isEmptyLoop = ({ file, loopLines }: Unresolved): boolean =>
+    loopLines !== undefined &&
+    ![...listed.values()].some((leaf) => leaf.file === file && loopLines.includes(leaf.line));
   return {
     ...inventory,
     leaves: [...inventory.leaves, ...listed.values()],
-    unresolved: inventory.unresolved.filter(({ file }) => !files.has(file)),
+    unresolved: inventory.unresolved.filter((site) => !files.has(site.file) || isEmptyLoop(site)),
   };
 }

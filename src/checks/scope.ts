@@ -16,6 +16,7 @@ import { diskTree } from '../scope/source-tree.js';
 import { hashText } from '../scope/sources.js';
 import { loadRules } from '../workspace/listing.js';
 import { rejectingComputed, withListed } from './dynamic.js';
+import { outdatedByFeatures } from './features.js';
 
 /** `runs` are the runs to be judged, whose listings --allow-dynamic prefers. */
 export async function inventoryOf(
@@ -57,8 +58,8 @@ export async function inventoryOf(
   if (changed.length > 0) complete.generated = [...new Set(changed)].filter((name) => isMarkedGenerated(root, name));
   // Only now, since a signal that ended git must not pass for a checkout that git cannot read.
   project.signal?.throwIfAborted();
-  if (project.literalOnly) return rejectingComputed(complete);
-  return project.allowDynamic ? withListed(complete, project, runs) : complete;
+  const listed = project.literalOnly ? rejectingComputed(complete) : await withListed(complete, project, runs);
+  return { ...listed, unresolved: [...listed.unresolved, ...outdatedByFeatures(listed, root)] };
 }
 
 /** The finished runs of this project's config that the reporter recorded, oldest first. */

@@ -24,6 +24,8 @@ const unresolvedSchema = z.object({
   projects: z.array(z.string()).describe('Ids of the projects that collect the file.'),
   reason: z.string(),
   syntaxError: z.literal(true).optional(),
+  listable: z.literal(true).optional().describe("It depends only on file data, so Playwright's listing settles it."),
+  loopLines: z.array(z.int()).optional().describe('A loop over file data must register a test on one of these lines.'),
 });
 
 const uncollectedSchema = z.object({ file: z.string(), line: z.int(), column: z.int(), tests: z.int() });

@@ -100,6 +100,10 @@ export async function readCollectedTests(
       source === tree.realPath(spec) ? point : { ...point, declaredIn: relative(source) };
     const isOwedIn = (id: string): boolean => isNamed || support.has(id);
     const reading = await reader.read(spec);
+    for (const data of reading.dataFiles ?? []) {
+      const text = tree.readText(data);
+      if (text !== undefined) sources.set(data, hashText(text));
+    }
     const placement = `${rulesHash} ${tree.realPath(spec)} ${collectorsOf(spec).filter(isOwedIn)}`;
     let listed = memory?.leaves.get(spec);
     if (listed?.reading !== reading || listed.placement !== placement) {

@@ -70,6 +70,7 @@ export function createSpecReader(
   const fresh = new Map<string, SpecReading>();
   const hashOf = memoize((file) => {
     const text = tree.readText(file);
+    if (text === undefined && tree.kind(file) === 'directory') return hashText(JSON.stringify(tree.list(file)));
     return text === undefined ? null : (knownHashes?.get(file) ?? hashText(text));
   });
   const isAsStored = memoize((file) => {

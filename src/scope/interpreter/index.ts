@@ -1,6 +1,7 @@
 import { isOlderThan } from '../../model/versions.js';
 import type { PackedCheck } from '../packed-checks.js';
 import { load } from './load.js';
+import { emptyLoops } from './modules/data-files.js';
 import type { LoadPlan } from './modules/loader.js';
 import { type Source, Sources } from './modules/sources.js';
 import { Survey, type Trial } from './modules/survey.js';
@@ -46,15 +47,25 @@ export function createInterpreter(
     return { files: [...loader.filesRead], hasEffects: registers || changedSharedState, isCutShort };
   });
 
-  function readOnce(source: Source, plan: LoadPlan): LoadWithReading {
+  function readWith(source: Source, plan: LoadPlan): LoadWithReading {
     const { run, failure } = load(source, plan, options.env);
     const { registry, loader } = run;
     if (failure) registry.flag(run.site, failure);
     registry.flagIfEmpty();
     const leaves = listLeaves(registry, isBefore165);
-    const unresolved = [...registry.unresolved.values()];
-    const reading = { leaves: [...leaves.values()], unresolved, filesRead: [...loader.filesRead] };
+    const unresolved = [...registry.unresolved.values(), ...(plan.data ? emptyLoops(plan.data.blind, registry) : [])];
+    const dataFiles = plan.data && [...loader.data.paths];
+    const filesRead = [...loader.filesRead, ...(dataFiles ?? [])];
+    const reading = { leaves: [...leaves.values()], unresolved, filesRead, ...(dataFiles && { dataFiles }) };
     return { reading, run, tests: leaves };
+  }
+
+  /** Files are read only if a registration depends on one. A saved login, say, is no source. */
+  function readOnce(source: Source, plan: LoadPlan): LoadWithReading {
+    const first = readWith(source, plan);
+    const { registry, loader } = first.run;
+    if (!registry.wantsData) return first;
+    return readWith(source, { ...plan, data: { blind: registry, parserCalls: loader.data.parserCalls } });
   }
 
   function read(source: Source, traces = false): LoadWithReading {

@@ -1,6 +1,6 @@
 import type { Node } from '@babel/types';
 import type { Position } from '../../model/evidence.js';
-import type { Leaf } from '../../model/inventory.js';
+import type { Leaf, Unresolved } from '../../model/inventory.js';
 import type { Constants } from '../../model/lanes.js';
 import type { Resolver } from '../modules/resolver-types.js';
 import type { PackedCheck } from '../packed-checks.js';
@@ -20,7 +20,7 @@ export interface DeclaredLeaf
   grepText: string;
 }
 
-export interface UnresolvedSite {
+export interface UnresolvedSite extends Pick<Unresolved, 'listable' | 'loopLines'> {
   at: Position;
   reason: string;
   syntaxError?: true;
@@ -34,6 +34,8 @@ export interface SpecReading {
   checks?: PackedCheck[];
   /** Every file whose text this reading depends on: the spec, and files under node_modules too. */
   filesRead: string[];
+  /** Those of them, folders too, that the spec reads as data and that its tests depend on. */
+  dataFiles?: string[];
 }
 
 /** A modifier that covers a leaf. `site` is absent if the source picks it by no member read, pattern or call. */

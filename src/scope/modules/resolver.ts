@@ -2,6 +2,7 @@ import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { memoize } from '../../model/collections.js';
 import { ancestors, isInstalled } from '../../model/paths.js';
+import { isOlderThan } from '../../model/versions.js';
 import type { SourceTree } from '../source-tree.js';
 import { createManifests } from './manifests.js';
 import { createNodeResolution } from './node-resolution.js';
@@ -56,13 +57,22 @@ export function createResolver(tree: SourceTree, options: { tsconfig?: string } 
     return findFile(target) ?? (manifests.at(target) ? undefined : findFile(path.join(target, 'index')));
   }
 
+  /** Of several path targets that exist, Playwright before 1.65 takes the last. */
+  function chooseTarget(files: string[], folder: string): string | undefined {
+    const manifest = files.length > 1 && resolveAsNode('@playwright/test/package.json', folder, 'require');
+    const version = manifest && manifests.at(path.dirname(manifest))?.version;
+    return files.at(typeof version === 'string' && isOlderThan(version, 65) ? -1 : 0);
+  }
+
   /** What Playwright's own hook makes of a specifier, before Node sees it. */
   function resolveAsPlaywright(specifier: string, importer: string): LocalImport | undefined {
     if (isInstalled(importer)) return undefined;
     const folder = path.dirname(importer);
     const tsconfig = RELATIVE.test(specifier) ? undefined : tsconfigFor(folder);
     for (const mapping of tsconfig ? mappingsOf(tsconfig) : []) {
-      const file = (mapping.allowJs || isTypeScript(importer)) && applyMapping(mapping, specifier, findMapped);
+      const file =
+        (mapping.allowJs || isTypeScript(importer)) &&
+        applyMapping(mapping, specifier, findMapped, (files) => chooseTarget(files, folder));
       if (file) return { file, mappedBy: tsconfig };
     }
     const file = isPath(specifier) && findByPath(path.resolve(folder, specifier));

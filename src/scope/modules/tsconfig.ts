@@ -90,11 +90,12 @@ export function loadPathMappings(tree: SourceTree, manifests: Manifests, tsconfi
   return [root, ...references].map(toMapping);
 }
 
-/** The first target that `find` accepts, of the pattern with the longest prefix that has one. */
+/** The file that `choose` picks of those that `find` gives, for the pattern with the longest prefix that has any. */
 export function applyMapping(
   { base, patterns }: PathMapping,
   specifier: string,
   find: (target: string) => string | undefined,
+  choose: (files: string[]) => string | undefined,
 ): string | undefined {
   let best: { prefixLength: number; file: string } | undefined;
   for (const [pattern, targets] of patterns) {
@@ -104,7 +105,7 @@ export function applyMapping(
     if (!matches || prefix.length <= (best?.prefixLength ?? -1)) continue;
     const wildcard =
       suffix === undefined ? specifier : specifier.slice(prefix.length, specifier.length - suffix.length);
-    const file = targets.map((target) => find(path.resolve(base, target.replace('*', wildcard)))).find(Boolean);
+    const file = choose(targets.flatMap((target) => find(path.resolve(base, target.replace('*', wildcard))) ?? []));
     if (file) best = { prefixLength: prefix.length, file };
   }
   return best?.file;

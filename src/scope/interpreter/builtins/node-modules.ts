@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import nodeModule, { isBuiltin } from 'node:module';
 import path from 'node:path';
 import url from 'node:url';
@@ -6,6 +7,7 @@ import { type Behaviour, Native } from '../runtime/callables.js';
 import type { DryRun } from '../runtime/run.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Obj, type Value } from '../runtime/values.js';
+import { fileFunctions, promisedFileFunctions } from './files.js';
 import { applyHost, harmless, provide, pure, pureFunctions } from './host.js';
 
 const OTHER_RUNNERS =
@@ -48,7 +50,11 @@ export function requireFunction(importer: string): Native {
   return require;
 }
 
+const promises = moduleOf(promisedFileFunctions, fs.promises);
+
 const INTERPRETED = new Map([
+  ['fs', moduleOf({ ...fileFunctions, promises }, fs)],
+  ['fs/promises', promises],
   ['path', pathModule(path, { posix, win32 })],
   ['path/posix', posix],
   ['path/win32', win32],

@@ -9,26 +9,23 @@ import type { DryRun } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Accessor, isNullish, Obj, type Value } from '../runtime/values.js';
+import { decorate } from './decorators.js';
 import { evaluate, keyOf } from './expressions.js';
 import { callClosure } from './functions.js';
 import { executeBody } from './statements.js';
 import { boundNames } from './syntax.js';
-
-/** A decorator may replace what it decorates. */
-function decorated(run: DryRun, node: { decorators?: unknown[] | null }, value: Value): Value {
-  return node.decorators?.length ? run.unknown('a decorator').derived([value]) : value;
-}
 
 export function defineMethod(
   run: DryRun,
   holder: Obj,
   node: ObjectMethod | ClassMethod | ClassPrivateMethod,
   scope: Scope,
+  initializers: Value[] = [],
 ): void {
   const key = keyOf(run, node.key, node.computed, scope);
   const closure = new Closure(node, scope, typeof key === 'string' ? key : '');
   closure.home = holder;
-  const method = decorated(run, node, closure);
+  const method = decorate(run, node, key, closure, scope, initializers);
   const old = key instanceof Unknown ? undefined : holder.props.get(key);
   const { get, set } = old instanceof Accessor ? old : new Accessor();
   const slot =
@@ -65,27 +62,40 @@ export function evaluateClass(run: DryRun, node: Class, outer: Scope, name = '')
   if (node.id) scope.declare(node.id.name, type);
   if (node.superClass) inherit(run, type, prototype, evaluate(run, node.superClass, scope));
   const statics: ((type: Obj) => void)[] = [];
+  // What decorators pass to `addInitializer`.
+  const added: Record<'static' | 'instance' | 'class', Value[]> = { static: [], instance: [], class: [] };
+  const runAdded = (when: keyof typeof added, self: Value): void => {
+    for (const initializer of added[when]) call(run, initializer, [], self);
+  };
+  type.fields.push((self) => runAdded('instance', self));
   for (const member of node.body.body) {
+    const initializers = 'static' in member && member.static ? added.static : added.instance;
     if (member.type === 'ClassMethod' && member.kind === 'constructor') {
       type.init = new Closure(member, scope);
       type.init.home = prototype;
     } else if (member.type === 'ClassMethod' || member.type === 'ClassPrivateMethod')
-      defineMethod(run, member.static ? type : prototype, member, scope);
+      defineMethod(run, member.static ? type : prototype, member, scope, initializers);
     else if (member.type === 'StaticBlock')
       statics.push((self) => executeBody(run, member.body, scope.child({ self, home: type })));
     else if ('value' in member && !('declare' in member && member.declare)) {
       const key = keyOf(run, member.key, 'computed' in member && member.computed, scope);
       const name = typeof key === 'string' ? key : '';
+      const mapper = decorate(run, member, key, undefined, scope, initializers);
       (member.static ? statics : type.fields).push((self) => {
         const inner = scope.child({ self, home: member.static ? type : prototype });
-        const value = decorated(run, member, member.value ? evaluate(run, member.value, inner, name) : undefined);
+        const written = member.value ? evaluate(run, member.value, inner, name) : undefined;
+        const value =
+          mapper instanceof Unknown ? mapper.derived([written, call(run, mapper, [written], self)]) : written;
         if (member.key.type === 'PrivateName') definePrivate(run, self, name, value);
         else if (member.value || key instanceof Unknown || !self.props.has(key)) defineProperty(run, self, key, value);
       });
     }
   }
+  const decorated = decorate(run, node, type.name, type, outer, added.class);
+  runAdded('static', type);
   for (const initialize of statics) initialize(type);
-  return decorated(run, node, type);
+  runAdded('class', decorated);
+  return decorated;
 }
 
 /** Sets TypeScript's parameter properties, then the fields. */

@@ -14,6 +14,7 @@ import type { DryRun } from '../runtime/run.js';
 import type { Scope } from '../runtime/scope.js';
 import { Unknown } from '../runtime/unknown.js';
 import { Obj, objectOf, type Value } from '../runtime/values.js';
+import { DataFiles, type DataPlan } from './data-files.js';
 import { isElided, isForEffects, type ModuleRequest, requestsOf } from './imports.js';
 import { link, linkStars, pickExport } from './linking.js';
 import { packageFolderOf, type Source, type Sources } from './sources.js';
@@ -30,6 +31,8 @@ export interface LoadPlan {
   traces?: boolean;
   /** Folders of the npm packages to interpret, besides those that depend on Playwright. */
   packages: ReadonlySet<string>;
+  /** Without it, what files hold is unknown. */
+  data?: DataPlan;
 }
 
 /** A postponed module would now see changes made since the moment when it really loads. */
@@ -43,6 +46,7 @@ const USES_PLAYWRIGHT = /^(@playwright\/(test|experimental-ct-.*)|playwright)$/;
 /** The modules of one run. */
 export class Loader {
   readonly filesRead = new Set<string>();
+  readonly data: DataFiles;
   /** CommonJS `module` objects, by file. */
   private readonly modules = new Map<string, Obj>();
   private playwright?: Obj;
@@ -52,7 +56,9 @@ export class Loader {
     readonly entry: Source,
     readonly process: Obj,
     private plan: LoadPlan,
-  ) {}
+  ) {
+    this.data = new DataFiles(run, plan.sources.options.tree, entry.file, plan.data);
+  }
 
   get hasLoadedPlaywright(): boolean {
     return this.playwright !== undefined;
@@ -153,6 +159,7 @@ export class Loader {
     const { run, plan } = this;
     const builtin = builtinModule(run, specifier);
     if (builtin) return builtin;
+    if (specifier === 'playwright-bdd') return this.bddModule(importer);
     const file = isPlaywrightSpecifier(specifier)
       ? undefined
       : plan.sources.options.resolver.resolve(specifier, importer, via);
@@ -176,6 +183,13 @@ export class Loader {
     if ('problem' in source) return this.unreadable(specifier, source.problem);
     if (isPostponed && !folder && run.changedSharedState && plan.survey && !plan.eager) throw new LoadedTooLate();
     return getProperty(run, this.execute(source), 'exports');
+  }
+
+  /** Its `test` is Playwright's with more fixtures. The rest defines steps, and does not load without the config. */
+  private bddModule(importer: string): Obj {
+    const test = getProperty(this.run, this.load('@playwright/test', importer, 'import'), 'test');
+    const open = new Unknown("the package 'playwright-bdd'", undefined, { kind: 'runner' });
+    return Object.assign(objectOf({ test }), { open });
   }
 
   private loadJson(specifier: string, file: string): Value {

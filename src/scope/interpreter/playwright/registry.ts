@@ -2,10 +2,11 @@ import type { UnresolvedSite } from '../reading.js';
 import { isCallable, Registrar, type Switch } from '../runtime/callables.js';
 import { call } from '../runtime/calls.js';
 import { allocate } from '../runtime/current.js';
+import type { Doubt } from '../runtime/doubt.js';
 import { LIMITS, LimitExceeded } from '../runtime/limits.js';
 import { truthOf } from '../runtime/operators.js';
 import type { DryRun } from '../runtime/run.js';
-import { explain, Unknown } from '../runtime/unknown.js';
+import { explain, isFileData, Unknown } from '../runtime/unknown.js';
 import { Obj, type Site, type Value } from '../runtime/values.js';
 import { declaresTest, hasLiteralTitle, hasTestLikeCallee, obstacleTo, tagsOf } from './arguments.js';
 import { type Condition, type Declaration, isParking, type Obstacle } from './declaration.js';
@@ -23,6 +24,10 @@ export class Registry {
   readonly unresolved = new Map<string, UnresolvedSite>();
   /** Folders of packages that were not read, though a registration may depend on them. */
   readonly wantedPackages = new Set<string>();
+  /** Whether a registration depends on what a file holds. */
+  wantsData = false;
+  /** For each loop over file data, the calls in it that declare a test. */
+  readonly dataLoops = new Map<Doubt, Site[]>();
   usesAnotherRunner = false;
   readonly file: Declaration;
   /** The describe whose body is running, or the file. */
@@ -48,14 +53,16 @@ export class Registry {
     this.suite = this.file;
   }
 
-  flag(site: Site, reason: string, cause?: Unknown): void {
+  flag(site: Site, reason: string, cause?: Unknown, marks?: Pick<UnresolvedSite, 'listable'>): void {
     const at = startOf(site);
     const key = `${at.file}:${at.line}:${at.column}`;
-    if (!this.unresolved.has(key)) this.unresolved.set(key, { at, reason });
+    const earlier = this.unresolved.get(key);
+    if (!earlier || (earlier.listable && !marks?.listable)) this.unresolved.set(key, { at, reason, ...marks });
     this.want(cause);
   }
 
   private want(cause?: Unknown): void {
+    this.wantsData ||= isFileData(cause);
     if (cause?.origin?.kind === 'package') this.wantedPackages.add(cause.origin.folder);
   }
 
@@ -164,11 +171,18 @@ export class Registry {
     // A leaf spells its whole path out.
     if (!declaration.obstacle) allocate('item', pathLength >> 2);
     if (declares === 'describe') this.enter(declaration);
-    else if (declaration.obstacle) {
-      const { site: at, reason, cause } = declaration.obstacle;
-      this.flag(at, reason, cause);
-    } else if (this.tests.push(declaration) > LIMITS.leaves)
+    else if (declaration.obstacle) this.flagTest(declaration.obstacle, [title, tags]);
+    else if (this.tests.push(declaration) > LIMITS.leaves)
       throw new LimitExceeded(`it registers more than ${LIMITS.leaves} tests`);
+  }
+
+  private flagTest({ site, reason, cause }: Obstacle, labels: unknown[]): void {
+    const { doubts } = this.run;
+    const causes = [cause, ...doubts.map((doubt) => doubt.cause), ...labels.filter((each) => each instanceof Unknown)];
+    const loop = doubts.find((doubt) => doubt.repeats && isFileData(doubt.cause));
+    if (loop) this.dataLoops.set(loop, [...new Set(this.dataLoops.get(loop)).add(this.run.site)]);
+    this.wantsData ||= causes.some(isFileData);
+    this.flag(site, reason, cause, causes.every(isFileData) ? { listable: true } : undefined);
   }
 
   private enter(suite: Declaration): void {

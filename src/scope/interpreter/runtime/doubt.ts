@@ -17,6 +17,8 @@ export interface Doubt {
   order: number;
   /** The jump that may have been taken. The doubt lasts until the jump's target. */
   exit?: Exit;
+  /** It covers one pass of a loop. */
+  repeats?: boolean;
 }
 
 const MOST_PASSES = 20;
@@ -64,8 +66,9 @@ export function attempt<T>(action: () => T): T | Thrown {
 }
 
 /** Runs code that may or may not really run. */
-export function speculate<T>(run: DryRun, cause: Unknown, action: () => T): T | typeof THREW {
+export function speculate<T>(run: DryRun, cause: Unknown, action: () => T, repeats = false): T | typeof THREW {
   const doubt = raiseDoubt(run, cause);
+  doubt.repeats = repeats;
   const result = attempt(action);
   run.doubts.splice(run.doubts.lastIndexOf(doubt), 1);
   updateMoment(run);
@@ -84,7 +87,7 @@ export function speculateRepeatedly(run: DryRun, cause: Unknown, action: () => v
   for (let pass = 0; pass < MOST_PASSES; pass++) {
     const { oldestLoss, clock } = run;
     run.oldestLoss = Number.POSITIVE_INFINITY;
-    speculate(run, cause, action);
+    speculate(run, cause, action, true);
     const isStable = run.oldestLoss > clock;
     run.oldestLoss = Math.min(run.oldestLoss, oldestLoss);
     if (isStable) return;

@@ -4,7 +4,7 @@ import { mayThrow, speculateRepeatedly } from './doubt.js';
 import { forget } from './mutation.js';
 import { contents } from './properties.js';
 import type { DryRun } from './run.js';
-import { explain, Unknown } from './unknown.js';
+import { explain, isFileData, Unknown } from './unknown.js';
 import { Obj, Pattern, Promised, Proxied, type Value } from './values.js';
 
 /** More than any callback declares, so that none of its parameters is taken to be undefined. */
@@ -14,7 +14,7 @@ const UNKNOWN_ARGUMENTS = 8;
 function callFromOutside(run: DryRun, callee: Obj, receiver: Unknown): Value[] {
   if (run.escaped.has(callee)) return [];
   run.escaped.add(callee);
-  const origin = receiver.origin?.kind === 'package' ? receiver.origin : undefined;
+  const origin = receiver.origin?.kind === 'package' || isFileData(receiver) ? receiver.origin : undefined;
   const cause = new Unknown(receiver.reason, receiver.site, origin);
   const args = Array.from({ length: UNKNOWN_ARGUMENTS }, () => cause);
   let result: Value;
@@ -85,5 +85,7 @@ export function callUnknown(run: DryRun, callee: Unknown, args: Value[], self?: 
     handOver(run, isReceiver ? [self, ...args] : args, callee);
   }
   mayThrow(run, callee);
+  if (kind === 'package' && run.loader.data.isParsing(args))
+    return new Unknown(`file data that ${callee.reason} parses`, run.site, { kind: 'data' });
   return new Unknown(callee.reason, callee.site ?? run.site, kind === 'harmless' ? undefined : callee.origin);
 }

@@ -7,6 +7,8 @@ type Origin =
   | { kind: 'missing' }
   /** An npm package that is interpreted only if a registration turns out to depend on it. */
   | { kind: 'package'; folder: string }
+  /** What a file or folder of the project holds. */
+  | { kind: 'data' }
   /** Another test runner, whose tests are not Playwright's. */
   | { kind: 'runner' }
   | { kind: 'assert' }
@@ -36,6 +38,10 @@ export class Unknown {
   }
 }
 
+export function isFileData(value: unknown): boolean {
+  return value instanceof Unknown && value.origin?.kind === 'data';
+}
+
 /** One of `values`; `cause` says why it is not known which. */
 export function oneOf(cause: Unknown, values: readonly Value[]): Unknown {
   const options = new Set<Value>();
@@ -50,6 +56,8 @@ export function oneOf(cause: Unknown, values: readonly Value[]): Unknown {
   }
   // What a package decides may become known by reading it. Other origins describe a value, not a choice.
   if (cause.origin?.kind === 'package' || cause.origin?.kind === 'missing') origin ??= cause.origin;
+  // A choice is file data only if file data makes it.
+  if (isFileData(cause) || origin?.kind === 'data') origin = isFileData(cause) ? cause.origin : undefined;
   return new Unknown(cause.reason, cause.site, origin, [...options], exhaustive);
 }
 
