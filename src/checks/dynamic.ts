@@ -34,6 +34,7 @@ async function listingFor(
   const browser = runs.flatMap(({ selection }) => selection.filters).filter((each) => each.startsWith('--browser='));
   // A listing made here shows what .only hid. The runs' own tests add what only their environment had.
   const here = await listLeaves(playwrightIn(project), rules, runs.flatMap(projectsNamedBy), browser.slice(-1));
+  if (!needsRunEnvironment) return here;
   const ran = runs.flatMap(
     ({ listing, executions }) =>
       listing ?? executions.map((each) => ({ ...identityOf(each), projects: [each.project], tags: [] })),

@@ -39,7 +39,7 @@ test.each([
   ["enum E { A, B, C = 'c' }; for (const v of Object.values(E)) test(`${v}`, f)", 'A B 0 1 c'],
   ["namespace N.M { export const a = 'x'; } test(N.M.a, f)", 'x'],
   ["class C { constructor(private n: string) {} add(this: C) { test(<string>this.n, f); } } new C('a').add()", 'a'],
-  ["class P { @step m() {} static n = 'a' as const } test(P.n!, f)", 'a'],
+  ["const step = () => f; class P { @step m() {} static n = 'a' as const } test(P.n!, f)", 'a'],
   ["import path from 'node:path'; test(path.basename(__filename) + path.posix.join('a', 'b'), f)", 'a.spec.tsa/b'],
   ["import { fileURLToPath } from 'url'; test(fileURLToPath(import.meta.url).slice(-7), f)", 'spec.ts'],
   ["import util from 'util'; test(util.format('a%d', 1), f)", 'a1'],
