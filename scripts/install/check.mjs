@@ -31,6 +31,7 @@ const SETUPS = [
     { name: `${manager}-only-playwright`, manager, playwright: { playwright: '1.62.1' }, uses: COMMANDS },
   ]),
   { name: 'yarn-pnp', manager: 'yarn', uses: [useScope, useReporter, useRun] },
+  { name: 'yarn-workspace', manager: 'yarn', isWorkspace: true, type: 'module', uses: [useScope, useRun] },
   // npm itself refuses to install beside this version.
   { name: 'pnpm-old-playwright', manager: 'pnpm', playwright: { '@playwright/test': '1.55.1' }, uses: [meetRefusal] },
 ];

@@ -31,7 +31,7 @@ function makeWorkspace(root, suite, { manager, type }) {
   write(root, {
     'packages/shop/package.json': { name: 'shop', version: '1.0.0', type, exports: './price.ts' },
     'packages/shop/price.ts': price,
-    ...(manager === 'npm'
+    ...(manager !== 'pnpm'
       ? { 'package.json': { private: true, workspaces: ['packages/*'] } }
       : { 'package.json': { private: true }, 'pnpm-workspace.yaml': 'packages: [packages/*]\n' }),
   });
@@ -67,6 +67,8 @@ export async function installProject(folder, spec, setup) {
   const env = isYarn
     ? await yarnEnv(folder)
     : { npm_config_store_dir: manager === 'pnpm' ? path.join(folder, 'store') : undefined };
+  // Yarn finds a project's root by its lock file.
+  if (isYarn) write(root, { 'yarn.lock': '' });
   await run(suite, [...INSTALL[manager], ...allowance, isYarn ? `leafproof@file:${spec}` : spec], { env });
   await commitAll(root);
 

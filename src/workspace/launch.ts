@@ -12,7 +12,7 @@ function findCli(folder: string): string {
   const cli = supportedCli(folder);
   if (cli) return cli;
   const remedy = ancestors(folder).some((parent) => fs.existsSync(path.join(parent, '.pnp.cjs')))
-    ? 'Under Yarn, add @playwright/test and run: yarn leafproof'
+    ? "Under Yarn Plug'n'Play, run `yarn leafproof`. A check that works in a copy needs `nodeLinker: node-modules`."
     : 'Run: npm install -D @playwright/test';
   throw new LeafproofError('playwright', `Playwright is not installed for ${folder}. ${remedy}`);
 }
