@@ -13,6 +13,7 @@ import { declaredLane, type OpenLane, openLanes, requireProjects } from '../proj
 import { openProject, type Project, playwrightIn } from '../project/project.js';
 import { addFacts, type Facts, mapProblems } from '../reconcile/facts.js';
 import { parsePlaywrightArgs } from '../reporter/playwright-args.js';
+import { markUnstarted } from '../reporter/unrecorded.js';
 import { collect } from '../scope/collection/collect.js';
 import { diskTree } from '../scope/source-tree.js';
 import { loadRules } from '../workspace/listing.js';
@@ -174,10 +175,13 @@ export async function run(options: RunOptions = {}): Promise<Verdict> {
   const places = (options.paths ?? []).map(placeOf);
   const paths = places.map(({ file }) => file);
   const project = await openProject({ ...options, paths, config: options.config ?? givenConfig });
-  if (options.grep === undefined && !options.onlyChanged && places.every(({ line }) => line === undefined))
-    return reviewed(project, options, async (trusted) =>
-      gatherLaneFacts(trusted, await recordLanes(trusted, options), options),
-    );
+  const isChoice = options.grep !== undefined || options.onlyChanged || places.some(({ line }) => line !== undefined);
   // With `only` set, no baseline entry of a test that was left out is taken for stale.
-  return reviewed(project, { only: () => true, ...options }, (trusted) => runChosen(trusted, places, options));
+  return reviewed(project, isChoice ? { ...options, only: options.only ?? (() => true) } : options, async (trusted) => {
+    if (isChoice) return runChosen(trusted, places, options);
+    return gatherLaneFacts(trusted, await recordLanes(trusted, options), options);
+  }).catch((error) => {
+    if (error instanceof LeafproofError && error.code === 'config') markUnstarted(project.config, options.lane);
+    throw error;
+  });
 }
