@@ -28,7 +28,13 @@ const unresolvedSchema = z.object({
   loopLines: z.array(z.int()).optional().describe('A loop over file data must register a test on one of these lines.'),
 });
 
-const uncollectedSchema = z.object({ file: z.string(), line: z.int(), column: z.int(), tests: z.int() });
+const uncollectedSchema = z.object({
+  file: z.string(),
+  line: z.int(),
+  column: z.int(),
+  tests: z.int(),
+  isIgnoredHere: z.literal(true).optional().describe('A testIgnore that depends on the environment matches it.'),
+});
 
 const excludedSchema = z.object({ file: z.string(), reason: z.string() });
 

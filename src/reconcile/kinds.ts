@@ -103,7 +103,7 @@ export const KINDS: Record<FindingKind, KindInfo> = {
     ...ADJUSTABLE,
     summary: 'No project collects this spec file',
     remedy:
-      'Widen testMatch or rename the file; Playwright follows no link. If it is left out on purpose, add it to a constant testIgnore or to a lane.',
+      'Widen testMatch or rename the file; Playwright follows no link. If it is left out on purpose, add it to testIgnore.',
   },
   'no-project': {
     ...ADJUSTABLE,

@@ -109,7 +109,9 @@ describe.concurrent('what is owed', () => {
     await project.record(['-g', 'adds'], { NAME: 'north' });
     expect(await project.json(['verify'])).toMatchObject({ outcome: 'pass' });
     await project.record(['a.spec'], { NAME: 'south' });
-    expect(rows(await project.json(['verify']))).toEqual(['conflicting-evidence playwright.config.ts', NOT_RUN]);
+    expect(await project.json(['verify'])).toMatchObject({ outcome: 'pass', counts: { executions: 2 } });
+    await project.record(['-g', 'absent', '--pass-with-no-tests'], { NAME: 'west' });
+    expect(rows(await project.json(['verify']))).toEqual([NOT_RUN]);
   });
 
   it('counts node:assert, and warns of a test with no assertion', async ({ onTestFinished }) => {

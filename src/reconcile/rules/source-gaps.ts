@@ -4,7 +4,8 @@ import type { Inventory, Uncollected, Unresolved } from '../../model/inventory.j
 import type { Problem } from '../../model/problem.js';
 import { plural } from '../../model/text.js';
 
-export function unlistedTests({ reason, syntaxError, projects: _projects, ...place }: Unresolved): Problem {
+export function unlistedTests({ reason, syntaxError, file, line, column, declaredIn }: Unresolved): Problem {
+  const place = { file, line, column, ...(declaredIn && { declaredIn }) };
   return { kind: syntaxError ? 'syntax-error' : 'unresolved', ...place, detail: reason };
 }
 
@@ -28,9 +29,13 @@ export function unresolvedFiles({ unresolved }: Inventory, runs: Run[], owed: Se
 }
 
 export function uncollectedFiles(uncollected: Uncollected[]): Problem[] {
-  return uncollected.map(({ tests, ...place }) => ({
+  return uncollected.map(({ tests, isIgnoredHere, ...place }) => ({
     kind: 'uncollected-file',
     ...place,
+    ...(isIgnoredHere && {
+      cause: 'the testIgnore that leaves it out depends on the environment',
+      remedy: 'Give it a lane whose environment collects it, ignore it everywhere, or accept it in the baseline.',
+    }),
     detail: tests === 0 ? undefined : `It holds ${plural(tests, 'test')}.`,
   }));
 }

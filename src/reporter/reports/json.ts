@@ -130,7 +130,7 @@ export function runOfJson(report: JsonReport, id: string, checkout: LocalCheckou
       limits: limitsOf(report),
       startedAt: report.stats.startTime,
       status: statusOf(report, entries),
-      selection: { filters: filtersOf(args), ...(config.shard && { shard: config.shard }) },
+      selection: { filters: filtersOf(args, config.version), ...(config.shard && { shard: config.shard }) },
       snapshotOption: snapshotOptionOf(args) ?? snapshotSettingOf(report, entries, checkout, sites),
       errors: report.errors.map(describe),
       executions: [...executions.keys()],

@@ -38,19 +38,25 @@ function findOtherConfigs(
     .sort((a, b) => a.split(path.sep).length - b.split(path.sep).length);
 }
 
+function anyIgnore({ rules, configDir }: StraySearch): (file: string) => boolean {
+  const patterns = rules.projects.flatMap(({ testIgnore }) => testIgnore);
+  return fileMatcher(patterns, configDir);
+}
+
 /** Why each file is left out on purpose. A file that nothing accounts for has no entry. */
-export async function explainExclusions(search: StraySearch, files: string[]): Promise<Map<string, string>> {
+export async function explainExclusions(
+  search: StraySearch,
+  files: string[],
+  onVarying: (file: string) => void,
+): Promise<Map<string, string>> {
   const { tree, projectRoot, configDir, rules } = search;
   const reasons = new Map<string, string>();
   const gitIgnore = createGitIgnore(tree, projectRoot);
   const support = supportProjects(rules);
-  const mayIgnore = files.some(
-    fileMatcher(
-      rules.projects.flatMap(({ testIgnore }) => testIgnore),
-      configDir,
-    ),
-  );
-  const isConstant = mayIgnore ? (await import('./constant-ignores.js')).constantIgnoreCheck(search) : () => true;
+  const isIgnored = anyIgnore(search);
+  const isConstant = files.some(isIgnored)
+    ? (await import('./constant-ignores.js')).constantIgnoreCheck(search)
+    : () => true;
   const projects = rules.projects.map(({ id, testDir, testIgnore }) => ({
     isSupport: support.has(id),
     testDir: path.resolve(configDir, testDir),
@@ -65,6 +71,7 @@ export async function explainExclusions(search: StraySearch, files: string[]): P
     const ignored =
       holders.some(({ ignores }) => ignores(file)) &&
       holders.every(({ isSupport, ignores }) => isSupport || ignores(file));
+    if (isIgnored(file) && !projects.some(({ ignores }) => ignores(file))) onVarying(file);
     if (ignored) reasons.set(file, 'ignored by testIgnore');
     else if (ignoreFile) reasons.set(file, `ignored by ${relativePath(projectRoot, ignoreFile)}`);
   }

@@ -55,11 +55,12 @@ export async function findStrays(search: StraySearch): Promise<Pick<Inventory, '
   const result: Pick<Inventory, 'uncollected' | 'excluded'> = { uncollected: [], excluded: [] };
   if (strays.size === 0) return result;
   const { explainExclusions } = await import('./exclusions.js');
-  const reasons = await explainExclusions(search, [...strays.keys()]);
+  const varying = new Set<string>();
+  const reasons = await explainExclusions(search, [...strays.keys()], (file) => varying.add(file));
   for (const [file, stray] of strays) {
     const reason = reasons.get(file);
     if (reason) result.excluded.push({ file: stray.file, reason });
-    else result.uncollected.push(stray);
+    else result.uncollected.push({ ...stray, ...(varying.has(file) && { isIgnoredHere: true }) });
   }
   return result;
 }

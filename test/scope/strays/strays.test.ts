@@ -72,4 +72,5 @@ test.each([
     { rules: rulesOf({ testIgnore: [{ glob: 'pay*' }] }) },
   );
   expect(filesOf(isConstant ? excluded : uncollected)).toEqual(['tests/pay.spec.ts']);
+  expect(uncollected.filter(({ isIgnoredHere }) => !isIgnoredHere)).toEqual([]);
 });
