@@ -1,7 +1,7 @@
 import { envStamps } from '../host/env-files.js';
 import { repositoryRoot } from '../host/git.js';
 import { configPath, locateConfig } from '../host/playwright.js';
-import { trackedHashes } from '../host/work-tree.js';
+import { trackedHashes, untrackedHashes } from '../host/work-tree.js';
 import type { Evidence, Run } from '../model/evidence.js';
 import type { Inventory } from '../model/inventory.js';
 import { selectLane } from '../model/lane-selection.js';
@@ -54,8 +54,15 @@ export async function inventoryOf(
     tracked: await tracked?.then(hashes, () => undefined),
     ...(envFiles.length > 0 && { envFiles: hashes(envStamps(config.dir, envFiles)) }),
   };
+  // A data file that tests come from is source whatever its name, also before it is committed.
+  const untracked = new Set(runs.flatMap(({ git }) => Object.keys(git?.untracked ?? {}).map(file)));
+  const data = Object.keys(inventory.sources).filter((name) => untracked.has(name));
+  if (complete.tracked) Object.assign(complete.tracked, await untrackedHashes(root, data));
   const changed = runs.flatMap((run) => [...changesSince(rebaseRun(run, inventory.configDir), complete).keys()]);
-  if (changed.length > 0) complete.generated = [...new Set(changed)].filter((name) => isMarkedGenerated(root, name));
+  if (changed.length > 0)
+    complete.generated = [...new Set(changed)].filter(
+      (name) => !Object.hasOwn(inventory.sources, name) && isMarkedGenerated(root, name),
+    );
   // Only now, since a signal that ended git must not pass for a checkout that git cannot read.
   project.signal?.throwIfAborted();
   const listed = project.literalOnly ? rejectingComputed(complete) : await withListed(complete, project, runs);

@@ -57,8 +57,12 @@ export function changesSince(run: Run, now: SourceState): Map<string, StaleReaso
   }
 
   for (const file of run.changedDuringRun) changes.set(file, 'changed during the run');
+  // Only the source shows the data files that tests come from.
+  const isLoaded = (file: string): boolean =>
+    Object.hasOwn(run.sources, file) ||
+    (Object.hasOwn(now.sources, file) && !Object.hasOwn(run.unversioned ?? {}, file));
   const isExempt = (file: string): boolean =>
     isOwnFile(file) || isInert(file) || run.outputs.some((output) => isWithin(file, output));
-  for (const file of changes.keys()) if (isExempt(file) && !Object.hasOwn(run.sources, file)) changes.delete(file);
+  for (const file of changes.keys()) if (isExempt(file) && !isLoaded(file)) changes.delete(file);
   return changes;
 }

@@ -6,6 +6,7 @@ import { pathsFrom } from './config-rules.js';
 import { errorText, errorTextCleaner } from './error-text.js';
 import { expectsOf } from './expect-steps.js';
 import { causeOf, isHookOrFixture } from './failure-cause.js';
+import { snapshotsOf } from './snapshot-steps.js';
 import { suiteTests } from './suite-tests.js';
 
 /** Does not descend into an assertion: poll and toPass add one child for each try. */
@@ -57,7 +58,10 @@ export function resultsOf(
       project,
       repetition: test.repeatEachIndex,
       expectedStatus: test.expectedStatus,
-      attempts: test.results.map(attemptOf),
+      attempts: test.results.map((result) => ({
+        ...attemptOf(result),
+        ...snapshotsOf(result, project, config.updateSnapshots, relative),
+      })),
     })),
   };
 }

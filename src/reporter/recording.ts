@@ -77,7 +77,7 @@ export class Recording {
     const { job } = this.marker;
     const lane = job?.lane === undefined ? undefined : this.settings.lanes.get(job.lane);
     const own = new Set(ownFilters(lane, args.files));
-    const filters = filtersOf(args).filter((filter) => !own.has(filter));
+    const filters = filtersOf(args, config.version).filter((filter) => !own.has(filter));
     const selection = { filters, ...(config.shard && { shard: config.shard }) };
     const specs = suite.suites.flatMap(({ suites }) => suites.map(({ title }) => path.resolve(config.rootDir, title)));
     const rules = userConfigOf(config).then(async (user) => {

@@ -32,6 +32,15 @@ describe.concurrent('leafproof stop-hook', () => {
     expect((await stop(project, args)).reason).toContain('stale-source');
   });
 
+  test('follows the agent into another worktree, but not into a subfolder', async (context) => {
+    const project = new Project(files, context.onTestFinished);
+    await project.commit();
+    await project.git('worktree', 'add', '-q', 'other');
+    const from = (cwd) => stop(project, [], { cwd: project.path(cwd) }, { CLAUDE_PROJECT_DIR: project.root });
+    expect((await from('tests')).reason).toContain(`cd ${project.root} &&`);
+    expect((await from('other/tests')).reason).toContain(`cd ${project.path('other')} &&`);
+  });
+
   test('blocks a bounded number of times in each session, also on a broken set-up', async (context) => {
     const project = new Project({ ...files, 'leafproof.config.json': '{' }, context.onTestFinished);
     const again = (session_id) => stop(project, ['--max-blocks', '2'], { session_id, stop_hook_active: true });

@@ -17,6 +17,7 @@ const EVIDENCE = [
     /^(git|sources tests\/(shared.ts|teardown.ts|rows.json))$/,
     isDrop,
   ],
+  ['it is about uncommitted files, and there are none', /^(unversioned|envFiles)$/],
   ['`sources` has this hash too', /^git tracked (tests\/|playwright)/],
   ['the count only decides a warning', / assertions$/],
   ['a lost step is counted as not measured, and none was guarded or failed', / expects\b/],

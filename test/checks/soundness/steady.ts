@@ -19,7 +19,8 @@ export function steadied(data: unknown, root: string, hour: number) {
     .replaceAll(process.execPath, '/ci/node')
     .replaceAll(path.resolve(checkout), '/ci/leafproof')
     .replace(RANDOM_ID, numbered);
-  const start = new Date(Date.UTC(2025, 0, 1, hour));
+  // Later than the project's files, which would otherwise outdate a report.
+  const start = new Date(Date.UTC(2100, 0, 1, hour));
   return JSON.parse(text, (key, value) => {
     if (key === 'startedAt' || key === 'startTime') return typeof value === 'number' ? +start : start.toISOString();
     if (key === 'commit') return '0'.repeat(40);
