@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { envStamps } from '../host/env-files.js';
 import type { ConfigLocation } from '../host/playwright.js';
 import { LeafproofError } from '../model/errors.js';
 import type { Evidence } from '../model/evidence.js';
@@ -9,6 +10,7 @@ import { openLanes, withoutLanes } from '../project/lanes.js';
 import { openProject, type Project } from '../project/project.js';
 import { evidenceFolder } from '../reporter/evidence-folder.js';
 import { readEvidenceAt, readFilesAt } from '../reporter/read-evidence.js';
+import { withHashesOf } from '../reporter/replacement.js';
 import { laterFailures } from '../reporter/unrecorded.js';
 import { gatherLaneFacts, type JudgeOptions, type ModeOptions } from './judge.js';
 import { type ReviewOptions, reviewed } from './review.js';
@@ -71,7 +73,13 @@ function inMode(project: Project, { mode, lane }: VerifyOptions): Project {
 export async function readEvidence(
   options: Pick<VerifyOptions, 'projectRoot' | 'config' | 'evidence' | 'mode' | 'env' | 'signal'> = {},
 ): Promise<Evidence[]> {
-  return evidenceOf(inMode(await openProject(options), options), options);
+  const project = inMode(await openProject(options), options);
+  const { dir } = project.config;
+  return (await evidenceOf(project, options)).map((item) => {
+    if (!('rules' in item) || !item.unversioned) return item;
+    const sources = withHashesOf(Object.keys(item.unversioned), {}, dir);
+    return { ...item, onDisk: { sources, envFiles: envStamps(dir, Object.keys(item.envFiles ?? {})) } };
+  });
 }
 
 /**

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { hashesSchema, leafIdentitySchema } from './identity.js';
+import { type Hashes, hashesSchema, leafIdentitySchema } from './identity.js';
 import { type Rules, rulesSchema } from './rules.js';
 
 export const positionSchema = z.object({ file: z.string(), line: z.int(), column: z.int() });
@@ -131,6 +131,8 @@ export type UnfinishedRun = z.infer<typeof unfinishedRunSchema>;
 export type Run = z.infer<typeof runSchema> & {
   /** The other reporter's format that it was converted from. Such a run has no hashes: `changedDuringRun` has its newer specs. */
   importedFrom?: 'playwright-json' | 'playwright-blob' | 'tea-atdd-red-check';
+  /** Its `unversioned` and `envFiles` as they were when it was read, for an inventory that was made without it. */
+  onDisk?: { sources: Hashes; envFiles: Hashes };
   /** What this evidence cannot establish. */
   limits?: string[];
 };

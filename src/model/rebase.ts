@@ -34,6 +34,7 @@ export function rebaseRun(run: Run, configDir: string): Run {
     sources: hashes(run.sources),
     unversioned: run.unversioned && hashes(run.unversioned),
     envFiles: run.envFiles && hashes(run.envFiles),
+    onDisk: run.onDisk && { sources: hashes(run.onDisk.sources), envFiles: hashes(run.onDisk.envFiles) },
     outputs: run.outputs.map(file),
     changedDuringRun: run.changedDuringRun.map(file),
     git: run.git && {

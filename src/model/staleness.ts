@@ -25,7 +25,8 @@ export function isChangedImport(file: string, { sources }: Run, now: SourceState
 }
 
 /** The files in which `now` is not what `run` saw. Both must give paths from the same folder. */
-export function changesSince(run: Run, now: SourceState): Map<string, StaleReason> {
+export function changesSince(run: Run, given: SourceState): Map<string, StaleReason> {
+  const now = run.onDisk ? { ...run.onDisk, ...given, sources: { ...run.onDisk.sources, ...given.sources } } : given;
   const changes = new Map<string, StaleReason>();
   const optional = new Set(run.git?.ignoredSources);
   // A submodule need not be checked out: its commit is compared below.

@@ -67,7 +67,7 @@ describe.concurrent('bad input', () => {
     [['run'], { 'playwright.config.ts': 'export default {' }, /did not start:\nSyntaxError/],
     [['verify', '--frobnicate'], {}, /unknown option '--frobnicate'/],
     [['run', '--', '--frobnicate'], {}, /unknown option '--frobnicate'/],
-    [['verify'], { 'leafproof.config.json': '{' }, /not UTF-8 JSON/],
+    [['verify'], { 'leafproof.config.json': '{' }, /it is truncated/],
   ])('exits 2 for %j with %j', async ([args, files, message], { onTestFinished }) => {
     const { code, stdout, stderr } = await new Project({ ...BASE, ...files }, onTestFinished).cli(args);
     expect({ code, stdout }).toEqual({ code: 2, stdout: '' });
