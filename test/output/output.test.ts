@@ -108,10 +108,10 @@ test('findings are grouped by kind and cause, with errors first', () => {
     finding({ kind: 'flaky' }),
     finding({ cause: 'only' }),
     finding({ cause: 'grep' }),
-    finding({ kind: 'stale-source' }),
+    finding({ kind: 'unfinished-run' }),
   ]);
   expect(groups.map(({ kind, cause, findings }) => [kind, cause, findings.length])).toEqual([
-    ['stale-source', undefined, 1],
+    ['unfinished-run', undefined, 1],
     ['not-run', 'grep', 2],
     ['not-run', 'only', 1],
     ['flaky', undefined, 1],
