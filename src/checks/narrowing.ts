@@ -21,7 +21,7 @@ export interface NarrowingOptions {
 }
 
 /** A named path, split from its line. */
-export interface Place {
+export interface NamedPlace {
   file: string;
   line?: number;
 }
@@ -73,7 +73,7 @@ function grepName(file: string, { configDir, rules }: Inventory): string {
 
 export function chooseTests(
   { root, waivers }: Project,
-  places: Place[],
+  places: NamedPlace[],
   { grep, onlyChanged }: NarrowingOptions,
 ): TestChoice {
   const regex = grep === undefined ? undefined : regexOf(grep);

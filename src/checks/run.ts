@@ -19,7 +19,7 @@ import { diskTree } from '../scope/source-tree.js';
 import { loadRules } from '../workspace/listing.js';
 import { record } from '../workspace/record.js';
 import { gatherLaneFacts, type JudgeOptions } from './judge.js';
-import type { NarrowingOptions, Place, TestFilters } from './narrowing.js';
+import type { NamedPlace, NarrowingOptions, TestFilters } from './narrowing.js';
 import { readLanes } from './read-lanes.js';
 import { type ReviewOptions, reviewed } from './review.js';
 
@@ -122,7 +122,7 @@ async function recordLanes(
 }
 
 /** Runs and owes only the tests that `file:line`, `grep` and `onlyChanged` choose. */
-async function runChosen(project: Project, places: Place[], options: RunOptions): Promise<Facts> {
+async function runChosen(project: Project, places: NamedPlace[], options: RunOptions): Promise<Facts> {
   const choice = (await import('./narrowing.js')).chooseTests(project, places, options);
   const named = declaredLane(project, options.lane);
   const lanes = (await readLanes(project, [], named)).lanes
@@ -150,7 +150,7 @@ async function runChosen(project: Project, places: Place[], options: RunOptions)
   return addFacts(excused, { notes: [choice.note] });
 }
 
-function placeOf(named: string): Place {
+function placeOf(named: string): NamedPlace {
   const [, file = named, line] = /^(.+?):(\d+)(?::\d+)?$/.exec(named) ?? [];
   return { file, line: line === undefined ? undefined : Number(line) };
 }
