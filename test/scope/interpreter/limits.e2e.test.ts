@@ -7,7 +7,7 @@ const CAPPED = { NODE_OPTIONS: '--max-old-space-size=256' };
 const projectWith = (files, finished) => new Project({ 'playwright.config.ts': config(), ...files }, finished);
 
 test('a title that counts on state shared between specs fails with that cause', async () => {
-  const spec = `${IMPORT}import { id } from './id'; test('case ' + id(), () => expect(1).toBe(1));`;
+  const spec = `${IMPORT}import { id } from './id'; test('case ' + id(), () => expect(Math.random()).toBeLessThan(1));`;
   const counter = 'let last = 0; export const id = () => ++last;';
   const project = projectWith({ 'tests/id.ts': counter, 'tests/a.spec.ts': spec, 'tests/b.spec.ts': spec });
   const verdict = await project.json(['run', '--', '--workers=1']);
