@@ -50,6 +50,7 @@ export function findCandidates(search: StraySearch): string[] {
   const isAmongTests = (file: string): boolean => testFolders.some((folder) => file.startsWith(folder));
   const likely = [...files].filter((file) => mayHoldTests(search, file, isAmongTests(file)) && isInPaths(file));
   if (likely.length === 0) return [];
-  const collected = new Set(specs.map((spec) => tree.realPath(spec)));
-  return likely.filter((file) => !collected.has(tree.realPath(file))).sort();
+  // A file that links give several paths counts once, under its path in a testDir.
+  const seen = new Set(specs.map((spec) => tree.realPath(spec)));
+  return likely.filter((file) => !seen.has(tree.realPath(file)) && seen.add(tree.realPath(file))).sort();
 }
