@@ -17,6 +17,7 @@ import { hashText } from '../scope/sources.js';
 import { loadRules } from '../workspace/listing.js';
 import { rejectingComputed, withListed } from './dynamic.js';
 import { outdatedByFeatures } from './features.js';
+import { outdatedByData } from './ignored-data.js';
 
 /** `runs` are the runs to be judged, whose listings --allow-dynamic prefers. */
 export async function inventoryOf(
@@ -66,7 +67,8 @@ export async function inventoryOf(
   // Only now, since a signal that ended git must not pass for a checkout that git cannot read.
   project.signal?.throwIfAborted();
   const listed = project.literalOnly ? rejectingComputed(complete) : await withListed(complete, project, runs);
-  return { ...listed, unresolved: [...listed.unresolved, ...outdatedByFeatures(listed, root)] };
+  const outdated = [...outdatedByFeatures(listed, root), ...outdatedByData(listed, runs, root)];
+  return { ...listed, unresolved: [...listed.unresolved, ...outdated] };
 }
 
 /** The finished runs of this project's config that the reporter recorded, oldest first. */

@@ -40,6 +40,37 @@ describe('tests from files', () => {
     expect(withData(source).unresolved[0].listable).toBe(listable);
   });
 
+  test.each([
+    'for (const row of rows.filter((row) => row.env === X)) test(row.name, f);',
+    'for (const row of rows.filter((row) => { if (X) return row.on; return true; })) test(row.name, f);',
+    'for (const row of rows) if (row.env === X) test(row.name, f);',
+    'for (const row of rows) if (row.on || X) test(row.name, f);',
+    'for (const row of rows) if (row[X]) test(row.name, f);',
+    'for (const row of rows) if ([X].includes(row.env)) test(row.name, f);',
+    'rows.forEach((row) => { if (row.env !== X) return; test(row.name, f); });',
+    'for (const row of rows.slice(0, X)) test(row.name, f);',
+    'for (const row of rows) test(row.name + X, f);',
+    "const options = { to: X }; for (const row of parse(text('rows.csv'), options)) test(row.name, f);",
+    'rows.splice(X); for (const row of rows) test(row.name, f);',
+    'rows.length = X; for (const row of rows) test(row.name, f);',
+    'if (X) rows.pop(); for (const row of rows) test(row.name, f);',
+    'const kept = []; if (X) for (const row of rows) kept.push(row); for (const row of kept) test(row.name, f);',
+  ])('hidden rows are listed with a constant, and not with the environment: %s', (source) => {
+    const isListable = (x) =>
+      withData(`const X = ${x}; const rows = parse(text('rows.csv')); ${source}`)
+        .unresolved.filter(({ loopLines }) => !loopLines)
+        .map(({ listable }) => listable === true);
+    expect(isListable('1')).toEqual([true]);
+    expect(isListable('process.env.X')).toEqual([false]);
+  });
+
+  test.each([
+    "for (const row of parse(text('rows.csv'))) { const url = U + row.path; test(row.name, () => url); }",
+    "const load = () => { console.log(U); return parse(text('rows.csv')); }; for (const row of load()) test(row.name, f);",
+  ])('an unknown that decides no test leaves the rows listable: %s', (source) => {
+    expect(withData(source).unresolved[0].listable).toBe(true);
+  });
+
   test('a file is source only if a registration depends on file data', () => {
     expect(withData("test(text('rows.csv'), f);").dataFiles).toEqual([`${ROOT}/rows.csv`]);
     expect(withData("const login = text('rows.json'); test('a', f);").dataFiles).toBeUndefined();

@@ -105,7 +105,11 @@ function evaluateUpdate(run: DryRun, node: t.UpdateExpression, scope: Scope): Va
 /** `name` is what an anonymous function or class here would be called. */
 export function evaluate(run: DryRun, node: t.Node, scope: Scope, name?: string): Value {
   run.spend();
-  const value = compute(run, unwrap(node), scope, name);
+  const bare = unwrap(node);
+  const { purity } = run.loader.data;
+  const value = purity
+    ? purity.track(compute.bind(undefined, run, bare, scope, name), bare.type === 'Identifier')
+    : compute(run, bare, scope, name);
   // Nearly any use of an unknown value can throw.
   if (value instanceof Unknown) mayThrow(run, value);
   return value;

@@ -116,8 +116,11 @@ export function execute(run: DryRun, node: Node, scope: Scope, labels: string[] 
   run.spend();
   run.site = { node, source: scope.source };
   switch (node.type) {
-    case 'ExpressionStatement':
+    case 'ExpressionStatement': {
+      const { purity } = run.loader.data;
+      if (purity) return void purity.aside(evaluate.bind(undefined, run, node.expression, scope));
       return void evaluate(run, node.expression, scope);
+    }
     case 'VariableDeclaration':
       return void declareVariables(run, node, scope);
     case 'ClassDeclaration':

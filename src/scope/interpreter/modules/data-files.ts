@@ -5,6 +5,7 @@ import type { SourceTree } from '../../source-tree.js';
 import { startOf } from '../playwright/position.js';
 import type { Registry } from '../playwright/registry.js';
 import type { UnresolvedSite } from '../reading.js';
+import { DataPurity } from '../runtime/data-purity.js';
 import type { DryRun } from '../runtime/run.js';
 import { isFileData } from '../runtime/unknown.js';
 import type { Site, Value } from '../runtime/values.js';
@@ -20,6 +21,8 @@ export class DataFiles {
   readonly paths = new Set<string>();
   /** The calls that hand file data to an npm package. Once the data is plain text, only this tells them. */
   readonly parserCalls: Set<Node>;
+  /** Only a load whose tests depend on file data pays for this. */
+  readonly purity?: DataPurity;
 
   constructor(
     private readonly run: DryRun,
@@ -28,6 +31,7 @@ export class DataFiles {
     readonly plan?: DataPlan,
   ) {
     this.parserCalls = plan?.parserCalls ?? new Set();
+    this.purity = plan && new DataPurity(run);
   }
 
   /** Notes and gives the project's file at this path. A relative one is sought in the likely working directories. */

@@ -32,6 +32,7 @@ export function call(run: DryRun, callee: Value, args: Value[], self?: Value): V
 /** Calls `method`, already read from `self[key]`. Each value that `self` may be is paired with its own method. */
 export function callMethod(run: DryRun, self: Value, key: Key | Unknown, method: Value, args: Value[]): Value {
   if (!(self instanceof Unknown && method instanceof Unknown)) return call(run, method, args, self);
+  run.loader.data.purity?.noteChange(self, key);
   if (run.registry.declareEitherWay(method, args)) return undefined;
   const tries = self.options
     .filter((option) => !isNullish(option))

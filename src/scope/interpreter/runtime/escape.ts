@@ -73,6 +73,8 @@ function looksLikeRegistration([title, ...rest]: Value[]): boolean {
 /** Calls code that is not interpreted. It is taken to register nothing itself. */
 export function callUnknown(run: DryRun, callee: Unknown, args: Value[], self?: Value): Unknown {
   const kind = callee.origin?.kind;
+  const isParser = kind === 'package' && run.loader.data.isParsing(args);
+  if (isParser) run.loader.data.purity?.noteParsing(args);
   if (kind === 'runner') run.registry.usesAnotherRunner = true;
   if (kind === 'missing' || kind === 'package') run.registry.noteImportedCall(callee, looksLikeRegistration(args));
   if (kind === undefined && looksLikeRegistration(args)) run.registry.noteLookalike(callee);
@@ -85,7 +87,6 @@ export function callUnknown(run: DryRun, callee: Unknown, args: Value[], self?: 
     handOver(run, isReceiver ? [self, ...args] : args, callee);
   }
   mayThrow(run, callee);
-  if (kind === 'package' && run.loader.data.isParsing(args))
-    return new Unknown(`file data that ${callee.reason} parses`, run.site, { kind: 'data' });
+  if (isParser) return new Unknown(`file data that ${callee.reason} parses`, run.site, { kind: 'data' });
   return new Unknown(callee.reason, callee.site ?? run.site, kind === 'harmless' ? undefined : callee.origin);
 }

@@ -112,6 +112,7 @@ export function defineProperty(run: DryRun, object: Obj, key: Key | Unknown, val
 export function setProperty(run: DryRun, object: Value, key: Key | Unknown, value: Value): undefined {
   if (isNullish(object)) throw run.error(`cannot set a property of ${object}`);
   if (object instanceof Unknown) {
+    run.loader.data.purity?.noteChange(object);
     const writes = object.options.map((option) => () => setProperty(run, option, key, value));
     speculateEach(run, object, writes);
     if (!object.exhaustive) handOver(run, [value], object);
