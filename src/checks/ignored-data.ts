@@ -4,6 +4,7 @@ import type { Run } from '../model/evidence.js';
 import type { Inventory, Unresolved } from '../model/inventory.js';
 import { isScript } from '../model/paths.js';
 import { rebaser } from '../model/rebase.js';
+import { evidenceFolder, runFile } from '../reporter/evidence-folder.js';
 
 /** No run has a hash of a data file that git ignores, so only its time shows that it was edited since. */
 export function outdatedByData(inventory: Inventory, runs: Run[], root: string): Unresolved[] {
@@ -13,7 +14,11 @@ export function outdatedByData(inventory: Inventory, runs: Run[], root: string):
   // In a checkout made after the run, as a merging job has, every file is newer.
   const checkedOutAt = statOf('.')?.birthtimeMs ?? 0;
   const watched = runs.filter(({ unversioned, startedAt }) => unversioned && Date.parse(startedAt) >= checkedOutAt);
-  const oldest = Math.min(...watched.map(({ startedAt }) => Date.parse(startedAt)));
+  const folder = evidenceFolder(path.resolve(root, configDir));
+  // A global setup may write the data before the specs load. Then it need only be older than the evidence.
+  const loadedBy = ({ id, rules, startedAt }: Run): number =>
+    (rules.globalScripts.length > 0 && statOf(runFile(folder, id))?.mtimeMs) || Date.parse(startedAt);
+  const oldest = Math.min(...watched.map(loadedBy));
   const isNewer = (file: string): boolean => (statOf(file)?.mtimeMs ?? 0) > oldest;
   const newer = Object.keys(sources).filter(
     (file) => !isScript(file) && !Object.hasOwn(tracked, file) && isNewer(file),

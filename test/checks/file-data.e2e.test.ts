@@ -29,6 +29,24 @@ test('rows that csv-parse hides are owed, watched, and may not run out', async (
   expect(await kinds()).toEqual(expect.arrayContaining(['unresolved', expect.stringContaining('stale')]));
 });
 
+test('an ignored data file may be written by the global setup, and not after the run', async () => {
+  const project = new Project({
+    'playwright.config.ts': "export default { testDir: 'tests', globalSetup: './setup.ts' };",
+    '.gitignore': 'node_modules\ntest-results\n*.csv\n',
+    'setup.ts':
+      "import fs from 'node:fs'; export default () => fs.writeFileSync(__dirname + '/tests/a.csv', 'pears,2');",
+    'tests/rows.spec.ts': `import fs from 'node:fs';
+      import { expect, test } from '@playwright/test';
+      const [name, value] = fs.readFileSync(__dirname + '/a.csv', 'utf8').split(',');
+      test(name, () => expect(Number(value) * process.pid).toBeGreaterThan(0));`,
+  });
+  await project.commit('Add rows');
+  await project.record();
+  expect((await project.json(['verify'])).findings).toEqual([]);
+  project.write({ 'tests/a.csv': 'pears,0' });
+  expect((await project.json(['verify'])).findings).toMatchObject([{ kind: 'unresolved', file: 'tests/a.csv' }]);
+});
+
 test('a feature that is newer than the generated specs is reported', async () => {
   const spec = 'tests/features/a.feature.spec.js';
   const project = new Project({

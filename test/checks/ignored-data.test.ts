@@ -16,6 +16,12 @@ test.each([
   fs.writeFileSync(path.join(root, 'rows.csv'), 'a');
   fs.utimesSync(path.join(root, 'rows.csv'), minute(edited), minute(edited));
   const inventory = { sources: { 'rows.csv': 'h' }, tracked, configDir: '.', leaves: [{ projects: ['p'] }] };
-  const run = { startedAt: minute(ran).toISOString(), sources: {}, unversioned: {}, git: { untracked } };
+  const run = {
+    startedAt: minute(ran).toISOString(),
+    rules: { globalScripts: [] },
+    sources: {},
+    unversioned: {},
+    git: { untracked },
+  };
   expect(outdatedByData(inventory, [run], root).map(({ file }) => file)).toEqual(files);
 });
