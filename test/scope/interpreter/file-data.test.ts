@@ -94,6 +94,15 @@ describe('decorators', () => {
   ])('%s', (source, expected) => expect(summary(read(source))).toBe(expected));
 });
 
+test.each([
+  ['new Map([[1, 2]])', String(new Map())],
+  ['new Set()', String(new Set())],
+  ['new Date(0)', '?'],
+  ['() => 1', '?'],
+])('a row that holds %s has a title only if every machine prints it alike', (value, expected) => {
+  expect(summary(read(`test(String(${value}), f);`))).toBe(expected);
+});
+
 test("playwright-bdd's test is Playwright's, and its steps are no tests", () => {
   const source = `import { test as base, createBdd } from 'playwright-bdd';
     const bdd = base.extend({}); createBdd(bdd).Then('a step', f); bdd('a scenario', f);`;

@@ -121,11 +121,14 @@ export const objectConstructor = provide(
   Object,
 );
 
-/** Whether nothing in its chain of prototypes gives it a type of its own. */
-function isOrdinary(object: Obj | null): boolean {
-  if (!object) return true;
-  const hasTag = object === prototypes.map || object === prototypes.set || object.props.has(Symbol.toStringTag);
-  return object.constructor === Obj && !hasTag && isOrdinary(object.proto);
+/** The type that its chain of prototypes gives it, if that is known. */
+function tagOf(object: Obj | null): string | undefined {
+  if (!object) return 'Object';
+  if (object.props.has(Symbol.toStringTag)) return undefined;
+  if (object === prototypes.map) return 'Map';
+  if (object === prototypes.set) return 'Set';
+  const isCollection = object.proto === prototypes.map || object.proto === prototypes.set;
+  return object.constructor === Obj || isCollection ? tagOf(object.proto) : undefined;
 }
 
 const methods: Record<string, Behaviour> = {
@@ -140,7 +143,8 @@ const methods: Record<string, Behaviour> = {
     if (isArray(self)) return '[object Array]';
     if (!(self instanceof Obj)) return Object.prototype.toString.call(self);
     if (isCallable(self)) return '[object Function]';
-    return self.open?.derived() ?? (isOrdinary(self) ? '[object Object]' : run.unknown("an object's type"));
+    const tag = tagOf(self);
+    return self.open?.derived() ?? (tag ? `[object ${tag}]` : run.unknown("an object's type"));
   },
 };
 
