@@ -56,6 +56,8 @@ export const findingKindSchema = z.enum([
   'newly-excluded',
   'fewer-assertions',
   'new-without-assertion',
+  'weakened',
+  'untested-change',
   'loosened',
   'product-changed',
   'green-without-red',
@@ -64,6 +66,7 @@ export const findingKindSchema = z.enum([
   'no-assertion',
   'changed-expectation',
   'weaker-matcher',
+  'weak-proof',
   'stale-baseline',
 ]);
 
@@ -130,11 +133,24 @@ const gatedBehaviourSchema = z.object({
   proven: z.boolean(),
 });
 
+const gateResultSchema = z.enum(['passed', 'failed', 'flaky', 'not-run', 'none']);
+
+const gatedTestSchema = leafIdentitySchema.extend({
+  meaning: z
+    .enum(['refactored', 'proves-change', 'expectation-moved', 'weakened', 'already-passed', 'removed', 'unproven'])
+    .describe('`already-passed` is a new test that the old code passes. `unproven` lacks a result to rest on.'),
+  oldTestOnNewCode: gateResultSchema.describe('`none` for a new test.'),
+  newTestOnOldCode: gateResultSchema.describe('`none` for a removed test.'),
+  detail: z.string().optional().describe('One line, such as the values that were expected before and now.'),
+});
+
 const gateSchema = z.object({
   check: z.enum(['commits', 'against-base']).describe("By red and green commits, or on the base's product code."),
   base: z.string(),
   head: z.string(),
+  uncommitted: z.literal(true).optional().describe('The work tree was judged, and differs from `head`.'),
   behaviours: z.array(gatedBehaviourSchema),
+  tests: z.array(gatedTestSchema).optional().describe('Each test that the range added, changed or removed.'),
 });
 
 export const verdictSchema = z.object({
@@ -162,5 +178,6 @@ export type Verdict = z.infer<typeof verdictSchema>;
 export type RedScaffold = z.infer<typeof scaffoldSchema>;
 export type TracedCriterion = z.infer<typeof tracedCriterionSchema>;
 export type GatedBehaviour = z.infer<typeof gatedBehaviourSchema>;
+export type GatedTest = z.infer<typeof gatedTestSchema>;
 export type ResultState = z.infer<typeof resultStateSchema>;
 export type TestRow = z.infer<typeof testRowSchema>;

@@ -170,6 +170,16 @@ export const KINDS: Record<FindingKind, KindInfo> = {
   },
   'fewer-assertions': { ...UNPROVEN, summary: 'Test lost assertions', remedy: `Restore them. ${IF_DELIBERATE}` },
   'new-without-assertion': { ...UNPROVEN, summary: 'New test has no assertion', remedy: 'Add an expect to its body.' },
+  weakened: {
+    ...UNPROVEN,
+    summary: 'Test was edited to accept both the old and the new behaviour',
+    remedy: `Restore it and fix the product, or have it expect only the new behaviour. ${IF_DELIBERATE}`,
+  },
+  'untested-change': {
+    ...ADJUSTABLE,
+    summary: 'No test fails without the change to product code',
+    remedy: `Add a test that does. ${IF_DELIBERATE}`,
+  },
   loosened: { ...UNPROVEN, summary: "leafproof's own rules were loosened", remedy: `Undo it. ${IF_DELIBERATE}` },
   'product-changed': {
     ...UNPROVEN,
@@ -205,6 +215,11 @@ export const KINDS: Record<FindingKind, KindInfo> = {
     ...ADVISORY,
     summary: 'An assertion became weaker',
     remedy: 'Check that it still tells right from wrong.',
+  },
+  'weak-proof': {
+    ...ADVISORY,
+    summary: 'Tests fail on the old code only because a module is missing',
+    remedy: 'Any test that imports the module would. Use `leafproof mutate` to see whether these notice a fault in it.',
   },
   'stale-baseline': {
     ...ADVISORY,
