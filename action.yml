@@ -3,7 +3,7 @@ description: Proves that Playwright tests really ran, with the leafproof that th
 
 inputs:
   command:
-    description: verify, run, diff or red.
+    description: verify, run, diff, gate or red.
     default: verify
   paths:
     description: The only files and folders whose tests are owed, one a line.
@@ -14,7 +14,7 @@ inputs:
   lane:
     description: The only lane that is owed.
   since:
-    description: The git ref to compare with. It needs a checkout with fetch-depth 0.
+    description: The git ref to compare with, which gate requires. It needs a checkout with fetch-depth 0.
   approved:
     description: true if a reviewer has approved what the change loosens.
     default: "false"
@@ -54,13 +54,16 @@ runs:
         }
 
         case "$INPUT_COMMAND" in
-          verify | run | diff | red) args=("$INPUT_COMMAND") ;;
-          *) refuse 'The command input must be verify, run, diff or red.' ;;
+          verify | run | diff | red) ref_flag=--since ;;
+          gate) ref_flag=--base ;;
+          *) refuse 'The command input must be verify, run, diff, gate or red.' ;;
         esac
+        if [ "$INPUT_COMMAND" = gate ] && [ -z "$INPUT_SINCE" ]; then refuse 'gate needs the since input.'; fi
+        args=("$INPUT_COMMAND")
         add '' "$INPUT_PATHS"
         add --evidence= "$INPUT_EVIDENCE"
         add --report= "$INPUT_REPORTS"
-        args+=(${INPUT_CONFIG:+"--config=$INPUT_CONFIG"} ${INPUT_LANE:+"--lane=$INPUT_LANE"} ${INPUT_SINCE:+"--since=$INPUT_SINCE"})
+        args+=(${INPUT_CONFIG:+"--config=$INPUT_CONFIG"} ${INPUT_LANE:+"--lane=$INPUT_LANE"} ${INPUT_SINCE:+"$ref_flag=$INPUT_SINCE"})
         case "$INPUT_APPROVED" in
           true) args+=(${INPUT_SINCE:+--approved}) ;;
           false | '') ;;

@@ -4,6 +4,7 @@ import { formatNumber, shorten } from '../model/text.js';
 import type { Verdict } from '../model/verdict.js';
 import { type Block, indent } from './blocks.js';
 import { excerptOf } from './excerpt.js';
+import { GATE_COLUMNS, GATE_TITLE, gateRows } from './gate-table.js';
 import { scaffoldLines } from './red-scaffolds.js';
 import type { Screen } from './screen.js';
 import {
@@ -20,6 +21,9 @@ import {
 /** A pull request comment holds 65,536 characters. */
 const MAX_BYTES = 60_000;
 const MAX_LISTED = 20;
+/** The table comes before the findings, and must leave room for them. */
+const MAX_GATE_ROWS = 50;
+const MAX_CELL_LENGTH = 250;
 /** A note may name thousands of files, and must leave room for the findings. */
 const MAX_NOTE_LENGTH = 2_000;
 const CUT_NOTICE = '\n… cut for length. The HTML and JSON formats hold everything.\n';
@@ -45,6 +49,7 @@ export function markdownWithin(maxBytes: number, verdict: Verdict, screen: Scree
 function* pieces(verdict: Verdict, screen: Screen): Generator<Block> {
   const { notes, findings, criteria, scaffolds = [], accepted, excluded } = verdict;
   for (const note of notes) yield ['', `**Note:** ${prose(shorten(note, MAX_NOTE_LENGTH))}`];
+  yield* gatePieces(verdict);
   for (const group of groupFindings(findings)) yield* groupPieces(group, screen);
 
   if (criteria) yield ['', '### Acceptance criteria', '', '| Criterion | Text | Test |', '| --- | --- | --- |'];
@@ -58,6 +63,16 @@ function* pieces(verdict: Verdict, screen: Screen): Generator<Block> {
 
   yield* list('Accepted by the baseline', accepted.map(acceptedName));
   yield* list('Excluded on purpose', excluded.map(excludedName));
+}
+
+function* gatePieces(verdict: Verdict): Generator<Block> {
+  const rows = gateRows(verdict);
+  if (rows.length > 0) yield ['', `### ${GATE_TITLE}`, '', tableRow(GATE_COLUMNS), '| --- | --- | --- | --- |'];
+  for (const { meaning, results, test, detail } of rows.slice(0, MAX_GATE_ROWS)) {
+    const lines = (detail ? [test, detail] : [test]).map((line) => code(shorten(line, MAX_CELL_LENGTH)));
+    yield [tableRow([meaning, ...results, lines.join('<br>')])];
+  }
+  if (rows.length > MAX_GATE_ROWS) yield ['', `… and ${formatNumber(rows.length - MAX_GATE_ROWS)} more`];
 }
 
 function* groupPieces(group: FindingGroup, screen: Screen): Generator<Block> {

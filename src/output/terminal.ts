@@ -3,11 +3,13 @@ import { inertLine } from '../model/text.js';
 import type { Finding, Verdict } from '../model/verdict.js';
 import { type Block, excludedBlock, indent, joinBlocks, placeLine } from './blocks.js';
 import { excerptOf } from './excerpt.js';
+import { GATE_COLUMNS, gateRows } from './gate-table.js';
 import { scaffoldsBlock } from './red-scaffolds.js';
 import { paint, type Screen } from './screen.js';
 import { type FindingGroup, groupFindings, groupTitle, moreFindings, resultSentence } from './wording.js';
 
 const MAX_EXCLUDED = 5;
+const GATE_COLUMN_WIDTH = 20;
 
 /** The verdict for a person. The result comes last, where a terminal or a CI log leaves the eye. */
 export function renderVerdict(verdict: Verdict, screen: Screen): string {
@@ -15,6 +17,7 @@ export function renderVerdict(verdict: Verdict, screen: Screen): string {
     scaffoldsBlock(verdict, screen),
     criteriaBlock(verdict, screen),
     ...groupFindings(verdict.findings).map((group) => groupBlock(group, screen)),
+    gateBlock(verdict, screen),
     excludedBlock(verdict.excluded, screen, MAX_EXCLUDED),
     verdict.notes.map((note) => `${paint(screen, 'cyan', 'Note:')} ${inertLine(note)}`),
     [resultLine(verdict, screen)],
@@ -41,6 +44,15 @@ function placesBlock(findings: Finding[], screen: Screen): Block {
 function resultLine(verdict: Verdict, screen: Screen): string {
   const outcome = paint(screen, verdict.outcome === 'failed' ? 'red' : 'green', verdict.outcome.toUpperCase());
   return `${paint(screen, 'bold', outcome)}  ${resultSentence(verdict)}`;
+}
+
+function gateBlock(verdict: Verdict, screen: Screen): Block {
+  const pad = (cell: string): string => cell.padEnd(GATE_COLUMN_WIDTH);
+  const lines = gateRows(verdict).flatMap(({ meaning, tone, results, test, detail }) => [
+    paint(screen, tone, pad(meaning)) + results.map(pad).join('') + inertLine(test),
+    ...indent(detail ? [paint(screen, 'dim', inertLine(detail))] : []),
+  ]);
+  return lines.length > 0 ? [paint(screen, 'bold', GATE_COLUMNS.map(pad).join('').trimEnd()), ...lines] : [];
 }
 
 const TEXT_WIDTH = 44;

@@ -72,6 +72,9 @@ describe.concurrent('action.yml', () => {
     const { stdout } = await runAction(project, { command: 'diff', since: 'main', approved: 'true' });
     expect(JSON.parse(stdout)).toEqual(['diff', '--since=main', '--approved']);
     const refusal = (text) => ({ code: 2, stdout: expect.stringContaining(text) });
+    const gate = await runAction(project, { command: 'gate', since: 'main', approved: 'true', paths: 'e2e' });
+    expect(JSON.parse(gate.stdout)).toEqual(['gate', 'e2e', '--base=main', '--approved']);
+    expect(await runAction(project, { command: 'gate' })).toMatchObject(refusal('since input'));
     expect(await runAction(project, { approved: 'no' })).toMatchObject(refusal('true or false'));
     expect(await runAction(project, { command: 'verify --approved' })).toMatchObject(refusal('command input'));
     project.remove('node_modules/leafproof');

@@ -4,6 +4,7 @@ import { formatNumber, inertLines } from '../../model/text.js';
 import type { Finding, TracedCriterion, Verdict } from '../../model/verdict.js';
 import { indent } from '../blocks.js';
 import { frameOf, haveOwnDetails } from '../excerpt.js';
+import { GATE_COLUMNS, GATE_TITLE, gateRows, type Tone } from '../gate-table.js';
 import { scaffoldLines } from '../red-scaffolds.js';
 import type { Screen } from '../screen.js';
 import {
@@ -37,6 +38,7 @@ export function renderPage(verdict: Verdict, screen: Screen): string {
 <body>
 ${header(verdict)}
 <main>
+${gateSection(verdict)}
 ${findingsSection(verdict.findings, screen)}
 ${criteriaSection(verdict)}
 ${scaffoldsSection(verdict)}
@@ -59,6 +61,22 @@ function header(verdict: Verdict): Markup {
 ${notes.map((note) => markup`<p><b>Note:</b> ${note}</p>`)}
 ${!verdict.static && counts.owed > 0 && meter}
 </header>`;
+}
+
+const TONE_CLASSES: Record<Tone, string> = { red: 'failed', yellow: 'warning', green: 'passed', dim: 'skipped' };
+
+function gateSection(verdict: Verdict): Markup | false {
+  const rows = gateRows(verdict).map(
+    ({ meaning, tone, results, test, detail }) =>
+      markup`<tr><td><span class="tag ${TONE_CLASSES[tone]}">${meaning}</span></td>${results.map((result) => markup`<td>${result}</td>`)}
+<td><p><code>${test}</code></p>${detail}</td></tr>`,
+  );
+  return (
+    rows.length > 0 &&
+    markup`<section id="gate"><h2>${GATE_TITLE}</h2><div class="card"><table>
+<tr>${GATE_COLUMNS.map((name) => markup`<th>${name}</th>`)}</tr>${rows}
+</table></div></section>`
+  );
 }
 
 function criteriaSection({ criteria }: Verdict): Markup | undefined {
