@@ -65,6 +65,7 @@ export const findingKindSchema = z.enum([
   'test-changed',
   'no-assertion',
   'changed-expectation',
+  'changed-check',
   'weaker-matcher',
   'weak-proof',
   'stale-baseline',

@@ -209,13 +209,14 @@ export const KINDS: Record<FindingKind, KindInfo> = {
   'changed-expectation': {
     ...ADVISORY,
     summary: 'An expected value changed',
-    remedy: 'Check that the requirement changed, not just the result.',
+    remedy: 'Check that the requirement changed, not just the result. `leafproof gate` can settle it.',
   },
-  'weaker-matcher': {
+  'changed-check': {
     ...ADVISORY,
-    summary: 'An assertion became weaker',
-    remedy: 'Check that it still tells right from wrong.',
+    summary: 'What a test checks changed',
+    remedy: 'Check that it still tells right from wrong. `leafproof gate` can settle it by running both versions.',
   },
+  'weaker-matcher': { ...ADJUSTABLE, summary: 'An assertion became weaker', remedy: `Restore it. ${IF_DELIBERATE}` },
   'weak-proof': {
     ...ADVISORY,
     summary: 'Tests fail on the old code only because a module is missing',

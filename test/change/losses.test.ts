@@ -159,7 +159,7 @@ describe('what a change loses', () => {
     expect(result.found).toEqual(each('newly-excluded', cases).sort());
   });
 
-  it('warns of changed expectations and weaker matchers, with before and after', async () => {
+  it('reports changed expectations and weaker matchers, with before and after', async () => {
     const matcher = (...calls) => calls.map((call) => withTotal(`await expect(page.locator('b')).${call};`));
     const changed = {
       literal: matcher("toHaveText('3')", "toHaveText('4')"),
@@ -170,7 +170,6 @@ describe('what a change loses', () => {
       other: withTotal('expect(page.url()).toBe("/");'),
     };
     const weaker = {
-      unreadable: `import { wrap } from 'absent';\ntest('NAME', wrap(async ({ page }) => { ${VISIT} }));`,
       truthy: matcher('toBe(3)', 'toBeTruthy()'),
       defined: matcher('toBe(3)', 'toBeDefined()'),
       partial: matcher('toEqual({ a: 1 })', 'toMatchObject({ a: 1 })'),
@@ -178,12 +177,21 @@ describe('what a change loses', () => {
       visible: matcher("toHaveText('3')", 'toBeVisible()'),
       pattern: matcher("toHaveText('3')", 'toHaveText(/\\d/)'),
       any: matcher('toEqual({ a: 1 })', 'toEqual({ a: expect.any(Number) })'),
-      conditional: withTotal(`if (await page.isVisible('b')) { ${TOTAL} } else { ${TOTAL.replace('3', '4')} }`),
     };
-    const result = await diffOf({ ...changed, ...weaker });
+    const unsure = {
+      unreadable: `import { wrap } from 'absent';\ntest('NAME', wrap(async ({ page }) => { ${VISIT} }));`,
+      conditional: withTotal(`if (await page.isVisible('b')) { ${TOTAL} } else { ${TOTAL.replace('3', '4')} }`),
+      countedRows: [withTotal(`${COUNT}\n${TOTAL.replace("'))", "').first())")}`), withTotal(`${COUNT}\n${EACH_ROW}`)],
+    };
+    const result = await diffOf({ ...changed, ...weaker, ...unsure });
     const onLocators = ['defined cannot-fail', 'truthy cannot-fail'];
     expect(result.found).toEqual(
-      [...each('changed-expectation', changed), ...each('weaker-matcher', weaker), ...onLocators].sort(),
+      [
+        ...each('changed-expectation', changed),
+        ...each('weaker-matcher', weaker),
+        ...each('changed-check', unsure),
+        ...onLocators,
+      ].sort(),
     );
     expect(result.problems.find(({ file }) => file.includes('constant')).detail).toBe(
       'Before: expect(page.title()).toBe(3)\nAfter:  expect(page.title()).toBe(4)',
@@ -196,7 +204,6 @@ describe('what a change loses', () => {
     const cases = {
       renamed: t('another name', BODY),
       renamedAndGrown: t('another name', `${BODY}\nawait page.reload();\n${TOTAL}`),
-      countedRows: [withTotal(`${COUNT}\n${TOTAL.replace("'))", "').first())")}`), withTotal(`${COUNT}\n${EACH_ROW}`)],
       sureLoop: withTotal(`do { ${TOTAL} } while (await page.isVisible('a'));`),
       addedLoop: withTotal(`${TOTAL}\n${EACH_ROW}\nif (info.errors.length > 0) info.annotations.pop();`),
       regrouped: [group('old', PLAIN), group('new', group('inner', PLAIN))],

@@ -1,9 +1,10 @@
 // What a test that was kept lost of its assertions.
-import { distinct } from '../../model/collections.js';
+import { groupBy } from '../../model/collections.js';
 import type { Problem } from '../../model/problem.js';
 import type { Assertion, BodyFacts } from '../../scope/bodies/facts.js';
-import { alterationsOf } from './expectations.js';
-import { assertionsOf, type Pair, problemAt, type ReadTest, showAssertion, takePairs, without } from './suite.js';
+import { type Alteration, compareAssertions } from './expectations.js';
+import { changesOfSetting } from './setting.js';
+import { assertionsOf, type Pair, problemAt, type ReadTest, showAssertion, without } from './suite.js';
 import type { Transfers } from './transfers.js';
 
 const MOST_SHOWN = 5;
@@ -57,6 +58,38 @@ function fewer(test: ReadTest, summary: string, gone: Iterable<Assertion>): Prob
   return problemAt(test, { kind: 'fewer-assertions', detail: [summary, ...shown].join('\n') });
 }
 
+/** One finding for each kind of change to a test. */
+function grouped(test: ReadTest, alterations: Alteration[]): Problem[] {
+  return [...groupBy(alterations, ({ kind, cause }) => [`${kind} ${cause}`]).values()].map((group) => {
+    const details = [...new Set(group.map(({ detail }) => detail))];
+    const more = details.length > MOST_SHOWN ? [`And ${details.length - MOST_SHOWN} more.`] : [];
+    return problemAt(test, {
+      ...(group[0] as Alteration),
+      detail: [...details.slice(0, MOST_SHOWN), ...more].join('\n'),
+    });
+  });
+}
+
+/** Actions and assertions wait for their own element, so a wait for one of those was never needed. */
+function lostWaits(base: BodyFacts, head: BodyFacts): Assertion[] {
+  const sure = ({ waits }: BodyFacts): Assertion[] => waits.filter(({ isConditional }) => !isConditional);
+  const uses = [
+    ...head.steps.filter((step) => !/\.(waitFor\w*|is[A-Z]\w+|count)\(/.test(step)),
+    ...head.assertions.map(({ subject }) => subject),
+  ];
+  const lost = without(sure(base), sure(head)).filter(({ subject, matcher, expected }) => {
+    if (matcher === 'waitForURL')
+      return !head.assertions.some((each) => each.matcher === 'toHaveURL' && each.expected === expected);
+    const element = matcher === 'waitForSelector' ? expected : subject;
+    return (
+      !/^waitFor(Selector)?$/.test(matcher) ||
+      /hidden|detached/.test(expected) ||
+      !uses.some((use) => use.includes(element))
+    );
+  });
+  return lost.length > without(sure(head), sure(base)).length ? lost : [];
+}
+
 export function judgeHooks({ base, head }: Pair): Problem[] {
   if (!base.facts || !head.facts || head.facts.isPartial) return [];
   const [before, after] = [base.facts.assertionsAround, head.facts.assertionsAround];
@@ -70,7 +103,7 @@ export function judgeAssertions({ base, head }: Pair, transfers: Transfers): Pro
   if (head.facts.isPartial) {
     const isChanged = base.facts.fingerprint !== head.facts.fingerprint || !base.facts.isPartial;
     const cause = 'It changed and cannot be read whole, so its assertions were not compared';
-    return isChanged && base.facts.assertions.length > 0 ? [problemAt(head, { kind: 'weaker-matcher', cause })] : [];
+    return isChanged && base.facts.assertions.length > 0 ? [problemAt(head, { kind: 'changed-check', cause })] : [];
   }
 
   const idle = disarmed(base.facts, head.facts);
@@ -83,13 +116,14 @@ export function judgeAssertions({ base, head }: Pair, transfers: Transfers): Pro
   const missing = without(before, after);
   const intoHooks = without(head.facts.assertionsAround, base.facts.assertionsAround);
   const lost = after.length < before.length ? transfers.unclaimed(base, head, without(missing, intoHooks)) : missing;
-  // What moved to a hook or to another test is no longer owed here.
+  // What moved to a hook or to another test is no longer owed here, and its actions and waits may have gone with it.
   const owed = before.filter((each) => lost.includes(each) || !missing.includes(each));
-  const altered = distinct(alterationsOf(owed, after), ({ detail }) => detail).map((each) => problemAt(head, each));
-  if (after.length >= owed.length) return altered;
-
-  const unreplaced = new Set(lost);
-  takePairs(unreplaced, new Set(without(after, before)), ({ subject }) => subject);
-  const summary = `It had ${before.length} and has ${after.length}.`;
-  return [fewer(head, summary, unreplaced), ...altered.filter(({ cause }) => !cause)];
+  const isSplit = owed.length < before.length;
+  const { altered, gone, spare } = compareAssertions(owed, after);
+  const waits = isSplit ? [] : lostWaits(base.facts, head.facts);
+  return [
+    ...(gone.length > 0 ? [fewer(head, `It had ${before.length} and has ${after.length}.`, gone)] : []),
+    ...(waits.length > spare ? [fewer(head, 'It lost a wait or a throw that could fail it.', waits)] : []),
+    ...grouped(head, [...altered, ...(isSplit ? [] : changesOfSetting(base.facts, head.facts))]),
+  ];
 }

@@ -9,7 +9,7 @@ type Flawed = Check & { leaf: Leaf; text: string };
 
 function flawedIn({ tests, textOf, pathOf }: SuiteVersion): Set<Flawed> {
   const flawed = tests.flatMap(({ leaf, facts }) =>
-    (leaf.parked ? [] : (facts?.checks ?? [])).flatMap((check) =>
+    (leaf.parked || !facts?.mayBeFlawed ? [] : facts.checks).flatMap((check) =>
       check.flaw ? [{ ...check, file: pathOf(check.file), leaf }] : [],
     ),
   );
@@ -33,7 +33,9 @@ function flawedIn({ tests, textOf, pathOf }: SuiteVersion): Set<Flawed> {
 
 /** One that only moved or was reformatted is not new. */
 export function newFlaws(base: SuiteVersion, head: SuiteVersion): Problem[] {
-  const [old, now] = [flawedIn(base), flawedIn(head)];
+  const now = flawedIn(head);
+  if (now.size === 0) return [];
+  const old = flawedIn(base);
   takePairs(old, now, ({ file, text }) => `${file} ${text}`);
   takePairs(old, now, ({ text }) => text);
   // A renamed variable or another locator leaves the test as it was.

@@ -53,6 +53,8 @@ export function writtenKey({ negated, matcher, written, constants }: Assertion):
 }
 
 export function showAssertion({ label: subject, negated, matcher, expected }: Assertion): string {
+  if (matcher === 'throw') return `if (${subject}) throw`;
+  if (matcher.startsWith('waitFor')) return `${subject}.${matcher}(${expected})`;
   if (!matcher.startsWith('assert.')) return `expect(${subject})${negated ? '.not' : ''}.${matcher}(${expected})`;
   return `${negated ? 'not ' : ''}${matcher}(${[subject, expected].filter(Boolean).join(', ')})`;
 }

@@ -60,7 +60,7 @@ export function objectionsTo(change: Change, own: Set<string>): Problem[] {
   const forbidden = change.files.filter((file) => !mayBeEdited(file));
   const isCorrection = ({ kind, file, titlePath = [] }: Problem): boolean => {
     const origin = change.keptAs({ file, titlePath })?.before ?? { file, titlePath };
-    return kind === 'changed-expectation' && own.has(titleKey(origin));
+    return (kind === 'changed-expectation' || kind === 'changed-check') && own.has(titleKey(origin));
   };
   const asError = (problem: Problem): Problem =>
     KINDS[problem.kind].severity === 'warning' && !isCorrection(problem) ? { ...problem, alwaysError: true } : problem;

@@ -6,9 +6,11 @@ import { Arr, isPrimitive, Obj, objectOf, Pattern, type Value } from '../interpr
 import { branchOn } from './branches.js';
 import { callFunction } from './calls.js';
 import { checksSince, markOf } from './catches.js';
-import { isFixed, type Operand, whyAlwaysTrue } from './flaws.js';
+import { type Assertion, isWait } from './facts.js';
+import { isFixed, mayAlwaysHold, type Operand, whyAlwaysTrue } from './flaws.js';
+import { partsOf } from './parts.js';
 import type { CallSite } from './reached.js';
-import { spellOnce } from './spelling.js';
+import { spellOnce, textOf } from './spelling.js';
 import { compose, Instance, Pending, print, printConstants, settle, Term } from './terms.js';
 import type { Trace } from './trace.js';
 
@@ -70,6 +72,30 @@ function withoutPatience(value: Value): Value[] {
   return rest.length > 0 ? [objectOf(Object.fromEntries(rest) as Record<string, Value>)] : [];
 }
 
+function circumstancesOf({
+  guards,
+  stack,
+  pass,
+  mayNotRun,
+}: Trace): Pick<Assertion, 'isConditional' | 'mayNotRun' | 'guard' | 'followsReturn'> {
+  return {
+    isConditional:
+      guards.length > 0 || pass.mayHaveJumped || stack.some(({ mayHaveLeft, isBody }) => mayHaveLeft && !isBody),
+    mayNotRun,
+    guard: guards.map(print).join(),
+    followsReturn: stack.some(({ mayHaveLeft }) => mayHaveLeft),
+  };
+}
+
+/** An explicit wait or a guarded `throw` can be disarmed like an assertion, so it is traced as one. */
+export function recordWait(trace: Trace, subject: string, matcher: string, args: Value[]): void {
+  if (trace.isIndexing) return;
+  const expected = args.flatMap(withoutPatience).map(print).join();
+  const plain = { negated: false, isLoose: false, isTrivial: false, isAsync: matcher !== 'throw', parts: [] };
+  const texts = { subject, label: subject, matcher, expected, constants: expected, written: { subject, expected } };
+  trace.assertions.push({ ...texts, ...plain, ...circumstancesOf(trace) });
+}
+
 function record(trace: Trace, claim: Claim, matcher: string, args: Value[], nodes: Node[], site: CallSite): Term {
   trace.burn(ASSERTION_FUEL);
   if (trace.isIndexing)
@@ -80,6 +106,13 @@ function record(trace: Trace, claim: Claim, matcher: string, args: Value[], node
     (value instanceof Arr ? value.items : [value]).some((item) => item instanceof Pattern),
   );
   trace.burn((expected.length + claim.subject.length) >> 6);
+  const isAsync = claim.waits || WEB_FIRST.test(matcher);
+  if (!isAsync) trace.lastImmediate = site.node;
+  trace.mayBeFlawed ||= mayAlwaysHold(
+    `${claim.negated ? 'not.' : ''}${matcher}(${expected})`,
+    print(claim.value),
+    expected,
+  );
   trace.assertions.push({
     subject: claim.subject,
     label: claim.label,
@@ -88,10 +121,9 @@ function record(trace: Trace, claim: Claim, matcher: string, args: Value[], node
     expected,
     constants: values.map(printConstants).join(', '),
     isLoose: hasPattern || ASYMMETRIC.test(expected) || /^new RegExp|ignoreCase: true/.test(expected),
-    isConditional: trace.guards.length > 0 || trace.stack.some(({ mayHaveLeft, isBody }) => mayHaveLeft && !isBody),
-    mayNotRun: trace.mayNotRun,
-    guard: trace.guards.map(print).join(),
-    followsReturn: trace.stack.some(({ mayHaveLeft }) => mayHaveLeft),
+    ...circumstancesOf(trace),
+    isAsync,
+    parts: claim.negated ? [] : partsOf(claim.value, matcher, values[0]),
     isTrivial: claim.isLiteral,
     written: {
       subject: claim.subjectNode ? spellOnce(claim.subjectNode) : '',
@@ -121,9 +153,7 @@ function claimAbout(trace: Trace, value: Value, subjectNode: Node | undefined, s
   const label =
     isClear || !subjectNode
       ? subject
-      : site.source.text
-          .slice(subjectNode.start ?? 0, subjectNode.end ?? 0)
-          .replace(/(?<!\s)\s*\n\s*(\.?)/g, (_, dot: string) => dot || ' ');
+      : textOf(subjectNode, site.source).replace(/(?<!\s)\s*\n\s*(\.?)/g, (_, dot: string) => dot || ' ');
   const isLiteral =
     isPrimitive(value) && /Literal$|^UnaryExpression$/.test(subjectNode ? unwrap(subjectNode).type : '');
   return { subject, label, subjectNode, negated: false, isLiteral, site, value };
@@ -168,7 +198,7 @@ export function expectTerm(trace: Trace, waits = false): Term {
     call([subject], [node], site) {
       const before = trace.assertions.length;
       const claim = claimAbout(trace, subject, node, site);
-      return matchers(trace, waits ? { ...claim, waits } : claim, trace.assertions.length > before);
+      return matchers(trace, waits ? { ...claim, waits } : claim, !trace.assertions.slice(before).every(isWait));
     },
   });
   return expect;

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { CallExpression, Node, OptionalCallExpression } from '@babel/types';
 import { boundNames, nameOf, unwrap } from '../interpreter/language/syntax.js';
 import { ClassValue, Closure, isCallable, Native, Registrar } from '../interpreter/runtime/callables.js';
@@ -5,6 +6,7 @@ import { call } from '../interpreter/runtime/calls.js';
 import type { Scope } from '../interpreter/runtime/scope.js';
 import { Unknown } from '../interpreter/runtime/unknown.js';
 import { Arr, isPrimitive, Obj, Pattern, Table, type Value } from '../interpreter/runtime/values.js';
+import { recordWait } from './assertions.js';
 import { branchOn, opposite } from './branches.js';
 import { catchAll, catchBranch, checksSince, handleFailure, isRejecter, type Mark, markOf } from './catches.js';
 import { evaluate, evaluateList, itemsOf, keyOf, mayBeEmpty } from './expressions.js';
@@ -12,8 +14,9 @@ import { drop } from './flaws.js';
 import { named, readMember, readVariable, writeMember } from './members.js';
 import { noteOwnResult } from './own-result.js';
 import { bind } from './patterns.js';
-import { resultOf } from './playwright-calls.js';
+import { resultOf, WAITS } from './playwright-calls.js';
 import type { CallSite } from './reached.js';
+import { spellOnce, textOf } from './spelling.js';
 import { execute } from './statements.js';
 import { Basis, basisOf, compose, fromProduct, Instance, Pending, print, settle, Term, traitsOf } from './terms.js';
 import type { Activation, Trace } from './trace.js';
@@ -166,6 +169,7 @@ function runGiven(trace: Trace, holder: Value, key: string, args: Value[], site:
   const branch = isSure ? undefined : branchOn(isLoop ? 'loop' : 'handler', decider, site.name, site.source);
   const run = (): Value[] => runCallbacks(trace, args, isLoop ? basisOf(holder) : undefined);
   const results = trace.perhaps(mayNotRun, () => trace.reached.within(branch, run));
+  trace.mayBeFlawed ||= key === 'forEach';
   if (key === 'forEach') for (const result of results) drop(trace, result, site);
 }
 
@@ -220,6 +224,14 @@ function callOpaque(trace: Trace, callee: Value, holder: Value, args: Value[], m
   }
   if (trace.isIndexing)
     return name.startsWith('console.') ? undefined : resultOf(trace, text, name, holder, args, site);
+  // The first to settle decides a race, which is harmless only if the rival can do nothing but fail.
+  if (
+    /^Promise\.(race|any)$/.test(name) &&
+    (key === 'any' || !/\b(reject|throw)\b/.test(textOf(site.node, site.source)))
+  )
+    for (const each of trace.assertions.slice(mark.assertions)) each.isConditional = true;
+  if (WAITS.test(key)) recordWait(trace, print(holder), key, args.slice(0, 1));
+  trace.mayBeFlawed ||= key === 'isVisible' || key === 'isHidden';
   const result = new Term(text);
   if (!NO_STEP.test(name)) trace.steps.push(result.reason);
   return result;
@@ -319,6 +331,8 @@ export function evaluateCall(trace: Trace, node: CallExpression | OptionalCallEx
       ? callFunction(trace, callee, args, self)
       : callBuiltIn(trace, callee, self, key, args, site);
   if (!trace.isIndexing) trace.lastCall = `${key}(${args.map(print).join(', ')})`;
+  if (!trace.isIndexing && !isMethod && callee instanceof Closure && result !== undefined && isData(result))
+    trace.sources.set(key, { file: path.basename(callee.scope.source.file), code: spellOnce(callee.node) });
   const isProduct =
     callee instanceof Closure && (result instanceof Pending || mayBeProduct(trace, callee, args, scope));
   if (!trace.isIndexing || !isProduct || !isData(settle(result))) return result;

@@ -4,7 +4,7 @@ import { nameOf } from '../interpreter/language/syntax.js';
 import type { Scope } from '../interpreter/runtime/scope.js';
 import { Arr, type Value } from '../interpreter/runtime/values.js';
 import { type Branch, branchOn, canFail, opposite } from './branches.js';
-import type { Assertion } from './facts.js';
+import { type Assertion, isWait } from './facts.js';
 import { bind } from './patterns.js';
 import type { Catcher, ReachedCheck } from './reached.js';
 import { type CertainExit, execute } from './statements.js';
@@ -63,7 +63,9 @@ export function handleFailure(
       .filter(({ guard }) => guard.endsWith(CAUGHT))
       .map(claimOf),
   );
-  const isRetry = trace.assertions.slice(mark.assertions, end).every((each) => repeats.has(claimOf(each)));
+  const isRetry = trace.assertions
+    .slice(mark.assertions, end)
+    .every((each) => isWait(each) || repeats.has(claimOf(each)));
   if (exit?.isThrow) {
     branch.isExcused = true;
     return { ...catcher, isUsed: true };

@@ -23,6 +23,12 @@ export interface Assertion {
   followsReturn: boolean;
   /** Its subject is a literal, so it says nothing about the product. */
   isTrivial: boolean;
+  /** It returns a promise, so it fails the test only where that is awaited. */
+  isAsync: boolean;
+  /** What it says of each field or item, if it expects an object or a list. */
+  parts: Pick<Assertion, 'subject' | 'matcher' | 'expected'>[];
+  /** The source of its matcher, if that is the project's own. */
+  definition?: string;
   /** As the source has them, whatever the formatting. */
   written: { subject: string; expected: string };
 }
@@ -52,10 +58,17 @@ export interface BodyFacts {
   muted: Assertion[];
   /** Those of its hooks and fixtures. */
   assertionsAround: Assertion[];
-  /** As the index lists them, but with absolute paths. */
-  checks: Check[];
+  /** Its explicit waits and guarded throws, with its hooks'. The matcher is the method's name, or `throw`. */
+  waits: Assertion[];
+  /** As the index lists them, but with absolute paths. They take a second pass, which is made on first use. */
+  readonly checks: Check[];
+  /** If not, none of `checks` has a flaw. */
+  mayBeFlawed: boolean;
+  /** The functions that gave it data, by name, each with its file's name and a hash of its code. */
+  sources: Map<string, { file: string; code: string }>;
   /** Its calls into code that is not the project's, such as `page.goto("/")`. */
   steps: string[];
+  stepsAround: string[];
   skips: Skip[];
   /** Of the body, the helpers it reaches and the values it uses. Formatting, comments, titles and skips do not count. */
   fingerprint: string;
@@ -67,3 +80,5 @@ export interface BodyFacts {
   /** Part of it could not be read, so it may assert more than is listed. */
   isPartial: boolean;
 }
+
+export const isWait = ({ matcher }: Assertion): boolean => matcher === 'throw' || matcher.startsWith('waitFor');

@@ -64,6 +64,12 @@ function areSame(left: Operand, right: Operand, scope: Scope): boolean {
   return isAlias || spell(left.node) === spell(right.node);
 }
 
+/** Whether `whyAlwaysTrue` could find anything, given more than the texts. */
+export const mayAlwaysHold = (claim: string, subject: string, expected: string): boolean =>
+  subject === expected ||
+  claim === 'toContain("")' ||
+  [EXISTS, TRUTHY, TRUE, NOT_NEGATIVE].some((each) => each.test(claim));
+
 /** Why `claim`, such as `not.toBe(null)`, holds of any product. */
 export function whyAlwaysTrue(claim: string, subject: Operand, expected: Operand, scope: Scope): string | undefined {
   if (REFLEXIVE.test(claim) && areSame(subject, expected, scope)) return 'it compares a value with itself';
@@ -83,6 +89,7 @@ export function whyAlwaysTrue(claim: string, subject: Operand, expected: Operand
 
 /** Notes that nothing uses the value of an expression. */
 export function drop(trace: Trace, value: Value, { node, source }: Site): void {
+  trace.mayBeFlawed ||= value instanceof Arr || traitsOf(value).kind === 'unmatched';
   if (!trace.isIndexing || /^(Assignment|Identifier)/.test(node.type)) return;
   if (value instanceof Arr)
     for (const item of value.items) if (item instanceof Pending) drop(trace, item, { node, source });

@@ -15,7 +15,7 @@ import { type PackedCheck, packCheck } from '../packed-checks.js';
 import { hashText } from '../sources.js';
 import { callFunction } from './calls.js';
 import { evaluate } from './expressions.js';
-import type { Assertion, BodyFacts } from './facts.js';
+import { type Assertion, type BodyFacts, isWait } from './facts.js';
 import { setUpFixtures, testInfo } from './fixtures.js';
 import { drop } from './flaws.js';
 import { named } from './members.js';
@@ -84,24 +84,29 @@ function checksOf(trace: Trace, test: Declaration): { checks: Check[]; isPartial
 }
 
 function follow(trace: Trace, test: Declaration): Omit<BodyFacts, 'checks'> {
-  const { assertions: around, functions: functionsAround } = trace;
-  const [assertions, steps, functions]: [Assertion[], string[], Set<Node>] = [[], [], new Set()];
+  const { assertions: around, functions: functionsAround, steps: stepsAround } = trace;
+  const [traced, steps, functions]: [Assertion[], string[], Set<Node>] = [[], [], new Set()];
   let isPartial = false;
   const body = runTest(trace, test, (runBody) => {
-    Object.assign(trace, { assertions, steps, functions });
+    Object.assign(trace, { assertions: traced, steps, functions });
     runBody();
     isPartial = trace.isPartial;
-    Object.assign(trace, { assertions: around, steps: [], functions: functionsAround });
+    Object.assign(trace, { assertions: around, steps: stepsAround, functions: functionsAround });
   });
 
   const hashAll = (nodes: Iterable<Node>): string[] => [...nodes].map((node) => hashCode(node, trace.skipCalls));
+  const assertions = traced.filter((each) => !isWait(each));
   const values = assertions.map(({ subject, expected }) => [subject, expected]);
   const own = body instanceof Closure ? [body.node] : [];
   return {
     assertions,
     muted: trace.muted,
-    assertionsAround: around,
+    assertionsAround: around.filter((each) => !isWait(each)),
+    waits: [...traced, ...around].filter(isWait),
+    mayBeFlawed: trace.mayBeFlawed || trace.isPartial,
+    sources: trace.sources,
     steps,
+    stepsAround,
     skips: trace.skips,
     fingerprint: hashText(JSON.stringify([hashAll(functions), values, steps])),
     fingerprintOfBody: hashAll(own).join(),
@@ -114,9 +119,11 @@ function follow(trace: Trace, test: Declaration): Omit<BodyFacts, 'checks'> {
 /** Of a test that could not be followed to its end, only the code is known. */
 function unfollowed({ body }: Declaration): Omit<BodyFacts, 'checks'> {
   const fingerprint = body instanceof Closure ? spellOnce(body.node) : '';
-  const nothing = { assertions: [], muted: [], assertionsAround: [], steps: [], skips: [] };
+  const nothing = { assertions: [], muted: [], assertionsAround: [], waits: [], steps: [], stepsAround: [], skips: [] };
   return {
     ...nothing,
+    mayBeFlawed: true,
+    sources: new Map(),
     fingerprint,
     fingerprintOfBody: fingerprint,
     fingerprintOfHelpers: '',
@@ -181,11 +188,17 @@ export function createBodyReader(
     const loaded = interpreter.loadSpec(options.tree.realPath(spec));
     if (!loaded) return undefined;
     const facts = traceEach(loaded, rationing, false, follow);
-    const checks = traceEach(loaded, rationing, true, checksOf);
+    let indexed: ({ checks: Check[] } | undefined)[] | undefined;
     return new Map(
       [...loaded.tests].map(([test, { titlePath }], index) => [
         JSON.stringify(titlePath),
-        { ...(facts[index] ?? unfollowed(test)), checks: checks[index]?.checks ?? [] },
+        {
+          ...(facts[index] ?? unfollowed(test)),
+          get checks(): Check[] {
+            indexed ??= traceEach(loaded, rationing, true, checksOf);
+            return indexed[index]?.checks ?? [];
+          },
+        },
       ]),
     );
   });

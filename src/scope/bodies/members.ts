@@ -43,6 +43,8 @@ export function readVariable(trace: Trace, name: string, scope: Scope): Value {
   }
   const catcher = trace.isLogging ? undefined : trace.reached.answers.get(binding);
   if (catcher) catcher.isUsed = true;
+  for (const each of trace.promised.get(binding) ?? [])
+    if (!trace.assertions.includes(each)) trace.assertions.push(each);
   if (trace.variables.has(binding)) return unlessFilledLater(trace.variables.get(binding));
   const value = binding.imported ? trace.ask(binding.imported) : binding.value;
   // Another test may have set it by now.

@@ -10,7 +10,7 @@ const NARROWS = /^(first|last|nth|filter|and|or)$/;
 const READS =
   /^(is[A-Z]\w+(?<!Closed|Detached)|textContent|inner(Text|HTML)|inputValue|getAttribute|count|title|all\w*|\$\$?|evaluate)$/;
 /** Waiting for time to pass or a page to load says nothing about a result. */
-const WAITS = /^waitFor(?!Timeout|LoadState)/;
+export const WAITS = /^waitFor(?!Timeout|LoadState)/;
 const LIBRARY =
   /^(Ensure\.|Wait\..*until$|(chai\.)?assert\b)|\.should\.|\)\.(to\.[\w.]+|expect)$|\b(assert|expect|verify)[A-Z]\w*$/;
 

@@ -1,6 +1,9 @@
 import type { Node } from '@babel/types';
 import { nameOf, unwrap, walk } from '../interpreter/language/syntax.js';
+import type { Source } from '../interpreter/modules/sources.js';
 import { hashText } from '../sources.js';
+
+export const textOf = ({ start, end }: Node, { text }: Source): string => text.slice(start ?? 0, end ?? 0);
 
 function tokenOf(node: Node): string {
   if (node.type === 'TemplateLiteral' && node.expressions.length === 0)

@@ -3,13 +3,15 @@ import { boundNames, nameOf } from '../interpreter/language/syntax.js';
 import { Closure } from '../interpreter/runtime/callables.js';
 import type { Scope } from '../interpreter/runtime/scope.js';
 import type { Value } from '../interpreter/runtime/values.js';
+import { recordWait } from './assertions.js';
 import { branchOn, opposite } from './branches.js';
 import { executeTry } from './catches.js';
 import { evaluate, itemsOf, mayBeEmpty, negate } from './expressions.js';
 import { drop, isFixed } from './flaws.js';
 import { unsettled } from './members.js';
 import { bind } from './patterns.js';
-import { basisOf, fromProduct, print, Term, traitsOf, truth } from './terms.js';
+import { textOf } from './spelling.js';
+import { Basis, basisOf, fromProduct, print, Term, traitsOf, truth } from './terms.js';
 import type { Trace } from './trace.js';
 
 /** How a statement is certain to leave its block. */
@@ -19,10 +21,12 @@ const MOST_PASSES = 500;
 
 /** Runs what `break` leaves. */
 function breakable<T>(trace: Trace, action: () => T): T {
-  const { outsideLoop, reached } = trace;
+  const { outsideLoop, reached, pass } = trace;
   const outer = reached.open;
   trace.outsideLoop = outer;
+  trace.pass = { ...pass, guards: trace.guards.length };
   const result = action();
+  trace.pass = pass;
   trace.outsideLoop = outsideLoop;
   reached.open = reached.open.filter((branch) => branch.until !== 'loop' || outer.includes(branch));
   return result;
@@ -72,10 +76,13 @@ function executeAll(trace: Trace, body: Node[], scope: Scope): CertainExit {
 
 function declare(trace: Trace, { kind, declarations }: VariableDeclaration, scope: Scope): void {
   for (const { id, init } of declarations) {
+    const start = trace.assertions.length;
     const value = evaluate(trace, init, scope);
     bind(trace, id, init ? value : unsettled(trace, value, nameOf(id)), scope);
     const binding = id.type === 'Identifier' && scope.find(id.name);
     if (!binding) continue;
+    const isPromise = init?.type === 'CallExpression' && trace.assertions.slice(start).some(({ isAsync }) => isAsync);
+    if (isPromise) trace.promised.set(binding, trace.assertions.splice(start));
     binding.isConstant = kind === 'const';
     if (binding.isConstant && init?.type !== 'ArrayExpression' && isFixed(trace, init, scope)) trace.fixed.add(binding);
     const { catcher } = traitsOf(value);
@@ -102,6 +109,8 @@ function executeIf(trace: Trace, node: IfStatement, scope: Scope): CertainExit {
   const last = node.consequent.type === 'BlockStatement' ? node.consequent.body.at(-1) : node.consequent;
   // A throw in the body is a check even where the source shows that it passes, and `if (false)` is a guard.
   const isKept = node.test.type === 'BooleanLiteral' || (last?.type === 'ThrowStatement' && trace.stack.at(-1)?.isBody);
+  if (last?.type === 'ThrowStatement' && (isKept || (basisOf(known) !== Basis.variable && known instanceof Term)))
+    recordWait(trace, known instanceof Term ? print(known) : textOf(node.test, scope.source), 'throw', []);
   const test = trace.isIndexing && isKept && !known ? fromProduct(`line ${node.loc?.start.line}`) : known;
   if (truth(test) !== undefined) return execute(trace, test ? node.consequent : node.alternate, scope);
   let throwing = 0;
@@ -125,9 +134,14 @@ export function execute(trace: Trace, node: Node | null | undefined, scope: Scop
   switch (node?.type) {
     case 'BlockStatement':
       return executeAll(trace, node.body, scope.child());
-    case 'ExpressionStatement':
-      drop(trace, evaluate(trace, node.expression, scope), { node: node.expression, source });
+    case 'ExpressionStatement': {
+      const { expression } = node;
+      const start = trace.assertions.length;
+      drop(trace, evaluate(trace, expression, scope), { node: expression, source });
+      const isOver = expression.type === 'AwaitExpression' || expression === trace.lastImmediate;
+      trace.mayBeFlawed ||= !isOver && trace.assertions.length > start;
       return undefined;
+    }
     case 'VariableDeclaration':
       declare(trace, node, scope);
       return undefined;
@@ -184,6 +198,7 @@ export function execute(trace: Trace, node: Node | null | undefined, scope: Scop
       return undefined;
     case 'BreakStatement':
     case 'ContinueStatement':
+      trace.pass.mayHaveJumped ||= trace.guards.length > trace.pass.guards;
       trace.reached.jump({ node, source }, 'loop', trace.outsideLoop ?? []);
       return node.type === 'BreakStatement' ? 'break' : 'continue';
     case 'ReturnStatement': {

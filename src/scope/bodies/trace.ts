@@ -6,7 +6,7 @@ import type { Binding } from '../interpreter/runtime/scope.js';
 import { Unknown } from '../interpreter/runtime/unknown.js';
 import type { Obj, Value } from '../interpreter/runtime/values.js';
 import type { Branch } from './branches.js';
-import type { Assertion, Skip } from './facts.js';
+import type { Assertion, BodyFacts, Skip } from './facts.js';
 import { type Catcher, Reached } from './reached.js';
 import { both, casesOf } from './terms.js';
 
@@ -71,6 +71,14 @@ export class Trace {
   /** The present code only prints, so it makes no use of what it reads. */
   isLogging = false;
   lastCall = '';
+  /** The latest assertion that needs no `await`. */
+  lastImmediate?: Node;
+  mayBeFlawed = false;
+  readonly sources: BodyFacts['sources'] = new Map();
+  /** The assertions of a promise in a variable. They count where it is read, since that decides what a failure does. */
+  readonly promised = new Map<Binding, Assertion[]>();
+  /** Of the innermost loop: how many guards it began under, and whether a `continue` or `break` may have been taken. */
+  pass = { guards: 0, mayHaveJumped: false };
   isPartial = false;
 
   private burnt = 0;
