@@ -15,6 +15,7 @@ import { diskTree, type SourceTree } from '../scope/source-tree.js';
 import { createSuiteMemory } from '../scope/suite-memory.js';
 import { loadRules } from '../workspace/listing.js';
 import { withWorkspace } from '../workspace/workspace.js';
+import { problemsAround } from './around.js';
 import { type Change, compareSides } from './change.js';
 import { configStateIn } from './config-state.js';
 import { baselineIn, settingsIn } from './own-files.js';
@@ -26,8 +27,8 @@ export interface MergeBase {
   tree: SourceTree;
   settings: Settings;
   baseline: BaselineEntry[];
-  /** Whether a file differs that is not code, such as a list of tests to ignore. */
-  dataDiffers: boolean;
+  /** The files that differ in the work tree, from the project root. */
+  differing: string[];
   /** Set for a config that did not exist yet. */
   isEmpty?: boolean;
 }
@@ -43,18 +44,19 @@ export async function openMergeBase({ root }: Project, since: string): Promise<M
     revision,
     ignored.map((file) => file.replace(/\/$/, '')),
   );
-  const dataDiffers = [...revision.differing].some((file) => !isScript(file) && !file.endsWith('.md'));
   return {
     top,
     commit,
     tree,
-    dataDiffers,
+    differing: [...revision.differing].map((file) => relativePath(root, path.join(top, file))),
     settings: await settingsIn(tree, root),
     baseline: await baselineIn(tree, root),
   };
 }
 
-function sameConfig(file: string, { tree, dataDiffers }: MergeBase): boolean {
+function sameConfig(file: string, { tree, differing }: MergeBase): boolean {
+  // Such as a list of tests to ignore.
+  const dataDiffers = differing.some((each) => !isScript(each) && !each.endsWith('.md'));
   const now = configStateIn(diskTree, file);
   return configStateIn(tree, file).key === now.key && !(dataDiffers && now.readsFiles);
 }
@@ -122,5 +124,6 @@ export async function changeSince(base: MergeBase, project: Project): Promise<Ch
     rules: base.isEmpty ? { ...rules, projects: [] } : rules,
   });
   const change = compareSides(before, after);
-  return older.problem ? { ...change, problems: [older.problem, ...change.problems] } : change;
+  const around = base.isEmpty ? [] : problemsAround(change, base.differing);
+  return { ...change, problems: [...(older.problem ? [older.problem] : []), ...around, ...change.problems] };
 }

@@ -22,6 +22,10 @@ const globSchema = z.object({
 
 const filePatternSchema = z.union([regexSchema, globSchema]);
 
+const toleranceSchema = z
+  .object({ threshold: z.number(), maxDiffPixels: z.number(), maxDiffPixelRatio: z.number() })
+  .partial();
+
 const projectRulesSchema = z.object({
   id: z.string().describe("The name, with Playwright's counter added where names repeat."),
   name: z.string(),
@@ -37,6 +41,8 @@ const projectRulesSchema = z.object({
   respectGitIgnore: z.boolean(),
   ignoresSnapshots: z.literal(true).optional().describe('The config ignores or updates snapshots.'),
   updatesSnapshots: z.literal(true).optional().describe('It only updates them, so one that matches was compared.'),
+  tolerances: z.record(z.string(), toleranceSchema).optional().describe('Those of `expect`, by snapshot matcher.'),
+  emulates: z.record(z.string(), z.string()).optional().describe('The browser and device options of `use`, as JSON.'),
 });
 
 /** What a resolved Playwright config says about which tests run. Paths are relative to the config's folder. */
@@ -52,5 +58,6 @@ export const rulesSchema = z.object({
 
 export type Regex = z.infer<typeof regexSchema>;
 export type FilePattern = z.infer<typeof filePatternSchema>;
+export type Tolerance = z.infer<typeof toleranceSchema>;
 export type ProjectRules = z.infer<typeof projectRulesSchema>;
 export type Rules = z.infer<typeof rulesSchema>;

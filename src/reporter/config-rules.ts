@@ -23,6 +23,7 @@ interface UserProject {
   respectGitIgnore?: boolean;
   default?: boolean;
   ignoreSnapshots?: boolean;
+  expect?: Record<string, Record<string, unknown> | undefined>;
 }
 
 /** The config as it was written. FullConfig hides some fields, and overwrites others from the command line. */
@@ -65,6 +66,33 @@ function regexOf({ source, flags }: RegExp): Regex {
   return { regex: source, flags };
 }
 
+/** Only these are recorded, since the rest of `use` may hold secrets. */
+const EMULATED = [
+  'channel',
+  'isMobile',
+  'hasTouch',
+  'viewport',
+  'locale',
+  'timezoneId',
+  'colorScheme',
+  'javaScriptEnabled',
+];
+
+function emulationOf({ use }: FullProject): ProjectRules['emulates'] {
+  const browser = use.browserName ?? use.defaultBrowserType;
+  const options = [...Object.entries(use).filter(([name]) => EMULATED.includes(name)), ['browserName', browser]];
+  const given = options.map(([name, value]) => [name, JSON.stringify(value)]).filter(([, value]) => value);
+  return given.length > 0 ? Object.fromEntries(given) : undefined;
+}
+
+function tolerancesOf(expect: UserProject['expect']): ProjectRules['tolerances'] {
+  const given = ['toHaveScreenshot', 'toMatchSnapshot'].flatMap((matcher) => {
+    const numbers = Object.entries(expect?.[matcher] ?? {}).filter(([, value]) => Number.isFinite(value));
+    return numbers.length > 0 ? [[matcher, Object.fromEntries(numbers)]] : [];
+  });
+  return given.length > 0 ? Object.fromEntries(given) : undefined;
+}
+
 function projectRules(project: FullProject, id: string, own: UserProject, user: UserConfig, dir: string): ProjectRules {
   const relative = pathsFrom(dir);
   // An absolute glob would not match in another machine's checkout.
@@ -77,6 +105,7 @@ function projectRules(project: FullProject, id: string, own: UserProject, user: 
   const ignores = own.ignoreSnapshots ?? user.ignoreSnapshots;
   const updates = !ignores && /^(all|changed)$/.test(user.updateSnapshots ?? '');
   const grep = listOf(project.grep).map(regexOf);
+  const [tolerances, emulates] = [tolerancesOf(own.expect ?? user.expect), emulationOf(project)];
   return {
     id,
     name: project.name,
@@ -90,6 +119,8 @@ function projectRules(project: FullProject, id: string, own: UserProject, user: 
     repeatEach: own.repeatEach ?? user.repeatEach ?? 1,
     ...((ignores || updates) && { ignoresSnapshots: true }),
     ...(updates && { updatesSnapshots: true }),
+    ...(tolerances && { tolerances }),
+    ...(emulates && { emulates }),
     default: Boolean(own.default ?? true),
     respectGitIgnore: Boolean(own.respectGitIgnore ?? user.respectGitIgnore ?? !(own.testDir || user.testDir)),
   };

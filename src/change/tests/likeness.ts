@@ -43,21 +43,26 @@ function overlap(first: Features, second: Features): number | undefined {
   return total > 0 ? shared / total : undefined;
 }
 
+const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+
+function wordingOf(test: ReadTest): string[] {
+  const code = [...(test.facts?.steps ?? []), ...assertionsOf(test).map(({ subject, expected }) => subject + expected)];
+  const strings = code.flatMap((each) => each.match(/"(\\.|[^"\\])*"/g) ?? []);
+  return strings.flatMap((text) => (/[\p{L}\p{N}]/u.test(text) ? wordsIn(text) : text));
+}
+
 export interface LikenessMeasure {
   between(before: ReadTest, after: ReadTest): Likeness;
+  /** How alike the words in their strings are, which outlast a rewrite of every locator and matcher. */
+  inWording(before: ReadTest, after: ReadTest): number;
   /** Tests that have none of these in common are not alike at all. */
   featuresOf(test: ReadTest): Feature[];
 }
 
 export function createLikeness(base: ReadTest[], head: ReadTest[]): LikenessMeasure {
   const sides = [base, head].map((tests) => tests.filter(({ facts }) => facts));
-  const words = weigher(
-    [],
-    (test) =>
-      titleOf(test)
-        .toLowerCase()
-        .match(/[\p{L}\p{N}]+/gu) ?? [],
-  );
+  const words = weigher([], (test) => wordsIn(titleOf(test)));
+  let wording: ((test: ReadTest) => Features) | undefined;
   const claims = weigher(sides, (test) =>
     assertionsOf(test).flatMap((each) => [
       assertionKey(each),
@@ -76,6 +81,10 @@ export function createLikeness(base: ReadTest[], head: ReadTest[]): LikenessMeas
         assertions: assertions ?? steps ?? 0,
         steps: steps ?? assertions ?? 0,
       };
+    },
+    inWording(before, after) {
+      wording ??= weigher(sides, wordingOf);
+      return overlap(wording(before), wording(after)) ?? 0;
     },
     featuresOf: (test) => [...words(test), ...claims(test), ...calls(test)],
   };

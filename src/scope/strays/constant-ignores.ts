@@ -20,6 +20,8 @@ interface Route {
   within?: { otherBranches: string[] };
 }
 
+type ConfigSource = Pick<StraySearch, 'tree' | 'configDir' | 'rules' | 'imports'>;
+
 const ENVIRONMENT = /^(process|os|env|Date)$/;
 const DECLARATION = /Declaration$/;
 
@@ -51,14 +53,17 @@ function branchesOf(node: Node): (Node | null | undefined)[] | undefined {
   return node.type === 'MemberExpression' && node.computed ? [node.object, undefined] : undefined;
 }
 
-function ignoreSetBy(node: Node): Node | undefined {
-  if (node.type === 'ObjectProperty') return nameOf(node.key) === 'testIgnore' ? node.value : undefined;
+function ignoreSetBy(node: Node, option: string): Node | undefined {
+  if (node.type === 'ObjectProperty') return nameOf(node.key) === option ? node.value : undefined;
   if (node.type !== 'AssignmentExpression' || node.left.type !== 'MemberExpression') return undefined;
-  return nameOf(node.left.property) === 'testIgnore' ? node.right : undefined;
+  return nameOf(node.left.property) === option ? node.right : undefined;
 }
 
 /** The top-level statements of the config and its imports, and all code that sets a variable, by its name. */
-function readConfig({ tree, configDir, rules, imports }: StraySearch): { roots: Code[]; setters: Map<string, Code[]> } {
+function readConfig({ tree, configDir, rules, imports }: ConfigSource): {
+  roots: Code[];
+  setters: Map<string, Code[]>;
+} {
   const files = new Set([path.resolve(configDir, rules.configFile ?? '')]);
   const [roots, setters]: [Code[], Code[]] = [[], []];
   for (const file of files) {
@@ -72,12 +77,20 @@ function readConfig({ tree, configDir, rules, imports }: StraySearch): { roots: 
   return { roots, setters: groupBy(setters, ({ node }) => namesSetBy(node)) };
 }
 
-/**
- * Tells the `testIgnore` patterns that hold in any environment. If no condition or variable bears on a `testIgnore`,
- * all do. Otherwise only those do that the config spells out, whichever way its conditions go.
- */
-export function constantIgnoreCheck(search: StraySearch): (pattern: FilePattern) => boolean {
-  const { roots, setters } = readConfig(search);
+/** The patterns that a config spells out for one option. */
+export interface WrittenPatterns {
+  /** Whether a condition or the environment bears on the option. */
+  varies: boolean;
+  /** Those that it has whichever way the conditions around it go. */
+  certain: Set<string>;
+  /** Those under a condition in the option's own value. */
+  doubtful: Set<string>;
+  all: Set<string>;
+}
+
+export function writtenPatterns(config: ConfigSource, option: string): WrittenPatterns {
+  const { roots, setters } = readConfig(config);
+  const all = new Set<string>();
   const [certain, doubtful, followed] = [new Set<string>(), new Set<string>(), new Set<string>()];
   let varies = false;
 
@@ -86,9 +99,9 @@ export function constantIgnoreCheck(search: StraySearch): (pattern: FilePattern)
     const key = [name, route.otherBranches.length, within?.otherBranches.length].join();
     if (followed.has(key)) return;
     followed.add(key);
-    const all = setters.get(name) ?? [];
-    const isReassigned = all.some(({ node }) => node.type === 'AssignmentExpression');
-    for (const code of all)
+    const codes = setters.get(name) ?? [];
+    const isReassigned = codes.some(({ node }) => node.type === 'AssignmentExpression');
+    for (const code of codes)
       trace(code, isReassigned || code.node.type === 'ExpressionStatement' ? { within, otherBranches: [''] } : route);
   }
 
@@ -96,7 +109,7 @@ export function constantIgnoreCheck(search: StraySearch): (pattern: FilePattern)
     const { otherBranches, within } = route;
     const textOf = (node?: Node | null): string => text.slice(node?.start ?? 0, node?.end ?? 0);
     walk(root, (node) => {
-      const [ignore, branches] = [ignoreSetBy(node), branchesOf(node)];
+      const [ignore, branches] = [ignoreSetBy(node, option), branchesOf(node)];
       if (ignore) trace({ node: ignore, text }, { otherBranches: [], within: within ?? { otherBranches } });
       for (const branch of branches ?? []) {
         const others = branches?.filter((other) => other !== branch).map(textOf) ?? [];
@@ -107,6 +120,7 @@ export function constantIgnoreCheck(search: StraySearch): (pattern: FilePattern)
         varies ||= otherBranches.length + within.otherBranches.length > 0 || ENVIRONMENT.test(nameOf(node));
         const literal = node.type === 'RegExpLiteral' ? node.pattern : node.type === 'StringLiteral' && node.value;
         const isInAll = (texts: string[]): boolean => texts.every((other) => other.includes(textOf(node)));
+        if (literal) all.add(literal);
         if (literal && !isInAll(otherBranches)) doubtful.add(literal);
         else if (literal && isInAll(within.otherBranches)) certain.add(literal);
       }
@@ -115,6 +129,15 @@ export function constantIgnoreCheck(search: StraySearch): (pattern: FilePattern)
   }
 
   for (const root of roots) trace(root, { otherBranches: [] });
+  return { varies, certain, doubtful, all };
+}
+
+/**
+ * Tells the `testIgnore` patterns that hold in any environment. If no condition or variable bears on a `testIgnore`,
+ * all do. Otherwise only those do that the config spells out, whichever way its conditions go.
+ */
+export function constantIgnoreCheck(search: StraySearch): (pattern: FilePattern) => boolean {
+  const { varies, certain, doubtful } = writtenPatterns(search, 'testIgnore');
   return (pattern) => {
     const spelling = 'regex' in pattern ? pattern.regex : pattern.glob;
     return !varies || (certain.has(spelling) && !doubtful.has(spelling));
