@@ -75,7 +75,13 @@ describe('files beside the tests', () => {
   it('misses a row of a file that a package parses', async () => {
     const spec = `${IMPORT}import fs from 'node:fs'; import { parse } from 'csv-parse/sync';
       for (const row of parse(fs.readFileSync(__dirname + '/rows.csv'))) test(row[0], () => {});`;
-    const before = { 'tests/a.spec.ts': spec, 'tests/rows.csv': 'a\n\nb\n' };
+    const before = {
+      'package.json': '{}',
+      'node_modules/csv-parse/package.json': '{}',
+      'node_modules/csv-parse/sync.js': 'exports.parse = require("./native.node");',
+      'tests/a.spec.ts': spec,
+      'tests/rows.csv': 'a\n\nb\n',
+    };
     expect(await found(before, { 'tests/rows.csv': 'a\n' })).toEqual(['tests/rows.csv removed']);
     expect(await found(before, { 'tests/rows.csv': 'a\nb\nc' })).toEqual([]);
   });

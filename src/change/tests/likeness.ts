@@ -43,11 +43,14 @@ function overlap(first: Features, second: Features): number | undefined {
   return total > 0 ? shared / total : undefined;
 }
 
+/** Any two tests may use a button. */
+const ROLE = /getByRole\("\w+"/g;
+
 const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
 function wordingOf(test: ReadTest): string[] {
   const code = [...(test.facts?.steps ?? []), ...assertionsOf(test).map(({ subject, expected }) => subject + expected)];
-  const strings = code.flatMap((each) => each.match(/"(\\.|[^"\\])*"/g) ?? []);
+  const strings = code.flatMap((each) => each.replace(ROLE, '').match(/"(\\.|[^"\\])*"/g) ?? []);
   return strings.flatMap((text) => (/[\p{L}\p{N}]/u.test(text) ? wordsIn(text) : text));
 }
 

@@ -54,6 +54,7 @@ export function boundNames(node: Node | null | undefined): string[] {
 }
 
 const TYPE_FIELDS = ['typeAnnotation', 'typeParameters', 'typeArguments', 'returnType', 'implements'];
+const TYPE_DECLARATION = /^TS(InterfaceDeclaration|TypeAliasDeclaration|Declare)/;
 const SKIPPED_FIELDS = new Set([...TYPE_FIELDS, 'superTypeParameters', 'loc', 'extra']);
 
 /** Visits the nodes that survive compilation, except names of properties. Returning false skips a node's children. */
@@ -62,10 +63,11 @@ export function walk(root: Node, visit: (node: Node, depth: number) => boolean |
   const depths = [0];
   for (let node = pending.pop(); node; node = pending.pop()) {
     const depth = depths.pop() ?? 0;
-    if (/^TS(InterfaceDeclaration|TypeAliasDeclaration|Declare)/.test(node.type) || visit(node, depth) === false)
-      continue;
+    if (TYPE_DECLARATION.test(node.type) || visit(node, depth) === false) continue;
     const isComputed = 'computed' in node && node.computed;
-    for (const [field, value] of Object.entries(node)) {
+    // Object.entries would make an array for each field of each node.
+    for (const field in node) {
+      const value = node[field as keyof Node] as unknown as Node | Node[] | null;
       if (typeof value !== 'object' || SKIPPED_FIELDS.has(field)) continue;
       if ((field === 'key' || field === 'property') && !isComputed) continue;
       for (const child of Array.isArray(value) ? value : [value]) {
