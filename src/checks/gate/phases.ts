@@ -11,7 +11,7 @@ import { GATE_POLICY } from './policy.js';
 import { greenPhase, lossesBetween, type RedCommit, readRed, redPhase } from './steps.js';
 import { alteredTests } from './test-rules.js';
 
-/** Requires the tests that `commit` adds to its first parent to be red, with the product and the old tests intact. */
+/** Requires the tests that `commit` adds to its first parent to be red, and the old tests to be intact. */
 export function proveRed(project: Project, commit: string): Promise<Verdict> {
   return withCommits(project, `${commit}^`, async (commits) => {
     const facts = await redPhase(commits, await readRed(commits, commit));

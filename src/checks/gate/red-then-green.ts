@@ -1,4 +1,5 @@
 // The check for a range that has red or green commits.
+import type { Leaf } from '../../model/inventory.js';
 import { titleKey } from '../../model/leaf.js';
 import { atConfig } from '../../model/problem.js';
 import type { GatedBehaviour } from '../../model/verdict.js';
@@ -8,8 +9,16 @@ import { weigh } from '../../reconcile/weigh.js';
 import { type Commits, type SuiteAtCommit, short } from './commits.js';
 import type { BehaviourCommits } from './history.js';
 import { GATE_POLICY } from './policy.js';
-import { alterationsAt, greenPhase, lossesBetween, type RedCommit, readRed, redPhase } from './steps.js';
-import { newTests, notesOnLosses } from './test-rules.js';
+import {
+  alterationsAt,
+  followToHead,
+  greenPhase,
+  lossesBetween,
+  type RedCommit,
+  readRed,
+  redPhase,
+  runAt,
+} from './steps.js';
 
 export interface MarkedRange {
   base: string;
@@ -34,16 +43,16 @@ function unpairedCommits({ name, open, unfounded }: BehaviourCommits, head: Suit
   };
 }
 
-function summaryOf(behaviour: BehaviourCommits, steps: GateStep[], redCommits: RedCommit[]): GatedBehaviour {
+function summaryOf(behaviour: BehaviourCommits, steps: GateStep[], added: Leaf[], atHead: Leaf[] = []): GatedBehaviour {
   const { name, reds, greens, closings } = behaviour;
-  const own = new Set(redCommits.flatMap(({ leaves }) => leaves.map(titleKey)));
+  const own = new Set([...added, ...atHead].map(titleKey));
   const fails = ({ facts, about }: GateStep): boolean =>
     about.includes(behaviour) &&
     weigh(facts, GATE_POLICY).errors.some(
       ({ file, titlePath }) => about.length === 1 || !titlePath || own.has(titleKey({ file, titlePath })),
     );
   const check = closings.size > 0 ? 'red-then-green' : reds.length > 0 ? 'red-only' : 'none';
-  return { name, check, red: reds, green: greens, tests: own.size, proven: !steps.some(fails) };
+  return { name, check, red: reds, green: greens, tests: added.length, proven: !steps.some(fails) };
 }
 
 function noteOn({ name, check, red, green, proven }: GatedBehaviour): string {
@@ -52,44 +61,45 @@ function noteOn({ name, check, red, green, proven }: GatedBehaviour): string {
   return `"${name}" is ${proven ? 'proven' : 'not proven'}: ${made} (${listed('red', red)}; ${listed('green', green)}).`;
 }
 
-async function notesOnOtherCommits(commits: Commits, { base, head }: MarkedRange, facts: Facts): Promise<string[]> {
-  const whole = await commits.changeBetween(await commits.at(base), await commits.at(head));
-  const checked = new Set(facts.tests?.map(titleKey));
-  const unchecked = newTests(whole).filter((leaf) => !checked.has(titleKey(leaf))).length;
-  return [
-    ...(unchecked > 0 ? [`New tests that no red commit added, and that were not checked: ${unchecked}.`] : []),
-    ...notesOnLosses(whole, facts.problems),
-  ];
-}
-
 export async function redThenGreen(commits: Commits, range: MarkedRange): Promise<Facts> {
   const { base, behaviours, allowOpen } = range;
   const redCommits = new Map<string, RedCommit>();
   for (const red of behaviours.flatMap(({ reds }) => reds)) redCommits.set(red, await readRed(commits, red));
   const redsNamed = (ids: string[]): RedCommit[] => ids.flatMap((id) => redCommits.get(id) ?? []);
+  const addedBy = (ids: string[]): Leaf[] => redsNamed(ids).flatMap(({ leaves }) => leaves);
   const everyRed = [...redCommits.values()].map(({ suite }) => suite);
   const head = await commits.at(range.head);
   const steps: GateStep[] = [];
+  const owedAtHead = new Map<BehaviourCommits, Leaf[]>();
 
   for (const behaviour of behaviours) {
     const add = (facts: Facts): number => steps.push({ facts, about: [behaviour] });
     add(unpairedCommits(behaviour, head, allowOpen));
-    for (const red of redsNamed(behaviour.reds)) add(await redPhase(commits, red));
+    for (const red of redsNamed(behaviour.reds)) add(await redPhase(commits, red, await commits.at(base)));
     for (const green of behaviour.greens)
       add(await lossesBetween(commits, await commits.parentOf(green), await commits.at(green)));
-    for (const [green, reds] of behaviour.closings)
-      if (green !== head.commit) add(await greenPhase(commits, redsNamed(reds), await commits.at(green), everyRed));
+    for (const [commit, ids] of behaviour.closings) {
+      const green = await commits.at(commit);
+      add(await greenPhase(commits, redsNamed(ids), green, everyRed));
+      if (green === head) continue;
+      const { kept, facts } = await followToHead(commits, addedBy(ids), green, head);
+      add(facts);
+      owedAtHead.set(behaviour, [...(owedAtHead.get(behaviour) ?? []), ...kept]);
+    }
     add(await alterationsAt(commits, redsNamed(behaviour.open), head, everyRed));
   }
-  const closed = behaviours.filter(({ closings }) => closings.size > 0);
-  const closedReds = closed.flatMap(({ reds, open }) => reds.filter((red) => !open.includes(red)));
-  steps.push({ facts: await greenPhase(commits, redsNamed(closedReds), head, everyRed), about: closed });
+  const atHead = await runAt(commits, head, [...new Set([...owedAtHead.values()].flat())], 'green');
+  steps.push({ facts: atHead, about: [...owedAtHead.keys()] });
 
+  // A test that was renamed counts once, by its name at the head.
+  const isAtHead = new Set(head.inventory.leaves.map(titleKey));
   const facts = addCommits(
-    steps.map((step) => step.facts),
+    steps.map(({ facts: step }) => ({ ...step, tests: step.tests?.filter((test) => isAtHead.has(titleKey(test))) })),
     GATE_POLICY,
   );
-  const summaries = behaviours.map((behaviour) => summaryOf(behaviour, steps, redsNamed(behaviour.reds)));
-  const notes = [...summaries.map(noteOn), ...(await notesOnOtherCommits(commits, range, facts))];
+  const summaries = behaviours.map((behaviour) =>
+    summaryOf(behaviour, steps, addedBy(behaviour.reds), owedAtHead.get(behaviour)),
+  );
+  const notes = summaries.map(noteOn);
   return addFacts({ gate: { check: 'commits', base, head: head.commit, behaviours: summaries }, notes }, facts);
 }

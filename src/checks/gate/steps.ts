@@ -5,6 +5,7 @@ import { atConfig, type Problem } from '../../model/problem.js';
 import { atCommit } from '../../reconcile/commits.js';
 import { addFacts, type Facts } from '../../reconcile/facts.js';
 import { type Commits, type SuiteAtCommit, short } from './commits.js';
+import { passingOverProductOf } from './earlier-product.js';
 import { runWanted } from './runs.js';
 import { alteredData, alteredTests, forbiddenLosses, newTests, newUnresolved } from './test-rules.js';
 
@@ -33,16 +34,25 @@ export async function runAt(
   return atCommit(commit, await runWanted(workspace, inventory, leaves, expected));
 }
 
-/** Requires new tests that fail on an assertion, with the product and the old tests intact. */
-export async function redPhase(commits: Commits, { parent, suite, leaves }: RedCommit): Promise<Facts> {
-  const { editsBeyondStubs } = await import('./stubs.js');
+/** Requires new tests that fail on an assertion, and not because the product was broken since `base` to make them. */
+export async function redPhase(commits: Commits, { parent, suite, leaves }: RedCommit, base = parent): Promise<Facts> {
   const change = await commits.changeBetween(parent, suite);
-  const problems = [...forbiddenLosses(change), ...newUnresolved(change), ...editsBeyondStubs(change)];
+  const problems = [...forbiddenLosses(change), ...newUnresolved(change)];
   if (leaves.length === 0) {
     const remedy = 'Add the failing test in the red commit.';
     problems.push({ kind: 'no-scaffolds', ...atConfig(suite.inventory), cause: 'it adds no test', remedy });
   }
-  return addFacts(atCommit(suite.commit, { problems }), await runAt(commits, suite, leaves, 'red'));
+  const steps = [atCommit(suite.commit, { problems }), await runAt(commits, suite, leaves, 'red')];
+  const remedy =
+    'Do not break the product to make a test fail. Add this test in a commit that is neither red nor green.';
+  for (const earlier of leaves.length > 0 ? new Set([base, parent]) : []) {
+    const { files } = await commits.changeBetween(earlier, suite);
+    // New files stay, because a spec that cannot load its stub would hide a pass.
+    const undone = files.filter(({ role, status }) => role === 'product' && status !== 'added');
+    if (undone.length > 0)
+      steps.push(await passingOverProductOf(commits, { earlier, now: suite, undone }, leaves, remedy));
+  }
+  return addFacts(...steps);
 }
 
 export async function lossesBetween(commits: Commits, before: SuiteAtCommit, after: SuiteAtCommit): Promise<Facts> {
@@ -68,15 +78,54 @@ export async function alterationsAt(
   return atCommit(now.commit, { problems: problems.flat() });
 }
 
-/** Requires the tests of `reds` to be unchanged at `now`, as `alterationsAt` does, and to pass there. */
+/** The tests of `now` that are named like one of `leaves`. */
+function namesakesAt(now: SuiteAtCommit, leaves: Leaf[]): Leaf[] {
+  const [files, keys] = [new Set(leaves.map(({ file }) => file)), new Set(leaves.map(titleKey))];
+  return now.inventory.leaves.filter((leaf) => files.has(leaf.file) && keys.has(titleKey(leaf)));
+}
+
+/** Requires that no edit to config, data or other test code is what made the tests of `red` pass at `now`. */
+async function greenByProduct(commits: Commits, red: RedCommit, now: SuiteAtCommit): Promise<Facts> {
+  const leaves = namesakesAt(now, red.leaves);
+  const change = await commits.changeBetween(red.suite, now);
+  // Their own specs are compared instead, which spares a run where only a skip was lifted.
+  const specs = new Set(leaves.map(({ file }) => file));
+  if (leaves.length === 0 || change.files.every(({ file, role }) => role === 'product' || specs.has(file))) return {};
+  const remedy = 'Make it pass by changing product code, not config or data.';
+  const undone = change.files.filter(({ role }) => role === 'product');
+  return passingOverProductOf(commits, { earlier: red.suite, now, undone }, leaves, remedy);
+}
+
+/** Requires the tests of `reds` to be unchanged at `now`, as `alterationsAt` does, and the product to make them pass. */
 export async function greenPhase(
   commits: Commits,
   reds: RedCommit[],
   now: SuiteAtCommit,
   otherReds: SuiteAtCommit[],
 ): Promise<Facts> {
-  const added = reds.flatMap(({ leaves }) => leaves);
-  const [files, keys] = [new Set(added.map(({ file }) => file)), new Set(added.map(titleKey))];
-  const owed = now.inventory.leaves.filter((leaf) => files.has(leaf.file) && keys.has(titleKey(leaf)));
-  return addFacts(await alterationsAt(commits, reds, now, otherReds), await runAt(commits, now, owed, 'green'));
+  const owed = namesakesAt(
+    now,
+    reds.flatMap(({ leaves }) => leaves),
+  );
+  const steps = [await alterationsAt(commits, reds, now, otherReds), await runAt(commits, now, owed, 'green')];
+  for (const red of reds) steps.push(await greenByProduct(commits, red, now));
+  return addFacts(...steps);
+}
+
+/**
+ * Follows `leaves` from the `green` commit that proved them to `head`, through renames and moves.
+ * They may be refactored on the way, but not lost or weakened.
+ */
+export async function followToHead(
+  commits: Commits,
+  leaves: Leaf[],
+  green: SuiteAtCommit,
+  head: SuiteAtCommit,
+): Promise<{ kept: Leaf[]; facts: Facts }> {
+  const change = await commits.changeBetween(green, head);
+  const keys = new Set(leaves.map(titleKey));
+  const kept = head.inventory.leaves.filter((leaf) => keys.has(titleKey(change.keptAs(leaf)?.before ?? leaf)));
+  for (const leaf of kept) keys.add(titleKey(leaf));
+  const problems = change.problems.filter(({ file, titlePath = [] }) => keys.has(titleKey({ file, titlePath })));
+  return { kept, facts: atCommit(head.commit, { problems }) };
 }

@@ -9,9 +9,9 @@ import type { DispatchContext } from './context.js';
 const TASKS: Record<SubIssue['kind'], string> = {
   red:
     'Write Playwright tests for this behaviour, declared with test.skip. Once activated, each must fail on an assertion in its own body. ' +
-    'You may add new product files or exports as stubs, and may change no existing product code.',
+    'You may add stubs to the product, such as files, exports or methods, and may change none of its behaviour.',
   green:
-    'Make the tests of this behaviour pass by changing product code. Remove their skips and change nothing else in them. ' +
+    'Make the tests of this behaviour pass by changing product code, not config or data. Remove their skips and change nothing else in them. ' +
     'Lose or weaken no other test.',
   other: 'Do what this sub-issue asks.',
 };
