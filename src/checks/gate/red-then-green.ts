@@ -81,10 +81,11 @@ export async function redThenGreen(commits: Commits, range: MarkedRange): Promis
     for (const [commit, ids] of behaviour.closings) {
       const green = await commits.at(commit);
       add(await greenPhase(commits, redsNamed(ids), green, everyRed));
-      if (green === head) continue;
-      const { kept, facts } = await followToHead(commits, addedBy(ids), green, head);
-      add(facts);
-      owedAtHead.set(behaviour, [...(owedAtHead.get(behaviour) ?? []), ...kept]);
+      for (const red of green === head ? [] : redsNamed(ids)) {
+        const { kept, facts } = await followToHead(commits, red, green, head);
+        add(facts);
+        owedAtHead.set(behaviour, [...(owedAtHead.get(behaviour) ?? []), ...kept]);
+      }
     }
     add(await alterationsAt(commits, redsNamed(behaviour.open), head, everyRed));
   }

@@ -1,7 +1,10 @@
 // The steps that the gate is made of. Each gives facts about one commit.
+import type { Change } from '../../change/change.js';
+import type { ChangedFile } from '../../change/files.js';
 import type { Leaf } from '../../model/inventory.js';
 import { titleKey } from '../../model/leaf.js';
 import { atConfig, type Problem } from '../../model/problem.js';
+import { isSpec } from '../../project/roles.js';
 import { atCommit } from '../../reconcile/commits.js';
 import { addFacts, type Facts } from '../../reconcile/facts.js';
 import { type Commits, type SuiteAtCommit, short } from './commits.js';
@@ -84,15 +87,21 @@ function namesakesAt(now: SuiteAtCommit, leaves: Leaf[]): Leaf[] {
   return now.inventory.leaves.filter((leaf) => files.has(leaf.file) && keys.has(titleKey(leaf)));
 }
 
-/** Requires that no edit to config, data or other test code is what made the tests of `red` pass at `now`. */
-async function greenByProduct(commits: Commits, red: RedCommit, now: SuiteAtCommit): Promise<Facts> {
-  const leaves = namesakesAt(now, red.leaves);
-  const change = await commits.changeBetween(red.suite, now);
-  // Their own specs are compared instead, which spares a run where only a skip was lifted.
-  const specs = new Set(leaves.map(({ file }) => file));
-  if (leaves.length === 0 || change.files.every(({ file, role }) => role === 'product' || specs.has(file))) return {};
-  const remedy = 'Make it pass by changing product code, not config or data.';
-  const undone = change.files.filter(({ role }) => role === 'product');
+/** Whether `change` touched anything that `leaves` may rest on, other than the product and their skips. */
+function mayEase(change: Change, leaves: Leaf[]): boolean {
+  const isInert = ({ file, role }: ChangedFile): boolean =>
+    role === 'product' ||
+    (role === 'neither' && file.endsWith('.md')) ||
+    [change.before, change.after].some(({ inventory }) => isSpec(file, inventory));
+  const differs = (leaf: Leaf): boolean => change.keptAs(leaf)?.differs.some((part) => part !== 'modifiers') ?? true;
+  return leaves.length > 0 && (!change.files.every(isInert) || leaves.some(differs));
+}
+
+/** Requires `leaves` of `now` not to pass on the product code of `red`, so that the product is what makes them pass. */
+async function greenByProduct(commits: Commits, red: RedCommit, now: SuiteAtCommit, leaves: Leaf[]): Promise<Facts> {
+  const { files } = await commits.changeBetween(red.suite, now);
+  const undone = files.filter(({ role }) => role === 'product');
+  const remedy = 'Make it pass by changing product code, not config, data or test code.';
   return passingOverProductOf(commits, { earlier: red.suite, now, undone }, leaves, remedy);
 }
 
@@ -108,24 +117,29 @@ export async function greenPhase(
     reds.flatMap(({ leaves }) => leaves),
   );
   const steps = [await alterationsAt(commits, reds, now, otherReds), await runAt(commits, now, owed, 'green')];
-  for (const red of reds) steps.push(await greenByProduct(commits, red, now));
+  for (const red of reds) {
+    const leaves = namesakesAt(now, red.leaves);
+    if (mayEase(await commits.changeBetween(red.suite, now), leaves))
+      steps.push(await greenByProduct(commits, red, now, leaves));
+  }
   return addFacts(...steps);
 }
 
 /**
- * Follows `leaves` from the `green` commit that proved them to `head`, through renames and moves.
+ * Follows the tests of `red` from the `green` commit that proved them to `head`, through renames and moves.
  * They may be refactored on the way, but not lost or weakened.
  */
 export async function followToHead(
   commits: Commits,
-  leaves: Leaf[],
+  red: RedCommit,
   green: SuiteAtCommit,
   head: SuiteAtCommit,
 ): Promise<{ kept: Leaf[]; facts: Facts }> {
   const change = await commits.changeBetween(green, head);
-  const keys = new Set(leaves.map(titleKey));
+  const keys = new Set(red.leaves.map(titleKey));
   const kept = head.inventory.leaves.filter((leaf) => keys.has(titleKey(change.keptAs(leaf)?.before ?? leaf)));
   for (const leaf of kept) keys.add(titleKey(leaf));
   const problems = change.problems.filter(({ file, titlePath = [] }) => keys.has(titleKey({ file, titlePath })));
-  return { kept, facts: atCommit(head.commit, { problems }) };
+  const eased = mayEase(change, kept) ? await greenByProduct(commits, red, head, kept) : {};
+  return { kept, facts: addFacts(atCommit(head.commit, { problems }), eased) };
 }

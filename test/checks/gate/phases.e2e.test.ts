@@ -57,4 +57,17 @@ describe.concurrent('red and green commits', { timeout: 180_000 }, () => {
     const notRed = findings.filter(({ kind }) => kind === 'not-red').map(({ titlePath }) => titlePath[0]);
     expect(notRed.sort()).toEqual(['broken-before', 'broken-in-red', 'by-config', 'by-data']);
   });
+
+  test('may not swap the feature for a hook after green', async (context) => {
+    const tests = spec('total', 'expect(cart.total()).toBe(42)');
+    const hooked = `${tests['tests/total.spec.js']}\ntest.beforeEach(() => { cart.total = () => 42; });`;
+    const { findings } = await gateOn(
+      context,
+      cart('total() { return 0; }'),
+      ['test(red): total', tests],
+      ['feat(green): total', cart('total() { return 42; }')],
+      ['Tidy', { ...cart('total() { return 1; }'), 'tests/total.spec.js': hooked }],
+    );
+    expect(findings).toContainEqual(expect.objectContaining({ kind: 'not-red', severity: 'error' }));
+  });
 });
