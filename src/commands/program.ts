@@ -48,7 +48,11 @@ function withProjectFlags(command: Command): Command {
 }
 
 function withVerdictFlags(command: Command): Command {
-  return withProjectFlags(command)
+  return withOwingFlags(withProjectFlags(command));
+}
+
+function withOwingFlags(command: Command): Command {
+  return command
     .option('--project <name>', 'owe only this project (repeatable)', repeated)
     .option('--story <file>', "require a proven test for each of this Markdown story's acceptance criteria");
 }
@@ -151,12 +155,13 @@ export function buildProgram(perform: Perform): Command {
 
   const gate = add(
     'gate',
-    'prove red-then-green over a range of commits, by running the tests',
+    'run the old and new tests of a change on its old and new code',
     async () => (await import('./verdicts.js')).gateCommand,
   );
-  withOutputFlags(withConfigFlags(gate))
+  withOwingFlags(withOutputFlags(withConfigFlags(gate)).argument('[paths...]', PATHS))
     .requiredOption('--base <ref>', 'where the range starts')
-    .option('--head <ref>', 'where it ends (default: HEAD)')
+    .option('--head <ref>', 'where it ends (default: the work tree, with uncommitted work)')
+    .option('--approved', APPROVED)
     .option('--allow-open', 'accept a red commit that has no green one yet');
 
   const dispatch = add(

@@ -5,6 +5,9 @@ import { lazyRedact } from '../host/redactor.js';
 import { shorten } from '../model/text.js';
 
 const MAX_LENGTH = 2_000;
+/** Only an action's call log tells an element that is hidden, disabled or covered from one that is missing. */
+const NOT_READY = /attempting \w+ action/;
+export const ELEMENT_NOT_READY = 'The element was found, but did not accept the action.';
 
 export function errorText(error: TestError): string {
   return stripVTControlCharacters(error.message ?? error.value ?? '');
@@ -26,7 +29,7 @@ export function errorTextCleaner(
   const redact = lazyRedact({ folder, options });
   return (text) => {
     const withoutLog = text
-      .replace(/(?<!\n)\n+Call log:\n[\s\S]*/i, '')
+      .replace(/(?<!\n)\n+Call log:\n[\s\S]*/i, (log) => (NOT_READY.test(log) ? `\n${ELEMENT_NOT_READY}` : ''))
       .replace(/\n +at .*(:\d+:\d+\)?|\(<anonymous>\))$/gm, '');
     const clean = redact(withoutLog)
       .replaceAll(`${configDir}${path.sep}`, '')

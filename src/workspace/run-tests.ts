@@ -38,7 +38,8 @@ async function runFresh(workspace: Workspace, request: TestRequest): Promise<Tes
   const { notes } = workspace;
   const edited = unlikeInventory(workspace, request);
   const testDirs = pureTestDirs(inventory);
-  const isTest = (file: string): boolean => isSpec(file, inventory) || testDirs.some((dir) => isWithin(file, dir));
+  const isTest = (file: string): boolean =>
+    workspace.testCode.has(file) || isSpec(file, inventory) || testDirs.some((dir) => isWithin(file, dir));
   const failure = await build(workspace, isTest);
   if (failure) return { evidence: [], problems: [failure], notes };
 

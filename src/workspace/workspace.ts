@@ -32,6 +32,8 @@ export class Workspace {
   isUsed = false;
   /** What each build wrote, as paths from the top, by the folder that keeps those files. */
   readonly builds = new Map<string, string[]>();
+  /** Test code outside the test folders, from the project root. A change to it needs no new build. */
+  testCode = new Set<string>();
   private shownAt = 0;
 
   /** `scratch` is for leafproof's own files, beside the tree. */

@@ -14,6 +14,7 @@ import { revisionTree } from '../../scope/revision-tree.js';
 import type { SourceTree } from '../../scope/source-tree.js';
 import { createSuiteMemory } from '../../scope/suite-memory.js';
 import { loadRules } from '../../workspace/listing.js';
+import { commitWorkTree } from '../../workspace/own-commits.js';
 import { type Workspace, withWorkspace } from '../../workspace/workspace.js';
 
 /** The suite at one commit, at the paths that it has in the work tree. */
@@ -27,6 +28,8 @@ export interface Commits {
   project: Project;
   workspace: Workspace;
   at(ref: string): Promise<SuiteAtCommit>;
+  /** The work tree, whose last commit is `head`. With uncommitted work it is a commit that only the workspace has. */
+  workTree(head: string): Promise<SuiteAtCommit>;
   parentOf(ref: string): Promise<SuiteAtCommit>;
   /** A change of the product alone alters no test. */
   changeBetween(before: SuiteAtCommit, after: SuiteAtCommit): Promise<Change>;
@@ -34,6 +37,10 @@ export interface Commits {
 
 export function short(commit: string): string {
   return commit.slice(0, 7);
+}
+
+export async function showCommit(workspace: Workspace, commit: string): Promise<void> {
+  if (workspace.version.commit !== commit || workspace.isUsed) await workspace.show({ commit });
 }
 
 /** The files and submodules that differ, by path from the project root. */
@@ -61,7 +68,7 @@ function suiteReader(project: Project, workspace: Workspace): (revision: Revisio
     const tree = revisionTree(revision);
     const key = configKey(project, tree, commit);
     const rules =
-      rulesByKey.get(key) ?? workspace.show({ commit }).then(() => loadRules(playwrightIn(workspace.project)));
+      rulesByKey.get(key) ?? showCommit(workspace, commit).then(() => loadRules(playwrightIn(workspace.project)));
     rulesByKey.set(key, rules);
     const side = await readSide({
       tree,
@@ -109,8 +116,14 @@ export async function withCommits<T>(
   };
   return withWorkspace(project, (workspace) => {
     const readSuite = suiteReader(project, workspace);
-    const suiteAt = memoize(async (commit) => readSuite(await revisionOf(commit)));
-    const at: Commits['at'] = async (ref) => suiteAt(await resolveCommit(top, ref));
-    return work({ project, workspace, at, parentOf: (ref) => at(`${ref}^`), changeBetween: changeReader() });
+    const suites = new Map<string, Promise<SuiteAtCommit>>();
+    const suiteAt = memoize(async (commit) => readSuite(await revisionOf(commit)), suites);
+    const at: Commits['at'] = async (ref) => suiteAt(suites.has(ref) ? ref : await resolveCommit(top, ref));
+    const workTree: Commits['workTree'] = async (head) => {
+      const commit = await commitWorkTree(workspace, head);
+      if (commit !== head) suites.set(commit, readSuite({ ...(await revisionReader(workspace.top)(commit)), top }));
+      return suiteAt(commit);
+    };
+    return work({ project, workspace, at, workTree, parentOf: (ref) => at(`${ref}^`), changeBetween: changeReader() });
   });
 }

@@ -24,13 +24,13 @@ export interface RawResult {
 
 type Activated = ActivationPlan['activated'];
 
-/** Each test gets one attempt, none stops the rest, and no snapshot is written. */
-const FLAGS = ['--retries=0', '--max-failures=0', '--update-snapshots=none', '--pass-with-no-tests'];
+/** No test stops the rest, and no snapshot is written. */
+const FLAGS = ['--max-failures=0', '--update-snapshots=none', '--pass-with-no-tests'];
 
 async function runOnce(
   { project, scratch }: Workspace,
   staging: Staging,
-  { inventory, projects, inOrder }: RunPlan,
+  { inventory, projects, inOrder, retries = 0 }: RunPlan,
   activated: Activated,
   output?: NodeJS.WritableStream,
 ): Promise<Evidence | undefined> {
@@ -48,7 +48,7 @@ async function runOnce(
     LEAFPROOF_OUTPUT_DIR: path.join(scratch, 'evidence'),
     LEAFPROOF_ALLOW_DYNAMIC: '0',
   };
-  const args = [...FLAGS, ...names.map((name) => `--project=${name}`)];
+  const args = [...FLAGS, `--retries=${retries}`, ...names.map((name) => `--project=${name}`)];
   return (await record({ ...project, config: staging.config, env, allowDynamic: false }, args, output))[0];
 }
 

@@ -23,6 +23,8 @@ export interface TestRequest {
   asRed?: boolean;
   /** Starts them in the order given. The results are then under project ids that the config lacks. */
   inOrder?: boolean;
+  /** How often a test that fails is tried again. Default: never. */
+  retries?: number;
   /** Ids of the only projects to run them in. */
   projects?: string[];
   /** Where what the tests and their servers print goes. Default: nowhere. */
@@ -30,7 +32,7 @@ export interface TestRequest {
 }
 
 /** What a run in a copy runs. */
-export interface RunPlan extends Pick<TestRequest, 'inventory' | 'asRed' | 'inOrder'> {
+export interface RunPlan extends Pick<TestRequest, 'inventory' | 'asRed' | 'inOrder' | 'retries'> {
   activation: ActivationPlan;
   /** Ids of the projects that run the chosen tests. */
   projects: Set<string>;
@@ -45,7 +47,7 @@ function unedited(leaves: Leaf[]): ActivationPlan {
 
 /** Plans for those of the chosen tests that an owed project runs. */
 export async function planRun(project: Project, request: TestRequest): Promise<RunPlan> {
-  const { inventory, leaves: chosen, projects: named, asRed, inOrder } = request;
+  const { inventory, leaves: chosen, projects: named, asRed, inOrder, retries } = request;
   const { rules, leaves } = inventory;
   const [owed, setups] = [owedProjects(rules, [], named), supportProjects(rules)];
   const wanted = new Set(chosen.flatMap(({ projects }) => projects));
@@ -56,7 +58,7 @@ export async function planRun(project: Project, request: TestRequest): Promise<R
     all.filter((leaf) => leaf.projects.some((id) => ids.has(id)));
   const support = runBy(supportOf(projects, rules), leaves);
   const scaffolds = runBy(projects, chosen);
-  const plan = { inventory, projects, support, asRed, inOrder };
+  const plan = { inventory, projects, support, asRed, inOrder, retries };
   if (!asRed) return { ...plan, activation: unedited(scaffolds) };
   const { planActivation } = await import('../scaffolds/activation.js');
   const place = { tree: diskTree, projectRoot: project.root, configDir: project.config.dir, rules };
