@@ -63,7 +63,12 @@ export async function crossTests(
   }));
   // Both versions are then the same code, which the new tests have just run on.
   if (!change.files.some(({ role }) => role === 'product'))
-    return known.map((test) => ({ ...test, isSameCode: true, oldOnNew: test.before ? NOT_RUN : NONE, newOnOld: test.after ? { result: test.passesAtHead ? 'passed' : 'not-run' } : NONE }));
+    return known.map((test) => ({
+      ...test,
+      isSameCode: true,
+      oldOnNew: test.before ? NOT_RUN : NONE,
+      newOnOld: test.after ? { result: test.passesAtHead ? 'passed' : 'not-run' } : NONE,
+    }));
 
   const worthRunning = known.filter((test) => test.passesAtHead || !test.after);
   const oldTests = worthRunning.flatMap(({ before }) => (before && !before.parked ? before : []));

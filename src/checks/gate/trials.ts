@@ -17,7 +17,8 @@ const SHARES_STATE = /\b(serial|beforeAll)\b/;
 /** Node's and Playwright's words, as a run records them. */
 const MISSING_MODULE =
   /Cannot find (module|package)|does not provide an export named|Named export .* not found|\(0 ?, .*\) is not a function/;
-const MISSING_ELEMENT = /element\(s\) not found|^(locator|page)\.(?!goto|wait|eval)\w+: (Test t|T)imeout|^locator\.waitFor: |toHaveCount[\s\S]*Received: +0$/m;
+const MISSING_ELEMENT =
+  /element\(s\) not found|^(locator|page)\.(?!goto|wait|eval)\w+: (Test t|T)imeout|^locator\.waitFor: |toHaveCount[\s\S]*Received: +0$/m;
 
 /** Runs `wanted`, which are tests of `suite`, at `commit`. A failure is tried again, so that no verdict rests on chance. */
 export async function runChosen(

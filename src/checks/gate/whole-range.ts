@@ -34,7 +34,11 @@ function testKeyOf({ file, titlePath = [] }: Problem): string {
   return titleKey({ file, titlePath });
 }
 
-async function runAtHead(range: Range, leaves: Leaf[], { user, projectNames }: RangeOptions): Promise<{ facts: Facts; trials: (test: Leaf) => Trial }> {
+async function runAtHead(
+  range: Range,
+  leaves: Leaf[],
+  { user, projectNames }: RangeOptions,
+): Promise<{ facts: Facts; trials: (test: Leaf) => Trial }> {
   const { commits, head, change, projects } = range;
   if (leaves.length > 0) user.onProgress?.('Running the new tests on the new code');
   const results = await runChosen(commits.workspace, head.commit, head, leaves, projects);

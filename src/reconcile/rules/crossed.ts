@@ -70,7 +70,10 @@ function read(crossed: CrossedTest): Reading {
     return { meaning: 'expectation-moved', detail, problem: { kind: 'changed-expectation', cause, detail } };
   }
   if (oldOnNew.result === 'failed' && hasPassed(newOnOld)) return acceptsBoth(crossed);
-  if (newOnOld.result === 'passed' && (crossed.isSameCode || oldOnNew.result === 'passed' || oldOnNew.result === 'none'))
+  if (
+    newOnOld.result === 'passed' &&
+    (crossed.isSameCode || oldOnNew.result === 'passed' || oldOnNew.result === 'none')
+  )
     return { meaning: before ? 'refactored' : 'already-passed' };
   const missing = [oldOnNew, newOnOld].find(({ result }) => result === 'not-run');
   const detail = missing?.message ?? 'It failed once, and passed when it was tried again.';
