@@ -3,12 +3,11 @@ import path from 'node:path';
 import type { Change } from '../../change/change.js';
 import { byFile } from '../../model/collections.js';
 import type { Leaf } from '../../model/inventory.js';
-import { identityOf, titleKey } from '../../model/leaf.js';
+import { identityOf } from '../../model/leaf.js';
 import { isScript, isWithin } from '../../model/paths.js';
 import { atConfig, type Problem } from '../../model/problem.js';
 import { unlistedTests } from '../../reconcile/rules/source-gaps.js';
 import { scaffoldsOf } from '../../reconcile/scaffolds.js';
-import { weigh } from '../../reconcile/weigh.js';
 
 /** The new tests, but for those of setup and teardown projects. */
 export function newTests({ after, added }: Change): Leaf[] {
@@ -26,27 +25,15 @@ export function newUnresolved({ before, after }: Change): Problem[] {
     }));
 }
 
-/** A new test with no assertion loses nothing, and its run shows it. */
-function lossesIn({ problems }: Change): Problem[] {
-  return problems.filter(({ kind }) => kind !== 'new-without-assertion');
-}
-
-/** A red or a green commit may lose or weaken no test. */
+/** A red or a green commit may lose or weaken no test. A new test with no assertion loses nothing, and its run shows it. */
 export function forbiddenLosses(change: Change): Problem[] {
-  return lossesIn(change).map((problem) => ({
-    ...problem,
-    ...(problem.kind === 'weaker-matcher' && { alwaysError: true }),
-    remedy: 'Restore it. If the change is deliberate, make it in a commit that is neither red nor green.',
-  }));
-}
-
-/** Other commits may drop a test on purpose. That is for `diff` to judge, so the gate only says that it happened. */
-export function notesOnLosses(change: Change, reported: Problem[] = []): string[] {
-  const keyOf = ({ file, titlePath = [] }: Problem): string => titleKey({ file, titlePath });
-  const lost = new Set(weigh({ problems: lossesIn(change) }).errors.map(keyOf));
-  for (const problem of reported) lost.delete(keyOf(problem));
-  const note = `Tests that other commits removed, parked or weakened: ${lost.size}. Judge them with leafproof diff.`;
-  return lost.size > 0 ? [note] : [];
+  return change.problems
+    .filter(({ kind }) => kind !== 'new-without-assertion')
+    .map((problem) => ({
+      ...problem,
+      ...(problem.kind === 'weaker-matcher' && { alwaysError: true }),
+      remedy: 'Restore it. If the change is deliberate, make it in a commit that is neither red nor green.',
+    }));
 }
 
 function keepsHooks(change: Change, leaf: Leaf): boolean {
