@@ -23,7 +23,7 @@ function toleranceChanges(old: ProjectRules, now: ProjectRules, before: Side): C
       file !== atConfig(before.inventory).file && !!textIn(before, file)?.includes(matcher);
     if (!steps.includes(1) || !Object.keys(before.inventory.sources).some(usesMatcher)) return [];
     const detail = `the tolerance of ${matcher} went from ${JSON.stringify(was)} to ${JSON.stringify(is)}`;
-    return [steps.includes(-1) ? { kind: 'changed-expectation', detail } : { kind: 'loosened', detail }];
+    return [steps.includes(-1) ? { kind: 'changed-check', detail } : { kind: 'loosened', detail }];
   });
 }
 
@@ -35,7 +35,7 @@ function emulationChanges(old: ProjectRules, now: ProjectRules): ConfigChange[] 
     .filter((name) => was?.[name] !== is?.[name])
     .map((name) => `${name} went from ${was?.[name] ?? 'the default'} to ${is?.[name] ?? 'the default'}`);
   const cause = 'A project now runs in another browser or device';
-  return swaps.length > 0 ? [{ kind: 'changed-expectation', cause, detail: swaps.join(', ') }] : [];
+  return swaps.length > 0 ? [{ kind: 'changed-check', cause, detail: swaps.join(', ') }] : [];
 }
 
 /** Read from the config's syntax, since the environment in which they apply need not be this one. */

@@ -18,7 +18,7 @@ describe('the config', () => {
     [{}, { maxDiffPixelRatio: 1 }, ['loosened']],
     [{ threshold: 0.1 }, {}, ['loosened']],
     [{ maxDiffPixels: 5, maxDiffPixelRatio: 0.5 }, { maxDiffPixelRatio: 0.5 }, ['loosened']],
-    [{ maxDiffPixels: 5 }, { maxDiffPixelRatio: 0.01 }, ['changed-expectation']],
+    [{ maxDiffPixels: 5 }, { maxDiffPixelRatio: 0.01 }, ['changed-check']],
     [{ maxDiffPixels: 5 }, { maxDiffPixels: 5, maxDiffPixelRatio: 0.5 }, []],
     [{ maxDiffPixels: 5 }, { threshold: 0.2 }, []],
   ])('with a tolerance from %j to %j gives %j', async ([old, now, kinds]) => {
@@ -33,7 +33,7 @@ describe('the config', () => {
 
   it('warns of another browser, but not of naming the default one', async () => {
     const using = (name) => ({ emulates: { browserName: `"${name}"` } });
-    expect(await between(using('webkit'), {})).toEqual(['playwright.config.ts changed-expectation']);
+    expect(await between(using('webkit'), {})).toEqual(['playwright.config.ts changed-check']);
     expect(await between({}, using('chromium'))).toEqual([]);
   });
 
