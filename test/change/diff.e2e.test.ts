@@ -26,9 +26,16 @@ describe.concurrent('diff', () => {
   });
 
   it("loads the base's own config", async ({ onTestFinished }) => {
-    const before = { 'tests/a.spec.ts': IMPORT + PLAIN, 'tests/b.spec.ts': IMPORT + OTHER };
-    const after = { 'playwright.config.ts': config('grepInvert: /pays/') };
-    expect(await diffOf(before, after, onTestFinished)).toEqual({ code: 1, found: ['tests/b.spec.ts newly-excluded'] });
+    const before = {
+      'tests/a.spec.ts': IMPORT + withTotal('await expect(page).toHaveScreenshot();'),
+      'tests/b.spec.ts': IMPORT + OTHER,
+    };
+    const looser = "use: { defaultBrowserType: 'webkit' }, expect: { toHaveScreenshot: { maxDiffPixels: 9 } }";
+    const after = { 'playwright.config.ts': config(`grepInvert: /pays/, ${looser}`) };
+    expect(await diffOf(before, after, onTestFinished)).toEqual({
+      code: 1,
+      found: ['playwright.config.ts changed-check', 'playwright.config.ts loosened', 'tests/b.spec.ts newly-excluded'],
+    });
   });
 
   it('passes a rename, and only warns of a new expected value', async ({ onTestFinished }) => {

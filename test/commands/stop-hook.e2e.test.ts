@@ -32,6 +32,20 @@ describe.concurrent('leafproof stop-hook', () => {
     expect((await stop(project, args)).reason).toContain('stale-source');
   });
 
+  test('blocks a weaker matcher, though the tests pass', async (context) => {
+    const spec = (matcher) => ({
+      'tests/a.spec.ts': `${IMPORT}test('adds', () => { expect(process.pid).${matcher}; });`,
+    });
+    const project = new Project({ ...files, ...spec('toBe(42)') }, context.onTestFinished);
+    await project.commit();
+    project.write(spec('toBeDefined()'));
+    expect((await project.cli(['run'])).code).toBe(0);
+    expect(await stop(project, ['--since', 'HEAD'])).toEqual({
+      decision: 'block',
+      reason: expect.stringContaining('weaker-matcher (1)'),
+    });
+  });
+
   test('follows the agent into another worktree, but not into a subfolder', async (context) => {
     const project = new Project(files, context.onTestFinished);
     await project.commit();
