@@ -24,7 +24,8 @@ function withUserEdits(item: Evidence, watched: Pick<Run, 'sources' | 'changedDu
   if (!('rules' in item)) return item;
   return {
     ...item,
-    ...watched,
+    sources: watched.sources,
+    git: watched.git,
     changedDuringRun: [...new Set([...watched.changedDuringRun, ...item.changedDuringRun])],
   };
 }

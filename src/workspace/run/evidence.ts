@@ -62,6 +62,9 @@ export function evidenceOf(
       selection: { filters: evidence.selection.filters.filter((filter) => filter.startsWith('--project=')) },
       sources: hashesFromConfig(inventory.sources),
       git,
+      // These describe the copy. `changed` has what the run did to it.
+      unversioned: undefined,
+      envFiles: undefined,
       changedDuringRun: [...new Set(changed.map(fromConfig))],
       errors: errors.map(({ message, at }) => ({
         message: withOwnAdvice(message),

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { config, IMPORT, Project, rows } from '../../support/project.js';
 import { sample } from './changes.js';
 
-const SPEC = `${IMPORT}test('adds', () => { expect(process.env.BREAK).toBeUndefined(); });\n`;
+const SPEC = `${IMPORT}test('adds', () => { expect(Math.sign(process.pid)).toBe(process.env.BREAK ? 0 : 1); });\n`;
 const BASE = { 'playwright.config.ts': config(), 'tests/a.spec.ts': SPEC, 'package.json': '{}' };
 const staleIn = async (project, ...args) =>
   (await project.json(['verify', ...args])).findings.filter(({ kind }) => kind !== 'not-run').map(({ file }) => file);
@@ -62,7 +62,7 @@ describe.concurrent('freshness', () => {
     await project.playwright(['--reporter=json'], { PLAYWRIGHT_JSON_OUTPUT_FILE: project.path('report.json') });
     project.write({ 'tests/a.spec.ts': SPEC });
     expect(await staleIn(project, '--evidence', 'report.json')).toEqual([]);
-    project.write({ 'tests/a.spec.ts': SPEC.replace('toBeUndefined', 'toBeDefined') });
+    project.write({ 'tests/a.spec.ts': SPEC.replace('? 0', '? 2') });
     expect(await staleIn(project, '--evidence', 'report.json')).toEqual(['tests/a.spec.ts']);
   });
 
