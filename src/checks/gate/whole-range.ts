@@ -6,7 +6,7 @@ import { identityOf, titleKey } from '../../model/leaf.js';
 import { withinAny } from '../../model/paths.js';
 import type { Problem } from '../../model/problem.js';
 import { owedProjects } from '../../model/projects.js';
-import type { GatedTest } from '../../model/verdict.js';
+import type { FindingKind, GatedTest } from '../../model/verdict.js';
 import type { Project } from '../../project/project.js';
 import { addFacts, type Facts, mapProblems } from '../../reconcile/facts.js';
 import { traceCriteria } from '../../reconcile/rules/criteria.js';
@@ -19,6 +19,9 @@ import { runChosen, trialsIn } from './trials.js';
 
 /** No test can notice these: dot files such as CI's, licences, other runners' tests, and lists of installed packages. */
 const NEEDS_NO_TEST = /(^|\/)(\.[^./]|LICEN[CS]E[^/]*$|package\.json$)|\.(test|spec)\.\w+$/;
+
+const LEFT_TO_A_RUN = new Set<FindingKind>(['changed-expectation', 'changed-check']);
+const UNSETTLED = 'Check that the test still notices what it did. No run on this range could show that.';
 
 interface RangeOptions {
   user: Project;
@@ -115,12 +118,14 @@ export async function checkWholeRange(
   const reported = new Set(marked?.problems?.map((problem) => problem.kind + testKeyOf(problem)));
   const isNews = (problem: Problem): boolean =>
     !reported.has(problem.kind + testKeyOf(problem)) &&
-    !(problem.kind === 'changed-expectation' && settled.has(testKeyOf(problem)));
+    !(LEFT_TO_A_RUN.has(problem.kind) && settled.has(testKeyOf(problem)));
   const product = change.files.flatMap(({ file, role }) =>
     role === 'product' && !NEEDS_NO_TEST.test(file) ? file : [],
   );
   const changeProblems = [
-    ...read.filter(isNews),
+    ...read
+      .filter(isNews)
+      .map((problem) => (problem.kind === 'changed-check' ? { ...problem, remedy: UNSETTLED } : problem)),
     ...judged.flatMap(({ problem }) => problem ?? []),
     ...(marked ? [] : missingProof(product, crossed)),
   ];

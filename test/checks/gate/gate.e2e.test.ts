@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { proveGreen } from '../../../src/checks/gate/phases.js';
 import { openProject } from '../../../src/project/project.js';
@@ -69,7 +70,7 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
     const state = async () => [await project.git('status', '-s', '--ignored'), await project.git('show-ref')];
     const before = await state();
 
-    const verdict = await gate();
+    const verdict = await gate({ head: 'HEAD' });
     expect(verdict).toMatchObject({ outcome: 'pass', findings: [], counts: { owed: 2, proven: 2 } });
     expect(verdict.gate.behaviours).toMatchObject(Array(2).fill({ check: 'red-then-green', proven: true }));
     expect(await state()).toEqual(before);
@@ -88,7 +89,6 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
       'green-without-red playwright.config.js',
       'not-red passes',
       'not-run lost',
-      'product-changed src/old.js',
       'red-without-green playwright.config.js',
       'run-error tests/lost.spec.js',
       'wrong-failure crashes',
@@ -123,9 +123,9 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
     );
     const verdict = await project.json(['gate', '--base', 'main']);
     expect(verdict.code).toBe(1);
-    expect(verdict.notes).toContainEqual(expect.stringContaining('other commits removed, parked or weakened: 1.'));
     expect(errors(verdict)).toEqual([
       'removed gone',
+      'removed obsolete',
       'skipped parked',
       'test-changed hooked',
       'test-changed playwright.config.js',
@@ -171,16 +171,65 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
     expect(errors(await gate())).toEqual(['unreached-assertion b']);
   });
 
-  test('holds a branch with no marked commits against the base', async ({ onTestFinished }) => {
-    const { commit, gate } = await repository(onTestFinished, { ...code('a', 0), ...code('same', 1) });
-    expect(errors(await gate())).toEqual(['no-tests playwright.config.js']);
-    const honest = await commit('Fix a', spec('a'), code('a', 1));
-    expect(await gate()).toMatchObject({ outcome: 'pass', gate: { check: 'against-base' } });
-    const added = await commit('Add b', spec('b'), code('b', 1));
-    expect(await gate({ base: honest })).toMatchObject({ outcome: 'failed', failure: 'could-not-measure' });
-    await commit('Test what works', spec('same'), spec('b', { skip: '.skip' }));
-    const verdict = await gate({ base: added });
-    expect(errors(verdict)).toEqual(['not-red same']);
-    expect(verdict.notes).toContainEqual(expect.stringContaining('other commits removed, parked or weakened: 1.'));
+  test('gives each changed test of the work tree its meaning, and builds each side once', async ({
+    onTestFinished,
+  }) => {
+    const names = ['tidy', 'fixed', 'moved', 'lazy', 'gone', 'broken', 'data', 'untouched'];
+    const tally = new Project({ 'builds.txt': '' }, onTestFinished);
+    const data = spec('data', {
+      check: "expect(fs.readFileSync('tests/allowed.txt', 'utf8')).toContain(String(data()))",
+      more: "import fs from 'node:fs';",
+    });
+    const { project, gate } = await repository(onTestFinished, {
+      ...Object.assign({}, ...names.flatMap((name) => [spec(name), code(name, 1)])),
+      ...spec('broken', { check: 'expect(broken()).toBe(7)' }),
+      ...data,
+      'tests/allowed.txt': '1',
+      'leafproof.config.json': JSON.stringify({ build: `echo built >> ${tally.root}/builds.txt` }),
+    });
+    project.remove('tests/gone.spec.js');
+    project.write({
+      ...spec('tidy', { check: 'const value = tidy(); expect(value).toBe(1)' }),
+      ...spec('fixed', { check: 'expect(fixed()).toBe(1); expect(fixed(0)).toBe(0)' }),
+      ...code('fixed', 'arguments[0] ?? 1'),
+      ...spec('moved', { check: 'expect(moved()).toBe(2)' }),
+      ...code('moved', 2),
+      ...spec('lazy', { check: 'expect(Math.min(lazy(), 1)).toBe(1)' }),
+      ...code('lazy', 2),
+      ...spec('broken'),
+      'tests/allowed.txt': '1 2',
+      ...code('data', 2),
+      ...spec('fresh'),
+      ...code('fresh', 1),
+      'tests/chance.spec.js': `${IMPORT}import { moved } from '../src/moved.js';
+        test('chance', () => { expect(moved() + test.info().retry).toBe(2); });`,
+    });
+    const state = async () => [await project.git('status', '-s'), await project.git('count-objects')];
+    const before = await state();
+    const verdict = await gate();
+    expect(Object.fromEntries(verdict.gate.tests.map(({ titlePath, meaning }) => [titlePath[0], meaning]))).toEqual({
+      tidy: 'refactored',
+      fixed: 'proves-change',
+      moved: 'expectation-moved',
+      lazy: 'weakened',
+      gone: 'removed',
+      broken: 'refactored',
+      data: 'weakened',
+      fresh: 'proves-change',
+      chance: 'unproven',
+    });
+    expect(errors(verdict)).toEqual(['removed gone', 'weakened data', 'weakened lazy']);
+    expect(verdict.gate.uncommitted).toBe(true);
+    expect(fs.readFileSync(`${tally.root}/builds.txt`, 'utf8')).toBe('built\nbuilt\n');
+    expect(await state()).toEqual(before);
+  });
+
+  test('asks for proof only of a change to product code', async ({ onTestFinished }) => {
+    const { commit, gate } = await repository(onTestFinished, code('a', 1));
+    const head = await commit('Test what works', spec('a'));
+    await commit('Change a', code('a', '2 - 1'));
+    expect(await gate({ head })).toMatchObject({ outcome: 'pass', gate: { tests: [{ meaning: 'already-passed' }] } });
+    expect(errors(await gate({ base: head }))).toEqual(['untested-change src/a.js']);
+    expect(await gate({ base: head, approved: true })).toMatchObject({ outcome: 'pass', counts: { waived: 1 } });
   });
 });
