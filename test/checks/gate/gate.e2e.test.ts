@@ -124,6 +124,9 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
     const verdict = await project.json(['gate', '--base', 'main']);
     expect(verdict.code).toBe(1);
     expect(errors(verdict)).toEqual([
+      'loosened leafproof.config.json',
+      'loosened leafproof.config.json',
+      'not-red weak',
       'removed gone',
       'removed obsolete',
       'skipped parked',
@@ -189,7 +192,7 @@ describe.concurrent('gate', { timeout: 180_000 }, () => {
     });
     project.remove('tests/gone.spec.js');
     project.write({
-      ...spec('tidy', { check: 'const value = tidy(); expect(value).toBe(1)' }),
+      ...spec('tidy', { check: 'expect(tidy()).toEqual(1)' }),
       ...spec('fixed', { check: 'expect(fixed()).toBe(1); expect(fixed(0)).toBe(0)' }),
       ...code('fixed', 'arguments[0] ?? 1'),
       ...spec('moved', { check: 'expect(moved()).toBe(2)' }),
