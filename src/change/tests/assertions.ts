@@ -3,8 +3,8 @@ import { groupBy } from '../../model/collections.js';
 import type { Problem } from '../../model/problem.js';
 import type { Assertion, BodyFacts } from '../../scope/bodies/facts.js';
 import { type Alteration, compareAssertions } from './expectations.js';
-import { changesOfSetting } from './setting.js';
 import { assertionsOf, type Pair, problemAt, type ReadTest, showAssertion, without } from './suite.js';
+import { changedSurroundings } from './surroundings.js';
 import type { Transfers } from './transfers.js';
 
 const MOST_SHOWN = 5;
@@ -124,6 +124,6 @@ export function judgeAssertions({ base, head }: Pair, transfers: Transfers): Pro
   return [
     ...(gone.length > 0 ? [fewer(head, `It had ${before.length} and has ${after.length}.`, gone)] : []),
     ...(waits.length > spare ? [fewer(head, 'It lost a wait or a throw that could fail it.', waits)] : []),
-    ...grouped(head, [...altered, ...(isSplit ? [] : changesOfSetting(base.facts, head.facts))]),
+    ...grouped(head, [...altered, ...(isSplit ? [] : changedSurroundings(base.facts, head.facts))]),
   ];
 }

@@ -74,7 +74,7 @@ function judge(old: Acceptance, now: Acceptance): Outcome {
 const isInMatcher = (old: Acceptance, { written, subject, expected }: Acceptance): boolean =>
   written.definition !== undefined &&
   old.subject.startsWith(subject) &&
-  (written.definition + expected).includes(old.expected.replace(/^"|"$/g, ''));
+  (written.definition + expected).includes(old.expected.replace(/^"|"$/g, '') || old.matcher);
 
 /** Takes out the checks that a new one implies, as a whole or by a part. One may stand for several that differ. */
 function takeImplied(before: Set<Acceptance>, after: Set<Acceptance>): Acceptance[] {

@@ -96,23 +96,41 @@ export function recordWait(trace: Trace, subject: string, matcher: string, args:
   trace.assertions.push({ ...texts, ...plain, ...circumstancesOf(trace) });
 }
 
+/** Traces a matcher of the project's own, and gives its source without the formatting. */
+function followMatcher(trace: Trace, matcher: Closure, { value, negated }: Claim, args: Value[]): string {
+  const { muted } = trace;
+  const before = muted.length;
+  if (!negated) callFunction(trace, matcher, [value, ...args], new Term('this'));
+  // A failure that it catches becomes its answer, so it is not lost.
+  muted.length = before;
+  return textOf(matcher.node, matcher.scope.source)
+    .replace(/\s+/g, ' ')
+    .replaceAll('"', "'")
+    .replace(/;|,(?= [)\]}])/g, '');
+}
+
 function record(trace: Trace, claim: Claim, matcher: string, args: Value[], nodes: Node[], site: CallSite): Term {
   trace.burn(ASSERTION_FUEL);
   if (trace.isIndexing)
     return index(trace, claim, matcher, { node: args.length > 0 ? nodes[0] : undefined, value: args[0] }, site);
+  const own = trace.run.matchers.findLast(({ props }) => props.has(matcher))?.props.get(matcher);
+  const definition = own instanceof Closure ? followMatcher(trace, own, claim, args) : undefined;
+  // A matcher that always passes checks only what it asserts inside.
+  if (definition?.match(/\bpass\b(: true\b)?/g)?.every((each) => each !== 'pass')) return new Term('an assertion');
   const values = /^assert|^to(Be|(Strict)?Equal|MatchObject)$/.test(matcher) ? args : args.flatMap(withoutPatience);
   const expected = values.map(print).join(', ');
   const hasPattern = values.some((value) =>
     (value instanceof Arr ? value.items : [value]).some((item) => item instanceof Pattern),
   );
   trace.burn((expected.length + claim.subject.length) >> 6);
-  const isAsync = claim.waits || WEB_FIRST.test(matcher);
+  const isAsync = claim.waits || WEB_FIRST.test(matcher) || (own instanceof Closure && own.node.async === true);
   if (!isAsync) trace.lastImmediate = site.node;
-  trace.mayBeFlawed ||= mayAlwaysHold(
-    `${claim.negated ? 'not.' : ''}${matcher}(${expected})`,
-    print(claim.value),
-    expected,
-  );
+  const written = {
+    subject: claim.subjectNode ? spellOnce(claim.subjectNode) : '',
+    expected: nodes.slice(0, values.length).map(spellOnce).join(),
+  };
+  const isReflexive = written.subject === written.expected || (claim.value instanceof Term && claim.value === args[0]);
+  trace.mayBeFlawed ||= isReflexive || mayAlwaysHold(`${claim.negated ? 'not.' : ''}${matcher}(${expected})`);
   trace.assertions.push({
     subject: claim.subject,
     label: claim.label,
@@ -125,10 +143,8 @@ function record(trace: Trace, claim: Claim, matcher: string, args: Value[], node
     isAsync,
     parts: claim.negated ? [] : partsOf(claim.value, matcher, values[0]),
     isTrivial: claim.isLiteral,
-    written: {
-      subject: claim.subjectNode ? spellOnce(claim.subjectNode) : '',
-      expected: nodes.slice(0, values.length).map(spellOnce).join(),
-    },
+    written,
+    definition,
   });
   return new Term('an assertion');
 }

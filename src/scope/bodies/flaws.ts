@@ -64,11 +64,9 @@ function areSame(left: Operand, right: Operand, scope: Scope): boolean {
   return isAlias || spell(left.node) === spell(right.node);
 }
 
-/** Whether `whyAlwaysTrue` could find anything, given more than the texts. */
-export const mayAlwaysHold = (claim: string, subject: string, expected: string): boolean =>
-  subject === expected ||
-  claim === 'toContain("")' ||
-  [EXISTS, TRUTHY, TRUE, NOT_NEGATIVE].some((each) => each.test(claim));
+/** Whether `whyAlwaysTrue` could object to the claim, for some subject other than what it expects. */
+export const mayAlwaysHold = (claim: string): boolean =>
+  claim === 'toContain("")' || [EXISTS, TRUTHY, TRUE, NOT_NEGATIVE].some((each) => each.test(claim));
 
 /** Why `claim`, such as `not.toBe(null)`, holds of any product. */
 export function whyAlwaysTrue(claim: string, subject: Operand, expected: Operand, scope: Scope): string | undefined {

@@ -3,7 +3,7 @@
 import { Closure, Native, Registrar } from '../interpreter/runtime/callables.js';
 import { getProperty } from '../interpreter/runtime/properties.js';
 import type { Scope } from '../interpreter/runtime/scope.js';
-import { Unknown } from '../interpreter/runtime/unknown.js';
+import { isExpect, Unknown } from '../interpreter/runtime/unknown.js';
 import { Accessor, Arr, isNullish, Obj, type Value } from '../interpreter/runtime/values.js';
 import { assertTerm, expectTerm } from './assertions.js';
 import { callFunction } from './calls.js';
@@ -14,7 +14,7 @@ import type { Trace } from './trace.js';
 export function named(trace: Trace, value: Value, text: string, name = text): Value {
   if (!(value instanceof Unknown) || value instanceof Term) return value;
   if (value.origin?.kind === 'assert') return assertTerm(trace, name);
-  if (/^Playwright's `(expect|mergeExpects)`/.test(value.reason) || name === 'expect') return expectTerm(trace);
+  if (isExpect(value) || name === 'expect') return expectTerm(trace);
   // A decorated method, or a function or page object that a condition picks.
   const isCode = (option: Value): boolean => option instanceof Obj && !/^[[{/]/.test(print(option));
   return (

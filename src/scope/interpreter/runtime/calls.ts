@@ -5,7 +5,7 @@ import { speculateEach } from './doubt.js';
 import { callUnknown } from './escape.js';
 import { getProperty } from './properties.js';
 import type { DryRun } from './run.js';
-import { oneOf, Unknown } from './unknown.js';
+import { isExpect, oneOf, Unknown } from './unknown.js';
 import { Arr, isNullish, isPrimitive, type Key, Obj, Proxied, type Value } from './values.js';
 
 /** Tries each thing that an unknown value may be. */
@@ -32,6 +32,7 @@ export function call(run: DryRun, callee: Value, args: Value[], self?: Value): V
 /** Calls `method`, already read from `self[key]`. Each value that `self` may be is paired with its own method. */
 export function callMethod(run: DryRun, self: Value, key: Key | Unknown, method: Value, args: Value[]): Value {
   if (!(self instanceof Unknown && method instanceof Unknown)) return call(run, method, args, self);
+  if (key === 'extend' && isExpect(self) && args[0] instanceof Obj) run.matchers.push(args[0]);
   run.loader.data.purity?.noteChange(self, key);
   if (run.registry.declareEitherWay(method, args)) return undefined;
   const tries = self.options

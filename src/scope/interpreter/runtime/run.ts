@@ -31,6 +31,8 @@ export class DryRun {
   changedSharedState = false;
   /** Functions already handed to unknown code. */
   readonly escaped = new Set<Obj>();
+  /** The objects given to `expect.extend`, oldest first. */
+  readonly matchers: Obj[] = [];
   /** While a generator runs: what it has read. */
   reads?: Set<Changeable>;
 

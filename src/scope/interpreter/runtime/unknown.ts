@@ -38,6 +38,8 @@ export class Unknown {
   }
 }
 
+export const isExpect = ({ reason }: Unknown): boolean => /^Playwright's `(expect|mergeExpects)`/.test(reason);
+
 export function isFileData(value: unknown): boolean {
   return value instanceof Unknown && value.origin?.kind === 'data';
 }

@@ -28,7 +28,7 @@ function changed(cause: string, before: string, after: string): Alteration {
   return { kind: 'changed-check', cause, detail: `Before: ${before}\nAfter:  ${after}` };
 }
 
-export function changesOfSetting(base: BodyFacts, head: BodyFacts): Alteration[] {
+export function changedSurroundings(base: BodyFacts, head: BodyFacts): Alteration[] {
   const actions = unmatchedSteps(base, head, (step) => ACTIONS.find((each) => each.test(step))?.source);
   // A script that feeds no new assertion is there for what it does to the page.
   const isStub = (step: string): boolean =>
