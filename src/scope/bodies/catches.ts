@@ -63,9 +63,10 @@ export function handleFailure(
       .filter(({ guard }) => guard.endsWith(CAUGHT))
       .map(claimOf),
   );
-  const isRetry = trace.assertions
-    .slice(mark.assertions, end)
-    .every((each) => isWait(each) || repeats.has(claimOf(each)));
+  const tried = trace.assertions.slice(mark.assertions, end);
+  // A second try need not repeat the waits that led up to its assertions.
+  const owed = tried.every(isWait) ? tried : tried.filter((each) => !isWait(each));
+  const isRetry = owed.every((each) => repeats.has(claimOf(each)));
   if (exit?.isThrow) {
     branch.isExcused = true;
     return { ...catcher, isUsed: true };

@@ -184,21 +184,29 @@ export function createBodyReader(
 ): (spec: string, titlePath: string[]) => BodyFacts | undefined {
   const interpreter = createInterpreter(options);
   const rationing = new Rationing();
+  const load = (spec: string): LoadedSpec | undefined => interpreter.loadSpec(options.tree.realPath(spec));
+  /** A loaded spec is large, so it is kept only if its checks are likely to be asked for. */
+  const kept = new Map<string, LoadedSpec>();
+  const checksIn = memoize((spec) => {
+    const loaded = kept.get(spec) ?? load(spec);
+    kept.delete(spec);
+    return loaded ? traceEach(loaded, rationing, true, checksOf) : [];
+  });
+  const withChecks = (facts: Omit<BodyFacts, 'checks'>, spec: string, index: number): BodyFacts => ({
+    ...facts,
+    get checks(): Check[] {
+      return checksIn(spec)[index]?.checks ?? [];
+    },
+  });
   const readSpec = memoize((spec) => {
-    const loaded = interpreter.loadSpec(options.tree.realPath(spec));
+    const loaded = load(spec);
     if (!loaded) return undefined;
     const facts = traceEach(loaded, rationing, false, follow);
-    let indexed: ({ checks: Check[] } | undefined)[] | undefined;
+    if (facts.some((each) => each?.mayBeFlawed)) kept.set(spec, loaded);
     return new Map(
       [...loaded.tests].map(([test, { titlePath }], index) => [
         JSON.stringify(titlePath),
-        {
-          ...(facts[index] ?? unfollowed(test)),
-          get checks(): Check[] {
-            indexed ??= traceEach(loaded, rationing, true, checksOf);
-            return indexed[index]?.checks ?? [];
-          },
-        },
+        withChecks(facts[index] ?? unfollowed(test), spec, index),
       ]),
     );
   });

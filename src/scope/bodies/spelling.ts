@@ -11,15 +11,13 @@ function tokenOf(node: Node): string {
   if (node.type === 'TemplateElement') return `\`${node.value.cooked}`;
   const fields = node as unknown as Record<string, unknown>;
   const key = node.type.endsWith('Expression') ? fields.property : fields.key;
-  const own = ['name', 'value', 'operator', 'pattern', 'flags'].map((field) => fields[field]);
-  const sizes = ['arguments', 'elements', 'properties', 'body'].map(
-    (field) => (fields[field] as Node[] | undefined)?.length,
-  );
-  const parts = [
-    ...own.filter((part) => typeof part !== 'object'),
-    key && !fields.computed ? nameOf(key as Node) : undefined,
-  ];
-  return [node.type, ...parts, ...(isTransparent(node) ? [] : sizes)].filter((part) => part !== undefined).join(' ');
+  const { name, value, operator, pattern, flags, properties, elements, body } = fields;
+  let token: string = node.type;
+  for (const part of [name, value, operator, pattern, flags])
+    if (part !== undefined && typeof part !== 'object') token += ` ${part}`;
+  if (key && !fields.computed) token += ` ${nameOf(key as Node)}`;
+  const list = fields.arguments ?? elements ?? properties ?? body;
+  return Array.isArray(list) ? `${token} ${list.length}` : token;
 }
 
 /** Formatters add and remove these. */
@@ -36,7 +34,9 @@ export function spell(root: Node, omitted?: ReadonlySet<Node>): string {
   walk(root, (node) => {
     if (isOmitted(node)) return false;
     const kept =
-      node.type === 'BlockStatement' ? { ...node, body: node.body.filter((each) => !isOmitted(each)) } : node;
+      omitted && node.type === 'BlockStatement'
+        ? { ...node, body: node.body.filter((each) => !isOmitted(each)) }
+        : node;
     if (!isTransparent(kept)) tokens.push(tokenOf(kept));
     return node.type !== 'TemplateLiteral' || node.expressions.length > 0;
   });
@@ -47,6 +47,7 @@ const spellings = new WeakMap<Node, string>();
 
 /** A hash of the spelling, for code that many tests or passes of a loop reach. */
 export function spellOnce(node: Node): string {
+  if (node.type === 'Identifier' || node.type === 'NumericLiteral') return tokenOf(node);
   const hash = spellings.get(node) ?? hashText(spell(node));
   spellings.set(node, hash);
   return hash;
