@@ -3,7 +3,7 @@ import type { Change } from '../../change/change.js';
 import { readVersion } from '../../change/versions.js';
 import type { Leaf } from '../../model/inventory.js';
 import { atConfig } from '../../model/problem.js';
-import { type CrossedTest, hasPassed, type TouchedTest, type Trial } from '../../reconcile/rules/crossed.js';
+import { type CrossedTest, hasPassed, type TestTrial, type TouchedTest } from '../../reconcile/rules/crossed.js';
 import type { Assertion } from '../../scope/bodies/facts.js';
 import { commitMixture } from '../../workspace/own-commits.js';
 import type { Commits, SuiteAtCommit } from './commits.js';
@@ -18,19 +18,19 @@ export interface Range {
   projects?: string[];
 }
 
-const NOT_RUN: Trial = { result: 'not-run' };
-const NONE: Trial = { result: 'none' };
+const NOT_RUN: TestTrial = { result: 'not-run' };
+const NONE: TestTrial = { result: 'none' };
 
 async function tryOn(
   { commits: { project, workspace }, base, change, projects }: Range,
   code: SuiteAtCommit,
   suite: SuiteAtCommit,
   leaves: Leaf[],
-): Promise<(test: Leaf) => Trial> {
+): Promise<(test: Leaf) => TestTrial> {
   if (leaves.length === 0) return () => NOT_RUN;
   const age = (side: SuiteAtCommit): string => (side === base ? 'old' : 'new');
   project.onProgress?.(`Running the ${age(suite)} tests on the ${age(code)} code`);
-  const runWith = async (files: string[]): Promise<(test: Leaf) => Trial> => {
+  const runWith = async (files: string[]): Promise<(test: Leaf) => TestTrial> => {
     const commit = await commitMixture(workspace, code.commit, suite.commit, files);
     return trialsIn(await runChosen(workspace, commit, suite, leaves, projects), suite);
   };

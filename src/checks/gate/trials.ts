@@ -4,7 +4,7 @@ import type { Execution } from '../../model/evidence.js';
 import type { Leaf } from '../../model/inventory.js';
 import { titleKey } from '../../model/leaf.js';
 import { rebaseRun } from '../../model/rebase.js';
-import type { Trial } from '../../reconcile/rules/crossed.js';
+import type { TestTrial } from '../../reconcile/rules/crossed.js';
 import { attemptsOf, stateOf } from '../../reconcile/slot-state.js';
 import { ELEMENT_NOT_READY } from '../../reporter/error-text.js';
 import { textIn } from '../../scope/inventory.js';
@@ -38,7 +38,7 @@ export async function runChosen(
   return runTests(workspace, { inventory, leaves, projects, retries: 1 });
 }
 
-function trialOf(executions: Execution[]): Trial | undefined {
+function trialOf(executions: Execution[]): TestTrial | undefined {
   const inState = (...states: string[]): Execution[] => executions.filter((each) => states.includes(stateOf([each])));
   const failed = inState('failed', 'timedOut', 'unexpected-pass');
   const failures = failed.flatMap((each) => attemptsOf([each]).at(-1)?.failures ?? []);
@@ -58,7 +58,7 @@ function trialOf(executions: Execution[]): Trial | undefined {
 }
 
 /** How each test of `suite` did in a run. */
-export function trialsIn({ evidence, problems }: TestResults, { inventory }: SuiteAtCommit): (test: Leaf) => Trial {
+export function trialsIn({ evidence, problems }: TestResults, { inventory }: SuiteAtCommit): (test: Leaf) => TestTrial {
   const runs = evidence.flatMap((item) => ('rules' in item ? rebaseRun(item, inventory.configDir) : []));
   const executions = groupBy(
     runs.flatMap((run) => run.executions),

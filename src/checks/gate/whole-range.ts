@@ -10,7 +10,7 @@ import type { FindingKind, GatedTest } from '../../model/verdict.js';
 import type { Project } from '../../project/project.js';
 import { addFacts, type Facts, mapProblems } from '../../reconcile/facts.js';
 import { traceCriteria } from '../../reconcile/rules/criteria.js';
-import { judgeCrossed, missingProof, type Trial } from '../../reconcile/rules/crossed.js';
+import { judgeCrossed, missingProof, type TestTrial } from '../../reconcile/rules/crossed.js';
 import { factsOfResults, withGapsOf } from '../judge.js';
 import { crossTests, type Range } from './cross.js';
 import { newUnresolved } from './test-rules.js';
@@ -41,7 +41,7 @@ async function runAtHead(
   range: Range,
   leaves: Leaf[],
   { user, projectNames }: RangeOptions,
-): Promise<{ facts: Facts; trials: (test: Leaf) => Trial }> {
+): Promise<{ facts: Facts; trials: (test: Leaf) => TestTrial }> {
   const { commits, head, change, projects } = range;
   if (leaves.length > 0) user.onProgress?.('Running the new tests on the new code');
   const results = await runChosen(commits.workspace, head.commit, head, leaves, projects);

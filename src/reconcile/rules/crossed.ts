@@ -12,7 +12,7 @@ export interface TouchedTest {
 }
 
 /** How one version of a test did on one version of the product. `failed` means that it failed again when retried. */
-export interface Trial {
+export interface TestTrial {
   result: GatedTest['oldTestOnNewCode'];
   /** What it failed on, or why it did not run. */
   message?: string;
@@ -23,10 +23,10 @@ export interface CrossedTest extends TouchedTest {
   passesAtHead: boolean;
   /** No product code changed, so running the old test could tell nothing. */
   isSameCode?: boolean;
-  oldOnNew: Trial;
-  newOnOld: Trial;
+  oldOnNew: TestTrial;
+  newOnOld: TestTrial;
   /** Known only where the test would otherwise count as weakened. */
-  oldOnOld?: Trial;
+  oldOnOld?: TestTrial;
   /** Whether it still expects each value that it did. */
   keepsExpectations: boolean;
   /** Its expectations before and now, if the source shows that they differ. */
@@ -42,7 +42,7 @@ type Reading = Pick<GatedTest, 'meaning' | 'detail'> & {
   problem?: Pick<Problem, 'kind' | 'cause' | 'detail' | 'remedy'>;
 };
 
-export function hasPassed({ result }: Trial): boolean {
+export function hasPassed({ result }: TestTrial): boolean {
   return result === 'passed' || result === 'flaky';
 }
 
