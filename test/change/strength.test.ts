@@ -102,3 +102,11 @@ it('like changes to one test make one warning', async () => {
     ['Before', 'After', 'Before', 'After'],
   ]);
 });
+
+it('a result that moves into a constant is the same subject, though its source tells the value', () =>
+  expectAll(undefined, {
+    named: edit(
+      'const tidy = () => 1; expect(tidy()).toBe(1);',
+      'const tidy = () => 1; const value = tidy(); expect(value).toBe(1);',
+    ),
+  }));

@@ -38,7 +38,7 @@ describe('adding up facts', () => {
   });
 
   it("does not let one commit's warning hide a later commit's error", () => {
-    const problem = { kind: 'weaker-matcher' as const, ...wholeFile(SPEC), titlePath: ['a'] };
+    const problem = { kind: 'changed-check' as const, ...wholeFile(SPEC), titlePath: ['a'] };
     const steps = [
       atCommit('1', { problems: [problem] }),
       atCommit('2', { problems: [{ ...problem, alwaysError: true }] }),

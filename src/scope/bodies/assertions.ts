@@ -162,9 +162,11 @@ function claimAbout(trace: Trace, value: Value, subjectNode: Node | undefined, s
     return { subject: print(given), label: '', subjectNode, negated: false, isLiteral: false, site, value };
   }
   // What the project's own function gives says less about the subject than the call does.
-  const isCall = subjectNode?.type === 'CallExpression' && !(value instanceof Term || value instanceof Instance);
+  const binding = subjectNode?.type === 'Identifier' && isPrimitive(value) && site.scope?.find(subjectNode.name);
+  const call = subjectNode?.type === 'CallExpression' ? trace.lastCall : binding && trace.results.get(binding);
+  const isCall = typeof call === 'string' && !(value instanceof Term || value instanceof Instance);
   const isCallback = value instanceof Closure;
-  const subject = isCall && !isCallback ? trace.lastCall : print(isCallback ? callFunction(trace, value, []) : value);
+  const subject = isCall && !isCallback ? call : print(isCallback ? callFunction(trace, value, []) : value);
   const isClear = subject.length <= LONGEST_LABEL && /^(?!undefined)[a-z]/i.test(subject);
   const label =
     isClear || !subjectNode

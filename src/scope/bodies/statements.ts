@@ -81,6 +81,7 @@ function declare(trace: Trace, { kind, declarations }: VariableDeclaration, scop
     bind(trace, id, init ? value : unsettled(trace, value, nameOf(id)), scope);
     const binding = id.type === 'Identifier' && scope.find(id.name);
     if (!binding) continue;
+    if (kind === 'const' && init?.type === 'CallExpression') trace.results.set(binding, trace.lastCall);
     const isPromise = init?.type === 'CallExpression' && trace.assertions.slice(start).some(({ isAsync }) => isAsync);
     if (isPromise) trace.promised.set(binding, trace.assertions.splice(start));
     binding.isConstant = kind === 'const';

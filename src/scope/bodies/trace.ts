@@ -71,6 +71,8 @@ export class Trace {
   /** The present code only prints, so it makes no use of what it reads. */
   isLogging = false;
   lastCall = '';
+  /** The call that gave each constant its value. */
+  readonly results = new Map<Binding, string>();
   /** The latest assertion that needs no `await`. */
   lastImmediate?: Node;
   mayBeFlawed = false;

@@ -20,7 +20,7 @@ interface Route {
   within?: { otherBranches: string[] };
 }
 
-type ConfigSource = Pick<StraySearch, 'tree' | 'configDir' | 'rules' | 'imports'>;
+type ParsedConfig = Pick<StraySearch, 'tree' | 'configDir' | 'rules' | 'imports'>;
 
 const ENVIRONMENT = /^(process|os|env|Date)$/;
 const DECLARATION = /Declaration$/;
@@ -60,7 +60,7 @@ function ignoreSetBy(node: Node, option: string): Node | undefined {
 }
 
 /** The top-level statements of the config and its imports, and all code that sets a variable, by its name. */
-function readConfig({ tree, configDir, rules, imports }: ConfigSource): {
+function readConfig({ tree, configDir, rules, imports }: ParsedConfig): {
   roots: Code[];
   setters: Map<string, Code[]>;
 } {
@@ -88,7 +88,7 @@ export interface WrittenPatterns {
   all: Set<string>;
 }
 
-export function writtenPatterns(config: ConfigSource, option: string): WrittenPatterns {
+export function writtenPatterns(config: ParsedConfig, option: string): WrittenPatterns {
   const { roots, setters } = readConfig(config);
   const all = new Set<string>();
   const [certain, doubtful, followed] = [new Set<string>(), new Set<string>(), new Set<string>()];
