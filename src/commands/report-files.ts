@@ -14,9 +14,11 @@ const OPENING =
 function isReport(text: string): boolean {
   if (OPENING.test(text)) return true;
   try {
-    const { outcome, findings, counts, runs } = JSON.parse(text);
+    const { outcome, findings, counts, runs, framework } = JSON.parse(text);
     const isVerdict = typeof outcome === 'string' && Array.isArray(findings) && typeof counts?.owed === 'number';
-    return isVerdict || (runs.length === 1 && runs[0].tool.driver.name === 'leafproof');
+    return (
+      isVerdict || framework?.name === 'leafproof' || (runs.length === 1 && runs[0].tool.driver.name === 'leafproof')
+    );
   } catch {
     return false;
   }
@@ -54,7 +56,8 @@ function obstacleTo(named: string, { projectRoot = '.', story, evidence = [] }: 
 /** The files that --report names, each with the format of its extension. Throws if any of them may not be written. */
 export function reportFiles(flags: ReportFlags): { file: string; format: Format }[] {
   return (flags.report ?? []).map((named) => {
-    const format = FORMATS[path.extname(named.toLowerCase().replace(/\.sarif\.json$/, '.sarif'))];
+    const name = named.toLowerCase().replace(/\.sarif\.json$/, '.sarif');
+    const format = name.endsWith('.stryker.json') ? 'stryker' : FORMATS[path.extname(name)];
     const extensions = Object.keys(FORMATS).join(', ');
     if (!format) throw new LeafproofError('usage', `--report ${named}: the name must end in one of ${extensions}.`);
     const file = path.resolve(flags.projectRoot ?? '.', named);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { baselineEntrySchema } from './baseline.js';
 import { navigationSchema, positionSchema } from './evidence.js';
 import { leafIdentitySchema } from './identity.js';
+import { mutantResultSchema } from './mutants.js';
 
 const criterionSchema = z.object({
   id: z.string().describe('Such as AC-1.'),
@@ -26,6 +27,7 @@ export const findingKindSchema = z.enum([
   'conflicting-evidence',
   'stale-source',
   'snapshots-not-compared',
+  'not-instrumented',
   'run-error',
   'syntax-error',
   'no-tests',
@@ -63,6 +65,9 @@ export const findingKindSchema = z.enum([
   'green-without-red',
   'red-without-green',
   'test-changed',
+  'unnoticed-mutant',
+  'unreached-mutant',
+  'noticed-nothing',
   'no-assertion',
   'changed-expectation',
   'changed-check',
@@ -98,7 +103,7 @@ const countsSchema = z.object({
   assertions: z.int().optional().describe('Assertions in source that the owed tests can reach, each counted once.'),
   assertionsProven: z.int().optional().describe('Those that ran in a passing test, and have no finding.'),
   assertionsNotMeasured: z.int().optional().describe('Those of which the evidence cannot say whether they ran.'),
-  waived: z.int().describe('Findings that the baseline, the settings or an approval accepted.'),
+  waived: z.int().describe('Findings that the baseline, the settings, an approval or --min-score accepted.'),
   deferred: z.int().optional().describe('With --lane: tests that only other lanes owe.'),
   compared: z.int().optional().describe('With --since: tests that were compared with the merge base.'),
   excluded: z.int().describe('Spec files that are left out on purpose.'),
@@ -169,6 +174,8 @@ export const verdictSchema = z.object({
   scaffolds: z.array(scaffoldSchema).optional().describe('In red mode: the scaffolds that are red.'),
   criteria: z.array(tracedCriterionSchema).optional().describe("The story's criteria, with the tests that name each."),
   gate: gateSchema.optional().describe('From gate: which check was made.'),
+  mutants: z.array(mutantResultSchema).optional().describe('From mutate: each fault, and what became of it.'),
+  notMutated: z.array(z.string()).optional().describe('From mutate: files in a language that it cannot mutate.'),
   excluded: z.array(z.object({ file: z.string(), reason: z.string() })),
   notes: z.array(z.string()).describe('What narrowed the check, and what it could not establish.'),
 });

@@ -6,7 +6,7 @@ import { inertJson } from '../model/text.js';
 import type { Verdict } from '../model/verdict.js';
 import { plainScreen, type Screen } from './screen.js';
 
-export type Format = 'terminal' | 'json' | 'github' | 'markdown' | 'sarif' | 'html';
+export type Format = 'terminal' | 'json' | 'github' | 'markdown' | 'sarif' | 'html' | 'stryker';
 
 export interface RenderOptions {
   /** Where source is read for code frames. Default: the current folder. */
@@ -27,6 +27,7 @@ const RENDERERS: Record<Format, () => Promise<Renderer>> = {
   markdown: async () => (await import('./markdown.js')).renderMarkdown,
   sarif: async () => (await import('./sarif.js')).renderSarif,
   html: async () => (await import('./html/page.js')).renderPage,
+  stryker: async () => (await import('./stryker.js')).renderStrykerReport,
 };
 
 /**
@@ -46,7 +47,7 @@ function withoutLinks(folder: string): string {
 }
 
 /** The fields that may quote an error, a program's output or source. Titles and paths identify tests, so they stay. */
-const FREE_TEXT = new Set(['message', 'cause', 'detail', 'assertion']);
+const FREE_TEXT = new Set(['message', 'cause', 'detail', 'assertion', 'original', 'replacement', 'reason']);
 
 /** A copy to show. Evidence from another machine, or a build's output, may quote a secret of this one. */
 export function redactVerdict(verdict: Verdict, redact: (text: string) => string): Verdict {
@@ -57,11 +58,12 @@ export function redactVerdict(verdict: Verdict, redact: (text: string) => string
     ]);
     return Object.fromEntries(entries);
   };
-  const { findings, notes, scaffolds } = verdict;
+  const { findings, notes, scaffolds, mutants } = verdict;
   return {
     ...verdict,
     findings: findings.map(redactFields),
     notes: notes.map(redact),
     ...(scaffolds && { scaffolds: scaffolds.map(redactFields) }),
+    ...(mutants && { mutants: mutants.map(redactFields) }),
   };
 }

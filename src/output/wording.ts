@@ -3,6 +3,7 @@ import { fullTitle, placeName, type TitledPlace } from '../model/leaf.js';
 import { formatNumber, plural } from '../model/text.js';
 import type { Finding, Verdict } from '../model/verdict.js';
 import { KINDS } from '../reconcile/kinds.js';
+import { scoreOf } from '../reconcile/rules/mutants.js';
 
 /** Findings that a reader deals with as one problem. */
 export interface FindingGroup extends Pick<Finding, 'kind' | 'severity' | 'cause' | 'remedy'> {
@@ -41,6 +42,10 @@ const FAILURES: Record<NonNullable<Verdict['failure']>, string> = {
   'could-not-measure': 'The run could not be measured',
 };
 
+function failureName({ failure, mutants }: Verdict): string | undefined {
+  return failure === 'not-proven' && mutants?.length ? 'Not every fault is noticed' : failure && FAILURES[failure];
+}
+
 export function projectName(project: string): string {
   return project || '(unnamed)';
 }
@@ -72,23 +77,36 @@ export function moreFindings(hidden: Finding[]): string {
 
 /** The verdict in one sentence, to follow its outcome. */
 export function resultSentence(verdict: Verdict): string {
-  const { failure, counts, findings } = verdict;
+  const { counts, findings } = verdict;
   const changed = new Set(findings.filter(isOutdated).map(({ file }) => file)).size;
   if (changed > 0 && withoutEchoes(findings).every((each) => isOutdated(each) || each.severity !== 'error'))
     return `The evidence is outdated: ${plural(changed, 'file')} changed. Run the tests again.`;
   const errors = findings.filter((finding) => finding.severity === 'error').length;
   const groups = groupFindings(findings).length;
   const tally = [
-    ...reach(verdict),
+    ...(verdict.mutants ? mutantTally(verdict) : reach(verdict)),
     errors > 0 && plural(errors, 'error'),
     findings.length > errors && plural(findings.length - errors, 'warning'),
     `${formatNumber(counts.waived)} waived`,
     counts.deferred !== undefined && `${formatNumber(counts.deferred)} deferred to other lanes`,
     counts.excluded > 0 && `${plural(counts.excluded, 'file')} excluded`,
   ];
-  const lead = verdict.static ? 'Source only, nothing was run' : failure && FAILURES[failure];
+  const lead = verdict.static ? 'Source only, nothing was run' : failureName(verdict);
   const grouping = groups < findings.length ? ` (findings shown in ${plural(groups, 'group')})` : '';
   return `${lead ? `${lead}: ` : ''}${tally.filter(Boolean).join(', ')}${grouping}`;
+}
+
+function mutantTally({ mutants = [], notMutated = [] }: Verdict): (string | false)[] {
+  const { noticed, judged, percent } = scoreOf(mutants);
+  const unreached = mutants.filter(({ status }) => status === 'unreached').length;
+  return [
+    judged > 0
+      ? `${formatNumber(noticed)} of ${plural(judged, 'mutant')} noticed (${percent}%)`
+      : 'no mutant was judged',
+    unreached > 0 && `${formatNumber(unreached)} unreached`,
+    mutants.length > judged && `${formatNumber(mutants.length - judged)} ignored`,
+    notMutated.length > 0 && `${plural(notMutated.length, 'file')} not mutated`,
+  ];
 }
 
 /** How many tests the check covered. One that ran nothing has proven none. */

@@ -1,15 +1,18 @@
 import type { Problem } from '../model/problem.js';
 import type { Verdict } from '../model/verdict.js';
 
+type Judged = 'version' | 'outcome' | 'failure' | 'counts' | 'findings' | 'accepted';
+
 /** What a check has found so far, before any policy is applied. `verdictOf` turns it into the verdict. */
-export interface Facts
-  extends Partial<Pick<Verdict, 'static' | 'tests' | 'scaffolds' | 'criteria' | 'gate' | 'excluded' | 'notes'>> {
+export interface Facts extends Partial<Omit<Verdict, Judged>> {
   /** Each becomes a finding of its own. */
   problems?: Problem[];
   /** Each test's problems, the worst first. A test gets one finding, but a waived problem must not hide the next. */
   testProblems?: Problem[][];
   /** What a change removed or loosened. An approval accepts these; the baseline does not. */
   changeProblems?: Problem[];
+  /** Within an allowance that the user gave. Each is a warning, and counts as waived. */
+  toleratedProblems?: Problem[];
   /** Reported if there is no other error, so that waivers cannot make a check that proved nothing pass. */
   ifNothingPassed?: Problem;
   counts?: Partial<Omit<Verdict['counts'], 'waived' | 'excluded'>>;
@@ -17,7 +20,16 @@ export interface Facts
   paths?: string[];
 }
 
-const LISTS = ['problems', 'testProblems', 'changeProblems', 'tests', 'scaffolds', 'excluded', 'notes'] as const;
+const LISTS = [
+  'problems',
+  'testProblems',
+  'changeProblems',
+  'toleratedProblems',
+  'tests',
+  'scaffolds',
+  'excluded',
+  'notes',
+] as const;
 const COUNTS = [
   'owed',
   'proven',

@@ -54,6 +54,12 @@ export const KINDS: Record<FindingKind, KindInfo> = {
     summary: 'Snapshot comparisons could not fail',
     remedy: 'Review the snapshots, then run again without that option.',
   },
+  'not-instrumented': {
+    ...UNMEASURED,
+    summary: 'No test loaded the mutated code',
+    remedy:
+      'Have the config\'s webServer serve this source, not a remote site or an old build. If it needs building, set "build" in leafproof.config.json.',
+  },
   'run-error': { ...UNMEASURED, summary: 'The run failed outside a test', remedy: 'Fix the error and run again.' },
   'syntax-error': { ...UNMEASURED, summary: 'File does not parse', remedy: 'Fix the syntax error.' },
   'no-tests': {
@@ -200,6 +206,22 @@ export const KINDS: Record<FindingKind, KindInfo> = {
     ...UNPROVEN,
     summary: 'Test is not the one that was red',
     remedy: 'Only remove the skip. If the test was wrong, correct it in its red commit.',
+  },
+  'unnoticed-mutant': {
+    ...UNPROVEN,
+    summary: 'No test notices this fault',
+    remedy:
+      'Assert on what this code does. If the fault changes nothing, put `// Stryker disable next-line all: reason` above it.',
+  },
+  'unreached-mutant': {
+    ...UNPROVEN,
+    summary: 'No test executes this code',
+    remedy: 'Add a test that does, or delete the code.',
+  },
+  'noticed-nothing': {
+    ...ADVISORY,
+    summary: 'Test ran faulty code and noticed nothing',
+    remedy: 'If the test is about this code, assert on its result, not only that something is shown.',
   },
   'no-assertion': {
     ...ADVISORY,

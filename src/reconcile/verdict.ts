@@ -38,7 +38,7 @@ const FAILURE_ORDER = ['tests-failed', 'could-not-measure', 'not-proven'] as con
 
 /** The only place where a verdict is made. A check calls it once, when it has all its facts. */
 export function verdictOf(facts: Facts, policy: Policy = {}): Verdict {
-  const { tests = [], scaffolds, criteria, gate, excluded = [], notes = [], paths = [] } = facts;
+  const { tests = [], scaffolds, criteria, gate, mutants, notMutated, excluded = [], notes = [], paths = [] } = facts;
   const narrowed = `Only tests in ${paths.join(', ')} were ${facts.static ? 'checked' : 'owed'}.`;
   const { errors, warnings, waived, accepted } = weigh(facts, policy);
   const findings = [
@@ -59,6 +59,7 @@ export function verdictOf(facts: Facts, policy: Policy = {}): Verdict {
     ...(scaffolds && { scaffolds }),
     ...(criteria && { criteria }),
     ...(gate && { gate }),
+    ...(mutants && { mutants, notMutated }),
     excluded,
     notes: paths.length > 0 ? [narrowed, ...notes] : notes,
   };

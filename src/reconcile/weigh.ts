@@ -72,8 +72,8 @@ export function weigh(facts: Facts, policy: Policy = {}): WeighedProblems {
   const isWaived = (problem: Problem): boolean =>
     KINDS[problem.kind].severity === 'error' || severityOf(problem) === 'accepted';
   const errors: Problem[] = [];
-  const warnings: Problem[] = [];
-  let waived = 0;
+  const warnings = [...(facts.toleratedProblems ?? [])];
+  let waived = warnings.length;
 
   for (const group of groups) {
     const error = group.find((problem) => severityOf(problem) === 'error');

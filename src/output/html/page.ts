@@ -59,7 +59,7 @@ function header(verdict: Verdict): Markup {
 <small>leafproof</small><h1>${outcome.toUpperCase()}</h1>
 <p id="result">${resultSentence(verdict)}</p>
 ${notes.map((note) => markup`<p><b>Note:</b> ${note}</p>`)}
-${!verdict.static && counts.owed > 0 && meter}
+${!verdict.static && !verdict.mutants && counts.owed > 0 && meter}
 </header>`;
 }
 
