@@ -3,7 +3,7 @@ description: Proves that Playwright tests really ran, with the leafproof that th
 
 inputs:
   command:
-    description: verify, run, diff, gate or red.
+    description: verify, run, diff, gate, mutate or red.
     default: verify
   paths:
     description: The only files and folders whose tests are owed, one a line.
@@ -18,6 +18,15 @@ inputs:
   approved:
     description: true if a reviewer has approved what the change loosens.
     default: "false"
+  targets:
+    description: For mutate, product files and folders to mutate whole, one a line.
+  all:
+    description: For mutate, true to run every mutant instead of one for each line.
+    default: "false"
+  min-score:
+    description: For mutate, the percentage of mutants that must be noticed.
+  shard:
+    description: For mutate, the part of the mutants to run, such as 1/3.
   reports:
     description: Report files to write, one a line. The extension chooses the format.
   working-directory:
@@ -38,6 +47,10 @@ runs:
         INPUT_LANE: ${{ inputs.lane }}
         INPUT_SINCE: ${{ inputs.since }}
         INPUT_APPROVED: ${{ inputs.approved }}
+        INPUT_TARGETS: ${{ inputs.targets }}
+        INPUT_ALL: ${{ inputs.all }}
+        INPUT_MIN_SCORE: ${{ inputs.min-score }}
+        INPUT_SHARD: ${{ inputs.shard }}
         INPUT_REPORTS: ${{ inputs.reports }}
       run: |
         refuse() {
@@ -54,16 +67,23 @@ runs:
         }
 
         case "$INPUT_COMMAND" in
-          verify | run | diff | red) ref_flag=--since ;;
+          verify | run | diff | mutate | red) ref_flag=--since ;;
           gate) ref_flag=--base ;;
-          *) refuse 'The command input must be verify, run, diff, gate or red.' ;;
+          *) refuse 'The command input must be verify, run, diff, gate, mutate or red.' ;;
         esac
         if [ "$INPUT_COMMAND" = gate ] && [ -z "$INPUT_SINCE" ]; then refuse 'gate needs the since input.'; fi
         args=("$INPUT_COMMAND")
         add '' "$INPUT_PATHS"
         add --evidence= "$INPUT_EVIDENCE"
+        add --target= "$INPUT_TARGETS"
         add --report= "$INPUT_REPORTS"
         args+=(${INPUT_CONFIG:+"--config=$INPUT_CONFIG"} ${INPUT_LANE:+"--lane=$INPUT_LANE"} ${INPUT_SINCE:+"$ref_flag=$INPUT_SINCE"})
+        args+=(${INPUT_MIN_SCORE:+"--min-score=$INPUT_MIN_SCORE"} ${INPUT_SHARD:+"--shard=$INPUT_SHARD"})
+        case "$INPUT_ALL" in
+          true) args+=(--all) ;;
+          false | '') ;;
+          *) refuse 'The all input must be true or false.' ;;
+        esac
         case "$INPUT_APPROVED" in
           true) args+=(${INPUT_SINCE:+--approved}) ;;
           false | '') ;;

@@ -28,6 +28,7 @@ export const findingKindSchema = z.enum([
   'stale-source',
   'snapshots-not-compared',
   'not-instrumented',
+  'fails-unmutated',
   'run-error',
   'syntax-error',
   'no-tests',

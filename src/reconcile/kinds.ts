@@ -60,6 +60,11 @@ export const KINDS: Record<FindingKind, KindInfo> = {
     remedy:
       'Have the config\'s webServer serve this source, not a remote site or an old build. If it needs building, set "build" in leafproof.config.json.',
   },
+  'fails-unmutated': {
+    ...UNMEASURED,
+    summary: 'Test fails with no mutant active',
+    remedy: 'Fix it, or name paths that leave it out. If it passes in place, the copy may need the "build" setting.',
+  },
   'run-error': { ...UNMEASURED, summary: 'The run failed outside a test', remedy: 'Fix the error and run again.' },
   'syntax-error': { ...UNMEASURED, summary: 'File does not parse', remedy: 'Fix the syntax error.' },
   'no-tests': {

@@ -74,6 +74,17 @@ describe.concurrent('action.yml', () => {
     const refusal = (text) => ({ code: 2, stdout: expect.stringContaining(text) });
     const gate = await runAction(project, { command: 'gate', since: 'main', approved: 'true', paths: 'e2e' });
     expect(JSON.parse(gate.stdout)).toEqual(['gate', 'e2e', '--base=main', '--approved']);
+    const mutate = {
+      command: 'mutate',
+      since: 'main',
+      targets: 'a b\nc',
+      all: 'true',
+      'min-score': '80',
+      shard: '1/2',
+    };
+    expect(JSON.parse((await runAction(project, mutate)).stdout).join()).toBe(
+      'mutate,--target=a b,--target=c,--since=main,--min-score=80,--shard=1/2,--all',
+    );
     expect(await runAction(project, { command: 'gate' })).toMatchObject(refusal('since input'));
     expect(await runAction(project, { approved: 'no' })).toMatchObject(refusal('true or false'));
     expect(await runAction(project, { command: 'verify --approved' })).toMatchObject(refusal('command input'));
