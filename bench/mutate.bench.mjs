@@ -5,9 +5,15 @@ import path from 'node:path';
 import { measure, speedUp } from './support/measure.mjs';
 import { commitAll, createProject, LEAFPROOF, PLAYWRIGHT } from './support/project.mjs';
 
-const APPS = path.join(import.meta.dirname, '../fixtures/projects/mutate');
+const CHECKOUT = path.join(import.meta.dirname, '..');
+const APPS = path.join(CHECKOUT, 'fixtures/projects/mutate');
 
 export const SHOP = { name: 'shop', targets: ['public/cart.js', 'server/shipping.js'] };
+export const TOOLBOX = {
+  name: 'toolbox',
+  packages: ['vite', 'react', 'react-dom'],
+  targets: ['src/duration.ts', 'src/strength.ts'],
+};
 
 /** Stryker names the active mutant in the environment, which reaches the server but not the pages. */
 const BRIDGE = `import { test as base } from '@playwright/test';
@@ -22,10 +28,12 @@ export const test = base.extend({
 });
 `;
 
-function copyOf({ name }) {
+function copyOf({ name, packages = [] }) {
   const project = createProject({});
   fs.cpSync(path.join(APPS, name), project.root, { recursive: true });
   fs.cpSync(path.join(APPS, 'playwright.base.mjs'), project.path('playwright.base.mjs'));
+  for (const folder of packages.map((name) => `node_modules/${name}`))
+    fs.symlinkSync(path.join(CHECKOUT, folder), project.path(folder), 'junction');
   return project;
 }
 
@@ -72,9 +80,11 @@ export function runLeafproof(app) {
 
 /** One round each, since Stryker takes minutes. Both use one Playwright worker. */
 export default function* mutateAgainstStryker() {
-  const [ours, theirs] = [runLeafproof(SHOP), runStryker(SHOP)];
-  assert.deepEqual(ours.results, theirs.results);
-  const survivors = ours.results.filter((result) => result.endsWith('survived'));
-  const label = `${ours.results.length} mutants, of which ${survivors.length} survive, against Stryker's command runner`;
-  yield speedUp(label, ours, theirs, 6.5);
+  for (const app of [SHOP, TOOLBOX]) {
+    const [ours, theirs] = [runLeafproof(app), runStryker(app)];
+    assert.deepEqual(ours.results, theirs.results);
+    const survivors = ours.results.filter((result) => result.endsWith('survived')).length;
+    const label = `${app.name}, ${ours.results.length} mutants with ${survivors} survivors, against Stryker's command runner`;
+    yield speedUp(label, ours, theirs, 6.5);
+  }
 }
