@@ -29,5 +29,5 @@ const main: Options = {
 export default defineConfig([
   main,
   inside('esm', ['esm-config']),
-  inside('cjs', ['cjs-config', 'begin-loading', 'output-reporter', 'launcher']),
+  inside('cjs', ['cjs-config', 'begin-loading', 'output-reporter', 'launcher', 'mutant-preload', 'mutant-reporter']),
 ]);

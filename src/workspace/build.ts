@@ -37,11 +37,13 @@ function transfer(files: string[], from: string, to: string): Promise<void> {
   });
 }
 
-async function runCommand(workspace: Workspace, command: string): Promise<Problem | undefined> {
-  const { root, config, env = process.env, signal, onProgress } = workspace.project;
+/** Runs the `build` setting, whatever was built before. */
+export async function runBuild(workspace: Workspace): Promise<Problem | undefined> {
+  const { root, config, settings, env = process.env, signal, onProgress } = workspace.project;
+  if (settings.build === undefined) return undefined;
   onProgress?.('Building');
   const options = { cwd: root, env, input: '', keepBytes: KEPT_BYTES, shell: true, signal };
-  const { exit, stdout, stderr } = await runSupervised(command, [], options);
+  const { exit, stdout, stderr } = await runSupervised(settings.build, [], options);
   if (exit === 0) return undefined;
   return {
     kind: 'run-error',
@@ -72,7 +74,7 @@ export async function build(
     await transfer(kept, store, top);
     return undefined;
   }
-  const problem = await runCommand(workspace, project.settings.build);
+  const problem = await runBuild(workspace);
   if (problem) return problem;
   const { entries: output } = await tree.changesSince(tree.settled);
   // A build that writes among the tests may read them too, so its output serves no other version.

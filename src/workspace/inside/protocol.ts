@@ -27,6 +27,8 @@ export interface RunOrders {
   selection: { index: number; chosen?: ProjectSelection }[];
   isRed: boolean;
   dissolvesSerial: boolean;
+  /** For a mutation run: where leafproof listens, and the names of the setup and teardown projects. */
+  mutants?: { port: number; support: string[] };
   /** The folder of leafproof's built code, which Playwright need not compile. */
   dist: string;
   /** Exists once the specs begin to load, and gets a line for each that loaded. */

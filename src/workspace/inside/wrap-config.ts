@@ -3,8 +3,10 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type * as Playwright from '@playwright/test';
-import type { PlaywrightTestConfig, Project } from '@playwright/test';
+import type { PlaywrightTestConfig, Project, ReporterDescription } from '@playwright/test';
 import { toPosix } from '../../model/paths.js';
+import { followTests } from './mutants/follow-tests.js';
+import type { ServerConfig } from './mutants/servers.js';
 import { reportNavigations } from './navigations.js';
 import type { MutedServers } from './output-reporter.js';
 import {
@@ -74,9 +76,12 @@ function withOwnServers<T extends ProjectConfig>(project: T): T {
   };
 }
 
-function mutedServers(config: PlaywrightTestConfig): MutedServers {
+function serversOf(config: PlaywrightTestConfig): ServerConfig[] {
   const projects: ProjectConfig[] = [config, ...(config.projects ?? [])];
-  const servers = projects.flatMap(({ webServer }) => webServer ?? []);
+  return projects.flatMap(({ webServer }) => webServer ?? []);
+}
+
+function mutedServers(servers: ServerConfig[]): MutedServers {
   const labelOf = ({ name = 'WebServer' }): string => `[${name}] `;
   return {
     stdout: servers.filter(({ stdout }) => stdout !== 'pipe').map(labelOf),
@@ -94,18 +99,36 @@ function selectedProjects(projects: ProjectConfig[], { selection, dissolvesSeria
   }));
 }
 
+/** Nobody looks at the recordings of a mutation run, and it may take far longer than the suite. */
+function forMutants(config: PlaywrightTestConfig): PlaywrightTestConfig {
+  const unrecorded = <T extends Pick<Project, 'use'>>(each: T): T => ({
+    ...each,
+    use: { ...each.use, trace: 'off', video: 'off', screenshot: 'off' },
+  });
+  return { ...unrecorded(config), projects: config.projects?.map(unrecorded), globalTimeout: 0 };
+}
+
 /** The user's config, set to run the chosen tests and no others. */
 export async function wrapConfig(load: (file: string) => Exported | Promise<Exported>): Promise<PlaywrightTestConfig> {
   const orders = readOrders();
   defineSpecGlobals(orders);
   if (orders.isRed) reportNavigations(playwrightOf(orders.configDir));
+  if (orders.mutants) followTests(playwrightOf(orders.configDir));
   let config = orders.userConfig ? await load(orders.userConfig) : {};
   while ('default' in config) config = await config.default;
+  const servers = serversOf(config);
+  const reporter: ReporterDescription[] = [
+    [path.join(orders.dist, 'inside/output-reporter.cjs'), mutedServers(servers)],
+  ];
+  if (orders.mutants) {
+    config = forMutants(config);
+    reporter.push([path.join(orders.dist, 'inside/mutant-reporter.cjs'), { servers }]);
+  }
   return {
     ...withOwnServers(config),
     projects: selectedProjects(config.projects ?? [], orders),
     globalSetup: [config.globalSetup ?? [], path.join(orders.dist, 'inside/begin-loading.cjs')].flat(),
-    reporter: [[path.join(orders.dist, 'inside/output-reporter.cjs'), mutedServers(config)]],
+    reporter,
     forbidOnly: false,
     shard: null,
     build: { ...config.build, external: [...(config.build?.external ?? []), `${toPosix(orders.dist)}/**`] },

@@ -4,6 +4,7 @@ import type { Problem } from '../../model/problem.js';
 import { owedProjects, supportOf, supportProjects } from '../../model/projects.js';
 import type { Project } from '../../project/project.js';
 import { diskTree } from '../../scope/source-tree.js';
+import type { RunOrders } from '../inside/protocol.js';
 import type { ActivationPlan } from '../scaffolds/activation.js';
 
 export interface TestResults {
@@ -38,6 +39,7 @@ export interface RunPlan extends Pick<TestRequest, 'inventory' | 'asRed' | 'inOr
   projects: Set<string>;
   /** The tests of their setup and teardown projects. */
   support: Leaf[];
+  mutants?: RunOrders['mutants'];
 }
 
 function unedited(leaves: Leaf[]): ActivationPlan {

@@ -38,7 +38,7 @@ function editedFiles(root: string, { texts, marked }: ActivationPlan, specs: str
 /** `specs` are the files that the run may load, from the project root. */
 export function stage(
   { project, tree, top, scratch }: Workspace,
-  { activation, asRed: isRed = false }: RunPlan,
+  { activation, asRed: isRed = false, mutants }: RunPlan,
   specs: string[],
 ): Staging {
   const { dir } = project.config;
@@ -63,7 +63,7 @@ export function stage(
       fs.rmSync(loadLog, { force: true });
       fs.writeFileSync(startLog, '');
       const file = path.join(scratch, 'orders.json');
-      fs.writeFileSync(file, JSON.stringify({ ...common, selection } satisfies RunOrders));
+      fs.writeFileSync(file, JSON.stringify({ ...common, mutants, selection } satisfies RunOrders));
       return { [ORDERS_VARIABLE]: file };
     },
     loaded() {
