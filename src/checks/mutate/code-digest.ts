@@ -6,9 +6,9 @@ import { textIfPlain } from '../../host/files.js';
 import { eachPaced } from '../../host/pace.js';
 import type { Leaf } from '../../model/inventory.js';
 import { isOwnFile } from '../../model/own-files.js';
-import { isInstalled, relativePath } from '../../model/paths.js';
+import { relativePath } from '../../model/paths.js';
 import { isInert, isPlausibleSource } from '../../model/source-files.js';
-import { digestOf } from '../../workspace/tree/snapshot.js';
+import { digestOf, takeSnapshot } from '../../workspace/tree/snapshot.js';
 import type { Workspace } from '../../workspace/workspace.js';
 
 /**
@@ -16,14 +16,14 @@ import type { Workspace } from '../../workspace/workspace.js';
  * source names, how the tests are built and run, and this build of leafproof.
  */
 export async function codeDigest(workspace: Workspace, leaves: Leaf[], runSettings: unknown): Promise<string> {
-  const { tree, top, project, original } = workspace;
+  const { top, project, original } = workspace;
   const env = original.env ?? process.env;
   const specs = new Set(leaves.map(({ file }) => file));
   const lines = [JSON.stringify([runSettings, project.settings.build, process.version])];
-  await eachPaced(tree.settled, ([name, { kind, content }]) => {
+  await eachPaced(await takeSnapshot(top, false), ([name, { kind, content }]) => {
     const absolute = path.join(top, name);
     const file = relativePath(project.root, absolute);
-    if (kind === 'folder' || isInstalled(file) || isInert(file) || isOwnFile(file)) return;
+    if (kind === 'folder' || isInert(file) || isOwnFile(file)) return;
     if (!specs.has(file)) lines.push(`${file} ${content ?? digestOf(absolute)}`);
     const words = isPlausibleSource(name) ? textIfPlain(absolute)?.match(/\b[A-Z][A-Z\d_]+\b/g) : undefined;
     for (const word of words ?? []) if (word in env) lines.push(`${word}=${env[word]}`);
