@@ -8,6 +8,7 @@ export {
 export { type GateOptions, gate } from './checks/gate/gate.js';
 export { type InitOptions, type InitResult, init } from './checks/init/init.js';
 export { checkScope } from './checks/judge.js';
+export { type MutateOptions, mutate } from './checks/mutate/mutate.js';
 export { type RedOptions, red } from './checks/red.js';
 export { type DiffOptions, diff } from './checks/review.js';
 export { type RunOptions, run } from './checks/run.js';
@@ -17,6 +18,7 @@ export type { BaselineEntry } from './model/baseline.js';
 export { type ErrorCode, LeafproofError } from './model/errors.js';
 export type { Attempt, Evidence, Execution, Failure, Run } from './model/evidence.js';
 export type { Inventory, Leaf, Unresolved } from './model/inventory.js';
+export type { Mutant, MutantResult } from './model/mutants.js';
 export type { Settings } from './model/settings.js';
 export type { Criterion, Finding, FindingKind, Story, Verdict } from './model/verdict.js';
 export { type Format, type RenderOptions, render } from './output/render.js';

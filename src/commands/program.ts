@@ -20,6 +20,17 @@ function positiveCount(value: string): number {
   return Number(value);
 }
 
+function percentage(value: string): number {
+  if (!/^\d+(\.\d+)?$/.test(value)) throw new InvalidArgumentError('It must be a number from 0 to 100.');
+  return Number(value);
+}
+
+function shardOf(value: string): { current: number; total: number } {
+  const [, current, total] = /^(\d+)\/(\d+)$/.exec(value)?.map(Number) ?? [];
+  if (!current || !total) throw new InvalidArgumentError('It must be like 2/3, for the second of three.');
+  return { current, total };
+}
+
 /** Claude Code takes exit code 2 for a block, so a mistyped hook would keep the agent going for ever. */
 function letAgentStop({ exitCode, code, message }: CommanderError): never {
   if (exitCode !== 0) console.log(JSON.stringify({ systemMessage: `leafproof checked nothing: ${message}` }));
@@ -32,9 +43,9 @@ function withConfigFlags(command: Command): Command {
     .option('--project-root <folder>', 'the base of all paths (default: the current folder)');
 }
 
-function withOutputFlags(command: Command): Command {
+function withOutputFlags(command: Command, formats = VERDICT_FORMATS): Command {
   return command
-    .addOption(new Option('--format <format>', FORMAT).choices(VERDICT_FORMATS).default('terminal'))
+    .addOption(new Option('--format <format>', FORMAT).choices(formats).default('terminal'))
     .option('--report <file>', 'also write the verdict to a .json, .md, .sarif or .html file (repeatable)', repeated)
     .option('--no-github', 'under GitHub Actions, write no annotations and no job summary');
 }
@@ -163,6 +174,21 @@ export function buildProgram(perform: Perform): Command {
     .option('--head <ref>', 'where it ends (default: the work tree, with uncommitted work)')
     .option('--approved', APPROVED)
     .option('--allow-open', 'accept a red commit that has no green one yet');
+
+  const mutate = add(
+    'mutate',
+    'put small faults into product code, and require a test to notice each',
+    async () => (await import('./verdicts.js')).mutateCommand,
+  );
+  withOutputFlags(withConfigFlags(mutate), [...VERDICT_FORMATS, 'stryker'])
+    .argument('[paths...]', 'the only files and folders whose tests are run')
+    .option('--since <ref>', 'mutate the lines that changed since the merge base with this ref')
+    .option('--target <path>', 'mutate this whole file or folder (repeatable)', repeated)
+    .option('--project <name>', "run only this project's tests (repeatable)", repeated)
+    .option('--all', 'run every mutant, not one for each line')
+    .option('--min-score <n>', 'the percentage of mutants that must be noticed (default: 100)', percentage)
+    .option('--shard <i/n>', 'run only this part of the mutants', shardOf)
+    .option('--no-cache', 'run every mutant again');
 
   const dispatch = add(
     'dispatch',

@@ -1,5 +1,6 @@
 // The commands that only print a check's verdict. Each loads its own check and no other.
 import type { GateOptions } from '../checks/gate/gate.js';
+import type { MutateOptions } from '../checks/mutate/mutate.js';
 import type { RedOptions } from '../checks/red.js';
 import type { DiffOptions } from '../checks/review.js';
 import type { RunOptions } from '../checks/run.js';
@@ -34,4 +35,11 @@ export async function diffCommand(invocation: Invocation<DiffOptions & OutputFla
 export async function gateCommand(invocation: Invocation<GateOptions & OutputFlags>): Promise<number> {
   const { gate } = await import('../checks/gate/gate.js');
   return printVerdict(await gate(optionsOf(invocation)), invocation);
+}
+
+export async function mutateCommand(
+  invocation: Invocation<MutateOptions & OutputFlags & { target?: string[] }>,
+): Promise<number> {
+  const { mutate } = await import('../checks/mutate/mutate.js');
+  return printVerdict(await mutate({ ...optionsOf(invocation), targets: invocation.flags.target }), invocation);
 }

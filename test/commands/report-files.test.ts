@@ -34,21 +34,26 @@ test.each([
   expect(() => reportFiles({ projectRoot: project.root, report: ['v.md', name], ...flags })).toThrow(message);
 });
 
-test.each(Object.entries({ json: 'v.json', markdown: 'v.md', sarif: 'v.sarif.json', html: 'v.HTML' }))(
-  'replaces its own %s report, also once resaved, and an empty file',
-  async (format, name) => {
-    const project = new Project();
-    for (const outcome of ['pass', 'failed', 'red-verified']) {
-      const own = await render(verdict([finding()], { outcome }), format);
-      for (const text of [own, `\uFEFF${own.replaceAll('\n', '\r\n')}`, '']) {
-        project.write({ [name]: text });
-        expect(reportFiles({ projectRoot: project.root, report: [name] })).toEqual([
-          { file: project.path(name), format },
-        ]);
-      }
+test.each(
+  Object.entries({
+    json: 'v.json',
+    markdown: 'v.md',
+    sarif: 'v.sarif.json',
+    html: 'v.HTML',
+    stryker: 'v.stryker.json',
+  }),
+)('replaces its own %s report, also once resaved, and an empty file', async (format, name) => {
+  const project = new Project();
+  for (const outcome of ['pass', 'failed', 'red-verified']) {
+    const own = await render(verdict([finding()], { outcome }), format);
+    for (const text of [own, `\uFEFF${own.replaceAll('\n', '\r\n')}`, '']) {
+      project.write({ [name]: text });
+      expect(reportFiles({ projectRoot: project.root, report: [name] })).toEqual([
+        { file: project.path(name), format },
+      ]);
     }
-  },
-);
+  }
+});
 
 test('scope has no report without --check', async () => {
   await expect(scopeCommand({ flags: { format: 'html' } })).rejects.toThrow('add --check');
