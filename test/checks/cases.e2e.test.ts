@@ -21,8 +21,8 @@ describe.for(['pass', 'red'])('in one %s run', (mode) => {
   let verdict: Verdict;
   afterAll(() => cleanups.forEach((cleanup) => void cleanup()));
   beforeAll(async () => {
-    const projects = sharing.map((name) => ({ name, testDir: `${name}/tests` }));
-    const config = JSON.stringify({ projects, use: { launchOptions: chromiumOptions() } });
+    // A project for each case would start a worker for each.
+    const config = JSON.stringify({ use: { launchOptions: chromiumOptions() } });
     const project = new Project({ 'playwright.config.ts': `export default ${config};` }, (end) => cleanups.push(end));
     for (const name of sharing) fs.cpSync(path.join(folder, name), project.path(name), { recursive: true });
     verdict = await project.json([mode === 'red' ? 'red' : 'run']);
