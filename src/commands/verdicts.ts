@@ -5,6 +5,7 @@ import type { RedOptions } from '../checks/red.js';
 import type { DiffOptions } from '../checks/review.js';
 import type { RunOptions } from '../checks/run.js';
 import type { VerifyOptions } from '../checks/verify.js';
+import { logProgressOn } from '../output/screen.js';
 import { type Invocation, type OutputFlags, optionsOf } from './invocation.js';
 import { printVerdict } from './print.js';
 
@@ -41,5 +42,9 @@ export async function mutateCommand(
   invocation: Invocation<MutateOptions & OutputFlags & { target?: string[] }>,
 ): Promise<number> {
   const { mutate } = await import('../checks/mutate/mutate.js');
-  return printVerdict(await mutate({ ...optionsOf(invocation), targets: invocation.flags.target }), invocation);
+  const onProgress = logProgressOn(process.stderr) ?? invocation.progress.update;
+  return printVerdict(
+    await mutate({ ...optionsOf(invocation), targets: invocation.flags.target, onProgress }),
+    invocation,
+  );
 }

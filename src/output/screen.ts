@@ -57,6 +57,19 @@ const QUIET_MS = 500;
 const REDRAW_MS = 100;
 const ERASE_LINE = '\r\x1b[2K';
 
+const LOG_EVERY_MS = 10_000;
+
+/** For work that takes minutes: where no line can be rewritten, as in a CI log, a line is added now and then. */
+export function logProgressOn(stream: NodeJS.WriteStream): Progress['update'] | undefined {
+  if (isTerminal(stream)) return undefined;
+  let nextLine = performance.now() + LOG_EVERY_MS;
+  return (text) => {
+    if (performance.now() < nextLine) return;
+    nextLine = performance.now() + LOG_EVERY_MS;
+    stream.write(`${inertLine(text)}\n`);
+  };
+}
+
 /** One rewritten line on a terminal. It reads the clock instead of setting timers, which a synchronous loop starves. */
 export function progressOn(stream: NodeJS.WriteStream): Progress {
   const enabled = isTerminal(stream);
