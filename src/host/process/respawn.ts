@@ -24,12 +24,12 @@ export function watchSpawns(onSpawn: (spawned: Spawned) => void): void {
   const prototype = ChildProcess.prototype as Spawning;
   const { spawn } = prototype;
   prototype.spawn = function (options): unknown {
-    // Node adds to the variables that it is given.
-    const envPairs = [...options.envPairs];
-    const result = spawn.call(this, options);
+    // Node changes the options that it is given.
+    const copy = (): SpawnOptions => ({ ...options, envPairs: [...options.envPairs] });
+    const result = spawn.call(this, copy());
     const again = (): ChildProcess => {
       const child = new ChildProcess().on('error', () => {});
-      spawn.call(child, { ...options, envPairs: [...envPairs] });
+      spawn.call(child, copy());
       child.stdout?.resume();
       child.stderr?.resume();
       return child;

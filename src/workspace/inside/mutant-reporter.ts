@@ -80,7 +80,8 @@ export default class MutantReporter implements Reporter {
       if (event === 'exit') this.ownWorkers.delete(child);
       if (event !== 'exit' || this.awaited?.size || this.hasServed) return emit(event, ...args);
       this.heldExits.push(() => emit(event, ...args));
-      if (this.ownWorkers.size === 0) void this.serve();
+      // leafproof reports a conversation that broke off. A crash here would leave the servers running.
+      if (this.ownWorkers.size === 0) this.serve().catch(() => {});
       return true;
     };
   }
