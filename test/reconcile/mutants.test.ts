@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import Ajv from 'ajv';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { redactVerdict, render } from '../../src/output/render.js';
+import { logProgressOn } from '../../src/output/screen.js';
 import { renderStrykerReport } from '../../src/output/stryker.js';
 import { renderVerdict } from '../../src/output/terminal.js';
 import { resultSentence } from '../../src/output/wording.js';
@@ -145,4 +146,18 @@ describe('a survivor as shown', () => {
       { id: '1', name: 'shows the cart' },
     ]);
   });
+});
+
+test('a log gets a line of progress every ten seconds, and a terminal none', ({ onTestFinished }) => {
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
+  onTestFinished(() => clock.mockRestore());
+  const written = [];
+  const update = logProgressOn({ write: (text) => written.push(text) });
+  for (const seconds of [1, 10, 19, 21]) {
+    clock.mockReturnValue(seconds * 1000);
+    update(`at ${seconds}`);
+  }
+  expect(written).toEqual(['at 10\n', 'at 21\n']);
+  vi.stubEnv('TERM', 'xterm');
+  expect(logProgressOn({ isTTY: true })).toBeUndefined();
 });
