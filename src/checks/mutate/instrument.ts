@@ -19,7 +19,7 @@ export type Candidate = Mutant & { reason?: string };
 export interface Instrumented {
   overlay: Map<string, string>;
   candidates: Candidate[];
-  /** Chosen files in other languages. */
+  /** Chosen files in other languages, and pages and components with only markup chosen. */
   notMutated: string[];
   problems: Problem[];
 }
@@ -79,7 +79,7 @@ export async function instrument(tree: SourceTree, root: string, targets: Target
     const candidates = (made?.mutants ?? [])
       .map((found) => mutantIn(file, source.content, lineStarts, { ...found, id: `${firstId + Number(found.id)}` }))
       .filter((mutant) => mutant.reason !== LEFT_ALONE && isOnLines(mutant, lines));
-    if (candidates.length === 0 && !isScript(file) && !COMPONENT.test(file)) result.notMutated.push(file);
+    if (candidates.length === 0 && !isScript(file)) result.notMutated.push(file);
     if (!made || candidates.length === 0) continue;
     result.candidates.push(...candidates);
     result.overlay.set(file, renumbered(made.files[0]?.content ?? '', firstId));

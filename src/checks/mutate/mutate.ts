@@ -4,6 +4,7 @@ import { projectIdsNamed } from '../../model/lane-selection.js';
 import { identityOf } from '../../model/leaf.js';
 import type { Mutant, MutantResult } from '../../model/mutants.js';
 import { atConfig } from '../../model/problem.js';
+import { firstFew } from '../../model/text.js';
 import type { Verdict } from '../../model/verdict.js';
 import { openProject, type Project, type ProjectOptions, playwrightIn } from '../../project/project.js';
 import { addFacts, type Facts } from '../../reconcile/facts.js';
@@ -92,6 +93,9 @@ function measure(
 
     for (const mutant of toRun)
       results.push(resultOf(mutant, run.outcomes.get(mutant.id) ?? { ranBy: [], reason: 'its run did not finish' }));
+    const unlisted = [...new Set(inventory.unresolved.map((site) => site.file))];
+    if (unlisted.length > 0)
+      facts.notes.push(`Tests that cannot be listed did not run, in ${firstFew(unlisted, 5)}. Try --allow-dynamic.`);
     if (reused > 0) facts.notes.push(`Results reused from an earlier run: ${reused}.`);
     return { results, facts, isLoaded: run.isLoaded };
   });

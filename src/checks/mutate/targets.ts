@@ -28,7 +28,9 @@ export interface Targets {
 
 /** Unit tests, stories and the settings of tools lie among the product, but are no part of what it does. */
 const BESIDE_PRODUCT =
-  /\.(test|spec|stories|min)\.\w+$|^[^/]*\.config\.\w+$|(^|\/)(__(tests|mocks)__\/|\.\w|(vite|next|nuxt|svelte)\.config\.)/;
+  /\.(test|spec|stories|min)\.\w+$|^(\.\w|[^/]*\.config\.\w+$)|(^|\/)(__(tests|mocks)__\/|\.[^/]+$|(vite|next|nuxt|svelte)\.config\.)/;
+/** New code here was written by a tool, though git was not told to ignore it. */
+const OUTPUT = /^(dist|build|out|coverage|\.\w[^/]*|[^/]*-(report|results))\//;
 const DIFF = ['--literal-pathspecs', 'diff', '--find-renames', '--no-ext-diff', '--no-textconv', '--no-color'];
 const LINES_ONLY = ['--unified=0', '--inter-hunk-context=0', '--ignore-cr-at-eol'];
 
@@ -71,7 +73,7 @@ export async function findTargets(
   const [tracked, untracked] = repositoryRoot(root)
     ? await Promise.all([gitRecords(root, ['ls-files', '-z', '--', ':/']), untrackedFiles(root)])
     : [[], filesOutsideGit(root)];
-  const added = new Set(untracked.filter(isPlausibleSource));
+  const added = new Set(untracked.filter((file) => isPlausibleSource(path.basename(file)) && !OUTPUT.test(file)));
   const diffs = base && (await diffsSince(root, base.top, base.commit));
 
   const after: Side = { tree: diskTree, projectRoot: root, inventory };

@@ -103,6 +103,12 @@ test('names other languages, and reports a script that does not parse', async ()
   expect(problems).toMatchObject([{ kind: 'run-error', file: 'c.js' }]);
 });
 
+test('names a component in which only the template changed', async () => {
+  const files = { 'a.vue': '<template>{{ n + 1 }}</template>\n<script setup>\nconst n = 1 + 2;\n</script>' };
+  expect((await made(files, { lines: [1] })).notMutated).toEqual(['a.vue']);
+  expect((await made(files, { lines: [3] })).notMutated).toEqual([]);
+});
+
 test.for([1, 2, 3, 7])('%i shards hold each mutant once, and split no line', async (total) => {
   const { candidates } = await made({ 'a.js': CART, 'b.js': CART });
   const shards = Array.from({ length: total }, (_, at) => inShard(candidates, { current: at + 1, total }));
