@@ -1,6 +1,10 @@
 // Loaded first by every Node process of a mutation run: the build, the servers, their children and Playwright.
+import { subscribe } from 'node:diagnostics_channel';
+import type { IncomingMessage } from 'node:http';
 import { installProbe } from './mutants/probe.js';
 import { Channel, FOLDER_VARIABLE, type MutantGlobals, type Switch } from './mutants/protocol.js';
+
+const READING_METHODS = ['GET', 'HEAD', 'OPTIONS'];
 
 const globals = globalThis as unknown as MutantGlobals;
 const folder = process.env[FOLDER_VARIABLE];
@@ -22,4 +26,10 @@ globals.$leafproofHits = (hits) => {
   const tests = globals.$leafproofTests;
   channel?.log({ hits, side: tests ? 'tests' : 'server', test: tests?.current });
 };
-if (folder) installProbe();
+if (folder) {
+  installProbe();
+  subscribe('http.server.request.start', (message) => {
+    const { method = '' } = (message as { request: IncomingMessage }).request;
+    if (!READING_METHODS.includes(method) && globals.$leafproofSwitch().isLearning) channel?.log({ wrote: true });
+  });
+}

@@ -5,7 +5,7 @@ import path from 'node:path';
 import type * as Playwright from '@playwright/test';
 import type { PlaywrightTestConfig, Project, ReporterDescription } from '@playwright/test';
 import { toPosix } from '../../model/paths.js';
-import { followTests } from './mutants/follow-tests.js';
+import { followTests, forMutants } from './mutants/follow-tests.js';
 import type { ServerConfig } from './mutants/servers.js';
 import { reportNavigations } from './navigations.js';
 import type { MutedServers } from './output-reporter.js';
@@ -97,15 +97,6 @@ function selectedProjects(projects: ProjectConfig[], { selection, dissolvesSeria
     ...(chosen && filtersFor(chosen)),
     ...(chosen && dissolvesSerial && { fullyParallel: false }),
   }));
-}
-
-/** Nobody looks at the recordings of a mutation run, and it may take far longer than the suite. */
-function forMutants(config: PlaywrightTestConfig): PlaywrightTestConfig {
-  const unrecorded = <T extends Pick<Project, 'use'>>(each: T): T => ({
-    ...each,
-    use: { ...each.use, trace: 'off', video: 'off', screenshot: 'off' },
-  });
-  return { ...unrecorded(config), projects: config.projects?.map(unrecorded), globalTimeout: 0 };
 }
 
 /** The user's config, set to run the chosen tests and no others. */

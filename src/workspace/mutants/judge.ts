@@ -27,6 +27,7 @@ type Finding = Omit<Judgement, 'ranBy'> & { wasExecuted: boolean; isInDoubt?: bo
 
 /** How often a flaky test must pass without the mutant and then fail with it. */
 const FLAKY_ROUNDS = 5;
+const FRESH: Stage[] = ['server', 'tests', 'setup'];
 const NEAR_LINES = 5;
 const ENDLESS = 'it made a loop endless';
 const UNRELIABLE = 'a test that reaches it failed, but also fails without it when run again';
@@ -81,10 +82,14 @@ export class Judge {
     const ranBy: RunnableTest[] = [];
     let reason: string | undefined;
     let wasMissed = false;
-    for (const group of this.groupsFor(mutant, reach, stages !== undefined)) {
+    const groups = this.groupsFor(mutant, reach, stages !== undefined);
+    // A test may pass only because the server still holds what it wrote before, so it gets a new server in the end.
+    const writers = groups.filter(({ tests }) => tests.some(({ id }) => this.learned.writers.has(id)));
+    for (const [index, group] of [...groups, ...(stages?.has('server') ? [] : writers)].entries()) {
       const trial = { tests: group.tests, mutant: mutant.id, stages };
-      let finding = await this.confirmed(group, { ...trial, patience: 1 });
-      if (finding.isInDoubt) finding = await this.confirmed(group, { ...trial, isFresh: true });
+      const renew: Stage[] = index === groups.length ? ['server'] : [];
+      let finding = await this.confirmed(group, { ...trial, renew, patience: 1 });
+      if (finding.isInDoubt) finding = await this.confirmed(group, { ...trial, renew: FRESH });
       if (finding.isInDoubt) finding = await this.afterItsFile(group, trial);
       if (finding.noticedBy) {
         group.noticed.push(mutant);
@@ -103,7 +108,7 @@ export class Judge {
     const last = group.tests.at(-1) as RunnableTest;
     const tests = this.tests.slice(0, this.tests.indexOf(last) + 1).filter(({ batch }) => batch === last.batch);
     group.isFlaky ||= tests.length === group.tests.length;
-    return this.confirmed(group, { ...trial, tests, isFresh: true });
+    return this.confirmed(group, { ...trial, tests, renew: FRESH });
   }
 
   /**

@@ -18,6 +18,8 @@ export interface Learned {
   reach: Map<string, Reach>;
   /** By test id. */
   took: Map<string, Waits>;
+  /** Ids of the tests that may change what a server holds. */
+  writers: Set<string>;
   mostHits: number;
   isLoaded: boolean;
   hasFailures: boolean;
@@ -25,12 +27,20 @@ export interface Learned {
 
 /** `built` is the log of the build, and `ran` that of the run. */
 export function learn(built: LogEntry[], ran: LogEntry[], tests: RunnableTest[]): Learned {
-  const learned: Learned = { reach: new Map(), took: new Map(), mostHits: 0, isLoaded: false, hasFailures: false };
+  const learned: Learned = {
+    reach: new Map(),
+    took: new Map(),
+    writers: new Set(),
+    mostHits: 0,
+    isLoaded: false,
+    hasFailures: false,
+  };
   const setups = new Set(tests.filter(({ isSetup }) => isSetup).map(({ id }) => id));
   const running = new Set<string>();
   let latest: string[] = [];
   for (const [index, entry] of [...built, ...ran].entries()) {
     if ('began' in entry) running.add(entry.began);
+    else if ('wrote' in entry) for (const id of running) learned.writers.add(id);
     else if ('ended' in entry) {
       running.delete(entry.ended);
       latest = [entry.ended];

@@ -117,6 +117,8 @@ export async function runMutants(workspace: Workspace, request: MutantRequest): 
     ...project.env,
     NODE_OPTIONS: `${preload} ${project.env?.NODE_OPTIONS ?? ''}`.trim(),
     [FOLDER_VARIABLE]: folder,
+    // Spares each failure a snapshot of its page.
+    PLAYWRIGHT_NO_COPY_PROMPT: '1',
     // Playwright would give up on the worker whose end it is kept waiting for.
     PWTEST_CHILD_PROCESS_TIMEOUT: String(2 ** 30),
   };

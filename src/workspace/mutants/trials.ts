@@ -10,8 +10,8 @@ export interface Trial {
   mutant?: string;
   /** The stages that must have run with the mutant. The others must have run without any. */
   stages?: Set<Stage>;
-  /** Runs every stage but the build again, so that nothing is left of earlier trials. */
-  isFresh?: boolean;
+  /** The stages to run again in any case, so that nothing is left in them of earlier trials. */
+  renew?: Stage[];
   /** How many times the shortest safe wait the tests get. Default: their own full waits. */
   patience?: number;
 }
@@ -29,7 +29,7 @@ export interface Runner {
 }
 
 /** A wait is twice what was needed, and this much more. */
-const MARGIN_MS: Waits = { expect: 150, action: 500, test: 3_000 };
+const MARGIN_MS: Waits = { expect: 150, action: 200, navigation: 1_000, test: 3_000 };
 /** Beyond its tests' waits, a worker may need this long to start and to clean up. */
 const WORKER_MARGIN_MS = 30_000;
 const FULL_PATIENCE = 20;
@@ -51,10 +51,18 @@ export function createTrials(
   let isExecutedAtStart = false;
 
   function waitsFor(tests: RunnableTest[], patience: number): Waits {
-    const measures = tests.flatMap(({ id }) => [took.get(id) ?? [], tookLately.get(id) ?? []].flat());
+    // A first try goes by the latest measure alone, since a failure that is too early is never confirmed.
+    const measuresOf = ({ id }: RunnableTest): Waits[] =>
+      [tookLately.get(id) ?? [], took.get(id) ?? []].flat().slice(0, patience);
+    const measures = tests.flatMap(measuresOf);
     const waitFor = (kind: keyof Waits): number =>
       Math.ceil(patience * (2 * Math.max(0, ...measures.map((each) => each[kind])) + MARGIN_MS[kind]));
-    return { expect: waitFor('expect'), action: waitFor('action'), test: waitFor('test') };
+    return {
+      expect: waitFor('expect'),
+      action: waitFor('action'),
+      navigation: waitFor('navigation'),
+      test: waitFor('test'),
+    };
   }
 
   async function run(tests: RunnableTest[], mutant?: string, patience?: number): Promise<TrialResult> {
@@ -91,8 +99,8 @@ export function createTrials(
     return (await ask({ restart: stage })).isComplete;
   }
 
-  return async ({ tests, mutant, stages, isFresh, patience }) => {
-    if (isFresh) for (const stage of STAGES.slice(1)) ranWith.delete(stage);
+  return async ({ tests, mutant, stages, renew = [], patience }) => {
+    for (const stage of renew) ranWith.delete(stage);
     if (![...ranWith.values()].includes(mutant ?? '')) isExecutedAtStart = false;
     for (const stage of STAGES) {
       const wanted = stages?.has(stage) ? mutant : undefined;

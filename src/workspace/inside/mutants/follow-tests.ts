@@ -27,15 +27,38 @@ interface WorkerEvent {
 
 interface TestInternals extends Playwright.TestInfo {
   _isFailure(): boolean;
-  _projectInternal: { expect?: { timeout?: number } };
 }
 
 const DEFAULT_EXPECT_MS = 5_000;
-const BROWSER_SETUP = /^(Launch|Create|Close|Add init|Expose|browser(Type|Context)?\.)/;
+/** By the titles of Playwright's steps. Any other step counts as an action, which only makes that wait longer. */
+const BROWSER_SETUP = /^(Launch|Create|Close|Add init|Expose)/;
+const NAVIGATION = /^(Navigate|Reload)/;
 
 /** A limit of 0 is no limit. */
 function shorter(own: number | undefined, limit: number): number {
   return own ? Math.min(own, limit) : limit;
+}
+
+/** Nobody looks at the recordings of a mutation run, and it may take far longer than the suite. */
+export function forMutants(config: Playwright.PlaywrightTestConfig): Playwright.PlaywrightTestConfig {
+  const channel = new Channel();
+  const adapt = <T extends Pick<Playwright.Project, 'use' | 'expect'>>({
+    use,
+    expect = config.expect,
+    ...rest
+  }: T): Playwright.Project => ({
+    ...rest,
+    use: { ...use, trace: 'off', video: 'off', screenshot: 'off' },
+    expect: {
+      ...expect,
+      // Playwright reads it anew for each test.
+      get timeout(): number {
+        const own = expect?.timeout ?? DEFAULT_EXPECT_MS;
+        return shorter(own, channel.get().waits?.expect ?? own);
+      },
+    },
+  });
+  return { ...config, ...adapt(config), projects: config.projects?.map(adapt), globalTimeout: 0 };
 }
 
 export function followTests(playwright: typeof Playwright): void {
@@ -57,7 +80,12 @@ export function followTests(playwright: typeof Playwright): void {
     const seen: Hits = {};
     contexts.set(context, seen);
     context.on('close', () => contexts.delete(context));
-    if (state.waits) context.setDefaultTimeout(shorter(info?.project.use.actionTimeout, state.waits.action));
+    if (state.waits) {
+      const { actionTimeout, navigationTimeout } = info?.project.use ?? {};
+      context.setDefaultTimeout(shorter(actionTimeout, state.waits.action));
+      const navigation = Math.max(state.waits.navigation, state.waits.action);
+      context.setDefaultNavigationTimeout(shorter(navigationTimeout, navigation));
+    }
     await context.exposeFunction('$leafproofHits', (hits: Hits) => {
       Object.assign(seen, hits);
       channel.log({ hits, side: 'browser', test: tests.current });
@@ -65,20 +93,8 @@ export function followTests(playwright: typeof Playwright): void {
     await context.addInitScript(installProbe, state);
   });
 
-  /** Playwright reads this setting just before each test begins, so a worker's first test has the full wait. */
-  function shortenExpect(project: TestInternals['_projectInternal']): void {
-    const own = project.expect?.timeout ?? DEFAULT_EXPECT_MS;
-    project.expect = {
-      ...project.expect,
-      get timeout(): number {
-        return shorter(own, channel.get().waits?.expect ?? own);
-      },
-    };
-  }
-
   function begin(test: TestInternals): void {
-    if (!info) shortenExpect(test._projectInternal);
-    [info, tests.current, took] = [test, test.testId, { expect: 0, action: 0, test: 0 }];
+    [info, tests.current, took] = [test, test.testId, { expect: 0, action: 0, navigation: 0, test: 0 }];
     const state = channel.get();
     channel.log({ began: test.testId });
     channel.set(state);
@@ -105,7 +121,10 @@ export function followTests(playwright: typeof Playwright): void {
     if (name === 'stepBegin' && event.category === 'expect')
       steps.set(event.stepId, { kind: 'expect', start: performance.now() });
     if (name === 'stepBegin' && event.category === 'pw:api' && !BROWSER_SETUP.test(event.title ?? ''))
-      steps.set(event.stepId, { kind: 'action', start: performance.now() });
+      steps.set(event.stepId, {
+        kind: NAVIGATION.test(event.title ?? '') ? 'navigation' : 'action',
+        start: performance.now(),
+      });
     const step = name === 'stepEnd' && steps.get(event.stepId);
     if (step) took[step.kind] = Math.max(took[step.kind], performance.now() - step.start);
     if (name !== 'done') return;

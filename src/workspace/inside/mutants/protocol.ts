@@ -10,6 +10,7 @@ export const FOLDER_VARIABLE = 'LEAFPROOF_MUTANTS';
 export interface Waits {
   expect: number;
   action: number;
+  navigation: number;
   test: number;
 }
 
@@ -30,14 +31,15 @@ export type Hits = Partial<Record<'loaded' | 'endless' | (string & {}), number>>
 /** `tests` is Playwright's own processes, and `server` any other Node process. */
 export type Side = 'browser' | 'tests' | 'server';
 
-/** What a test took: its slowest assertion, its slowest action, and the whole. */
+/** What a test took: its slowest step of each kind, and the whole. */
 export interface TestEnd {
   ended: string;
   hasFailed: boolean;
   took: Waits;
 }
 
-export type LogEntry = { began: string } | TestEnd | { hits: Hits; side: Side; test?: string };
+/** `wrote` is a request that may have changed what a server holds. */
+export type LogEntry = { began: string } | { wrote: true } | TestEnd | { hits: Hits; side: Side; test?: string };
 
 export interface RunnableTest {
   id: string;
