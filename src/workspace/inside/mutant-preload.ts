@@ -2,7 +2,7 @@
 import { subscribe } from 'node:diagnostics_channel';
 import type { IncomingMessage } from 'node:http';
 import { installProbe } from './mutants/probe.js';
-import { Channel, FOLDER_VARIABLE, type MutantGlobals, type Switch } from './mutants/protocol.js';
+import { Channel, FOLDER_VARIABLE, type MutantGlobals, type MutantSwitch } from './mutants/protocol.js';
 
 const READING_METHODS = ['GET', 'HEAD', 'OPTIONS'];
 
@@ -11,7 +11,7 @@ const folder = process.env[FOLDER_VARIABLE];
 /** Opened when it is first needed, since most processes hold no instrumented code. */
 let channel: Channel | undefined;
 /** Kept until the running code yields, so that a hot loop reads no file. */
-let state: Switch | undefined;
+let state: MutantSwitch | undefined;
 
 globals.$leafproofSwitch = () => {
   if (state) return state;

@@ -4,7 +4,7 @@ import net from 'node:net';
 import readline from 'node:readline';
 import type { Reporter, Suite, TestCase, TestResult } from '@playwright/test/reporter';
 import { type ChildProcess, watchSpawns } from '../../host/process/respawn.js';
-import type { Reply, Request, RunnableTest } from './mutants/protocol.js';
+import type { RunnableTest, RunnerReply, RunnerRequest } from './mutants/protocol.js';
 import { type ServerConfig, Servers } from './mutants/servers.js';
 import { Workers } from './mutants/workers.js';
 import { readOrders } from './protocol.js';
@@ -86,7 +86,7 @@ export default class MutantReporter implements Reporter {
     };
   }
 
-  private async answer(request: Request): Promise<boolean> {
+  private async answer(request: RunnerRequest): Promise<boolean> {
     if ('run' in request)
       return this.workers.run(request.run, workerKind(this.ran.get(request.run[0] ?? '')), request.limitMs);
     if (request.restart === 'tests') return this.workers.stop().then(() => true);
@@ -97,7 +97,7 @@ export default class MutantReporter implements Reporter {
   private async serve(): Promise<void> {
     this.hasServed = true;
     const socket = net.connect(this.orders?.port ?? 0, '127.0.0.1').setNoDelay();
-    const say = (message: Reply | RunnableTest[]): unknown => socket.write(`${JSON.stringify(message)}\n`);
+    const say = (message: RunnerReply | RunnableTest[]): unknown => socket.write(`${JSON.stringify(message)}\n`);
     socket.on('error', () => {}).on('close', () => void this.workers.stop());
     try {
       say([...this.ran.values()].map((test) => runnable(test, this.isSupport(test))));

@@ -2,17 +2,17 @@
 import { groupBy } from '../../model/collections.js';
 import type { Mutant } from '../../model/mutants.js';
 import type { RunnableTest } from '../inside/mutants/protocol.js';
-import type { Learned, Reach, Stage } from './reach.js';
-import type { Trial, TrialResult } from './trials.js';
+import type { Learned, MutantReach, SharedStage } from './reach.js';
+import type { MutantTrial, TrialResult } from './trials.js';
 
-export interface Judgement {
+export interface MutantJudgement {
   noticedBy?: RunnableTest;
   ranBy: RunnableTest[];
   reason?: string;
 }
 
 /** Tests that must run together, and what they have shown so far. */
-interface Group {
+interface TestGroup {
   tests: RunnableTest[];
   cost: number;
   noticed: Mutant[];
@@ -23,20 +23,20 @@ interface Group {
   isFlaky?: boolean;
 }
 
-type Finding = Omit<Judgement, 'ranBy'> & { wasExecuted: boolean; isInDoubt?: boolean };
+type GroupResult = Omit<MutantJudgement, 'ranBy'> & { wasExecuted: boolean; isInDoubt?: boolean };
 
 /** How often a flaky test must pass without the mutant and then fail with it. */
 const FLAKY_ROUNDS = 5;
-const FRESH: Stage[] = ['server', 'tests', 'setup'];
+const FRESH: SharedStage[] = ['server', 'tests', 'setup'];
 const NEAR_LINES = 5;
 const ENDLESS = 'it made a loop endless';
 const UNRELIABLE = 'a test that reaches it failed, but also fails without it when run again';
 
 export class Judge {
-  private readonly groups: Group[];
+  private readonly groups: TestGroup[];
 
   constructor(
-    private readonly run: (trial: Trial) => Promise<TrialResult>,
+    private readonly run: (trial: MutantTrial) => Promise<TrialResult>,
     private readonly tests: RunnableTest[],
     private readonly learned: Learned,
   ) {
@@ -48,8 +48,8 @@ export class Judge {
   }
 
   /** Mutants that need a restart come last, since every other one can use what is already running. */
-  async judgeAll(mutants: Mutant[], onJudged: (mutant: Mutant, judgement: Judgement) => void): Promise<void> {
-    const later: [Mutant, Reach, Set<Stage>][] = [];
+  async judgeAll(mutants: Mutant[], onJudged: (mutant: Mutant, judgement: MutantJudgement) => void): Promise<void> {
+    const later: [Mutant, MutantReach, Set<SharedStage>][] = [];
     for (const mutant of mutants) {
       const reach = this.learned.reach.get(mutant.id);
       if (!reach) continue;
@@ -67,9 +67,9 @@ export class Judge {
   }
 
   /** Those that reach it first, and among them the most likely to notice for their cost. */
-  private groupsFor(mutant: Mutant, reach: Reach, withAll: boolean): Group[] {
-    const reaches = ({ tests }: Group): boolean => tests.some(({ id }) => reach.tests.has(id));
-    const promise = ({ noticed, misses, cost }: Group): number => {
+  private groupsFor(mutant: Mutant, reach: MutantReach, withAll: boolean): TestGroup[] {
+    const reaches = ({ tests }: TestGroup): boolean => tests.some(({ id }) => reach.tests.has(id));
+    const promise = ({ noticed, misses, cost }: TestGroup): number => {
       const inFile = noticed.filter(({ file }) => file === mutant.file);
       const near = inFile.filter(({ line }) => Math.abs(line - mutant.line) <= NEAR_LINES);
       return (1 + inFile.length + 3 * near.length) / (2 + noticed.length + misses) / cost;
@@ -78,7 +78,11 @@ export class Judge {
     return groups.sort((a, b) => Number(reaches(b)) - Number(reaches(a)) || promise(b) - promise(a));
   }
 
-  private async judge(mutant: Mutant, reach: Reach, stages?: Set<Stage>): Promise<Judgement & { wasMissed?: boolean }> {
+  private async judge(
+    mutant: Mutant,
+    reach: MutantReach,
+    stages?: Set<SharedStage>,
+  ): Promise<MutantJudgement & { wasMissed?: boolean }> {
     const ranBy: RunnableTest[] = [];
     let reason: string | undefined;
     let wasMissed = false;
@@ -87,7 +91,7 @@ export class Judge {
     const writers = groups.filter(({ tests }) => tests.some(({ id }) => this.learned.writers.has(id)));
     for (const [index, group] of [...groups, ...(stages?.has('server') ? [] : writers)].entries()) {
       const trial = { tests: group.tests, mutant: mutant.id, stages };
-      const renew: Stage[] = index === groups.length ? ['server'] : [];
+      const renew: SharedStage[] = index === groups.length ? ['server'] : [];
       let finding = await this.confirmed(group, { ...trial, renew, patience: 1 });
       if (finding.isInDoubt) finding = await this.confirmed(group, { ...trial, renew: FRESH });
       if (finding.isInDoubt) finding = await this.afterItsFile(group, trial);
@@ -104,7 +108,7 @@ export class Judge {
   }
 
   /** A test that fails alone may rest on those before it in its file, or else is flaky. */
-  private afterItsFile(group: Group, trial: Trial): Promise<Finding> {
+  private afterItsFile(group: TestGroup, trial: MutantTrial): Promise<GroupResult> {
     const last = group.tests.at(-1) as RunnableTest;
     const tests = this.tests.slice(0, this.tests.indexOf(last) + 1).filter(({ batch }) => batch === last.batch);
     group.isFlaky ||= tests.length === group.tests.length;
@@ -115,7 +119,7 @@ export class Judge {
    * A failure counts once the tests have passed without the mutant, and then failed with it again and with longer
    * waits. If they fail without it, the cause may be a short wait or something left behind, and it is in doubt.
    */
-  private async confirmed(group: Group, trial: Trial): Promise<Finding> {
+  private async confirmed(group: TestGroup, trial: MutantTrial): Promise<GroupResult> {
     const patient = { ...trial, patience: trial.patience && 2 * trial.patience };
     let result = await this.run(trial);
     for (let round = 0; ; round++) {

@@ -1,21 +1,21 @@
 // What the unmutated run shows: which tests reach which mutant, and what each test needs.
-import type { LogEntry, RunnableTest, Side, Waits } from '../inside/mutants/protocol.js';
+import type { HitSide, LogEntry, RunnableTest, Waits } from '../inside/mutants/protocol.js';
 
 /** What runs once for many tests, in the order in which it runs. */
 export const STAGES = ['build', 'server', 'tests', 'setup'] as const;
-export type Stage = (typeof STAGES)[number];
+export type SharedStage = (typeof STAGES)[number];
 
-export interface Reach {
+export interface MutantReach {
   /** Ids of the tests during which it was executed. A server's hits count for each test that was running. */
   tests: Set<string>;
-  sides: Set<Side>;
+  sides: Set<HitSide>;
   /** The stages that execute it. Any test may then depend on it. */
-  stages: Set<Stage>;
+  stages: Set<SharedStage>;
 }
 
 export interface Learned {
   /** By mutant id. */
-  reach: Map<string, Reach>;
+  reach: Map<string, MutantReach>;
   /** By test id. */
   took: Map<string, Waits>;
   /** Ids of the tests that may change what a server holds. */

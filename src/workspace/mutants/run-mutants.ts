@@ -18,7 +18,7 @@ import { planRun, type TestRequest, type TestResults } from '../run/plan.js';
 import type { Workspace } from '../workspace.js';
 import { Judge } from './judge.js';
 import { learn } from './reach.js';
-import { createTrials, type Runner } from './trials.js';
+import { createTrials, type TrialRunner } from './trials.js';
 
 export interface MutantRequest extends Pick<TestRequest, 'inventory' | 'leaves' | 'projects'> {
   /** Picks the mutants to run, given the tests that reach each. It is not called if the unmutated run fails. */
@@ -79,7 +79,7 @@ async function tryMutants(
     run.reach.set(id, leavesOf(reach.stages.size > 0 ? leaves.keys() : reach.tests));
   if (learned.hasFailures || !learned.isLoaded) return;
 
-  const runner: Runner = {
+  const runner: TrialRunner = {
     channel,
     ask(request) {
       socket.write(`${JSON.stringify(request)}\n`);

@@ -1,17 +1,17 @@
 // Runs tests with a mutant or without, and starts again whatever was started with another.
 import { groupBy } from '../../model/collections.js';
-import type { Channel, Reply, Request, RunnableTest, Waits } from '../inside/mutants/protocol.js';
-import { type Learned, STAGES, type Stage } from './reach.js';
+import type { Channel, RunnableTest, RunnerReply, RunnerRequest, Waits } from '../inside/mutants/protocol.js';
+import { type Learned, type SharedStage, STAGES } from './reach.js';
 
-export interface Trial {
+export interface MutantTrial {
   /** Of one batch. */
   tests: RunnableTest[];
   /** Absent for a control. */
   mutant?: string;
   /** The stages that must have run with the mutant. The others must have run without any. */
-  stages?: Set<Stage>;
+  stages?: Set<SharedStage>;
   /** The stages to run again in any case, so that nothing is left in them of earlier trials. */
-  renew?: Stage[];
+  renew?: SharedStage[];
   /** How many times the shortest safe wait the tests get. Default: their own full waits. */
   patience?: number;
 }
@@ -22,9 +22,9 @@ export interface TrialResult {
   isEndless: boolean;
 }
 
-export interface Runner {
+export interface TrialRunner {
   channel: Pick<Channel, 'set' | 'take'>;
-  ask(request: Request): Promise<Reply>;
+  ask(request: RunnerRequest): Promise<RunnerReply>;
   rebuild(): Promise<boolean>;
 }
 
@@ -36,16 +36,16 @@ const FULL_PATIENCE = 20;
 const MIN_HIT_LIMIT = 100_000;
 
 export function createTrials(
-  { channel, ask, rebuild }: Runner,
+  { channel, ask, rebuild }: TrialRunner,
   all: RunnableTest[],
   { took, mostHits }: Learned,
-): (trial: Trial) => Promise<TrialResult> {
+): (trial: MutantTrial) => Promise<TrialResult> {
   const setups = groupBy(
     all.filter(({ isSetup }) => isSetup),
     ({ batch }) => [batch],
   );
   /** The mutant that each stage last ran with, or '' for none. A stage that is missing must run again. */
-  const ranWith = new Map<Stage, string>(STAGES.map((stage) => [stage, '']));
+  const ranWith = new Map<SharedStage, string>(STAGES.map((stage) => [stage, '']));
   /** The latest passing control of each test shows how slow the machine is now. */
   const tookLately = new Map<string, Waits>();
   let isExecutedAtStart = false;
@@ -89,7 +89,7 @@ export function createTrials(
     return { failed, wasExecuted: has(mutant), isEndless: has('endless') };
   }
 
-  async function* runStage(stage: Stage, tests: RunnableTest[], mutant?: string): AsyncGenerator<TrialResult> {
+  async function* runStage(stage: SharedStage, tests: RunnableTest[], mutant?: string): AsyncGenerator<TrialResult> {
     switchTo(mutant);
     if (stage === 'setup') for (const batch of setups.values()) yield run(batch, mutant);
     else yield resultOf(tests, mutant, await (stage === 'build' ? rebuild() : restart(stage)));

@@ -1,16 +1,16 @@
-import type { Hits, MutantGlobals, Switch } from './protocol.js';
+import type { Hits, MutantGlobals, MutantSwitch } from './protocol.js';
 
 /**
  * Defines the global that instrumented code asks for the active mutant and counts into. A page gets this function as
  * text, so it uses nothing outside itself, and gets its switch once, as `inPage`.
  */
-export function installProbe(inPage?: Switch): void {
+export function installProbe(inPage?: MutantSwitch): void {
   const globals = globalThis as unknown as MutantGlobals;
   let counts = new Map<string, number>();
   let turn: string | undefined;
   let unsent: Hits | undefined;
 
-  function read(): Switch {
+  function read(): MutantSwitch {
     const state = inPage ?? globals.$leafproofSwitch();
     if (state.turn !== turn) [turn, counts] = [state.turn, new Map()];
     return state;

@@ -14,7 +14,7 @@ export interface Waits {
   test: number;
 }
 
-export interface Switch {
+export interface MutantSwitch {
   /** Counting starts again whenever this changes. */
   turn?: string;
   /** Set for the first run, which reports every mutant that it passes. */
@@ -29,7 +29,7 @@ export interface Switch {
 export type Hits = Partial<Record<'loaded' | 'endless' | (string & {}), number>>;
 
 /** `tests` is Playwright's own processes, and `server` any other Node process. */
-export type Side = 'browser' | 'tests' | 'server';
+export type HitSide = 'browser' | 'tests' | 'server';
 
 /** What a test took: its slowest step of each kind, and the whole. */
 export interface TestEnd {
@@ -39,7 +39,7 @@ export interface TestEnd {
 }
 
 /** `wrote` is a request that may have changed what a server holds. */
-export type LogEntry = { began: string } | { wrote: true } | TestEnd | { hits: Hits; side: Side; test?: string };
+export type LogEntry = { began: string } | { wrote: true } | TestEnd | { hits: Hits; side: HitSide; test?: string };
 
 export interface RunnableTest {
   id: string;
@@ -52,16 +52,16 @@ export interface RunnableTest {
   group: string;
 }
 
-/** Playwright's runner first sends its `RunnableTest`s, and then answers each request with a `Reply`. */
-export type Request = { run: string[]; limitMs: number } | { restart: 'server' | 'tests' };
+/** Playwright's runner first sends its `RunnableTest`s, and then answers each request with a `RunnerReply`. */
+export type RunnerRequest = { run: string[]; limitMs: number } | { restart: 'server' | 'tests' };
 
-export interface Reply {
+export interface RunnerReply {
   isComplete: boolean;
   isServerDown: boolean;
 }
 
 export interface MutantGlobals {
-  $leafproofSwitch(): Switch;
+  $leafproofSwitch(): MutantSwitch;
   $leafproofHits(hits: Hits): unknown;
   /** Set in Playwright's own processes. */
   $leafproofTests?: { current?: string };
@@ -74,19 +74,19 @@ export class Channel {
   private readonly switchFile: number;
   private readonly logFile: number;
   private readonly buffer = Buffer.alloc(SWITCH_BYTES);
-  private last: Switch = {};
+  private last: MutantSwitch = {};
 
   constructor(private readonly folder = process.env[FOLDER_VARIABLE] ?? '') {
     this.switchFile = fs.openSync(path.join(folder, 'switch'), fs.constants.O_RDWR | fs.constants.O_CREAT);
     this.logFile = fs.openSync(path.join(folder, 'log'), 'a');
   }
 
-  set(state: Switch): void {
+  set(state: MutantSwitch): void {
     const text = JSON.stringify({ ...state, turn: `${process.pid} ${performance.now()}` });
     fs.writeSync(this.switchFile, text.padEnd(SWITCH_BYTES), 0);
   }
 
-  get(): Switch {
+  get(): MutantSwitch {
     try {
       fs.readSync(this.switchFile, this.buffer, 0, SWITCH_BYTES, 0);
       this.last = JSON.parse(this.buffer.toString());
