@@ -2,7 +2,7 @@ import type * as Playwright from '@playwright/test';
 import { NAVIGATION_ATTACHMENT } from '../../model/own-files.js';
 
 /** How Playwright's own tracing hears of each new context. No public API does so without opening a page. */
-interface Instrumented {
+interface WithListeners {
   _instrumentation?: {
     addListener(listener: { runAfterCreateBrowserContext(context: Playwright.BrowserContext): unknown }): void;
   };
@@ -13,7 +13,7 @@ export function onNewContext(
   { chromium }: typeof Playwright,
   listener: (context: Playwright.BrowserContext) => unknown,
 ): void {
-  (chromium as Instrumented)._instrumentation?.addListener({ runAfterCreateBrowserContext: listener });
+  (chromium as WithListeners)._instrumentation?.addListener({ runAfterCreateBrowserContext: listener });
 }
 
 /** Attaches the status of each navigation to the running test, until it fails. No step holds a status. */

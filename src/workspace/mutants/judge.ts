@@ -50,7 +50,9 @@ export class Judge {
   /** Mutants that need a restart come last, since every other one can use what is already running. */
   async judgeAll(mutants: Mutant[], onJudged: (mutant: Mutant, judgement: MutantJudgement) => void): Promise<void> {
     const later: [Mutant, MutantReach, Set<SharedStage>][] = [];
-    for (const mutant of mutants) {
+    const testCount = ({ id }: Mutant): number => this.learned.reach.get(id)?.tests.size ?? 0;
+    // The cheap ones show which tests notice most, before the dear ones need to know.
+    for (const mutant of mutants.toSorted((a, b) => testCount(a) - testCount(b))) {
       const reach = this.learned.reach.get(mutant.id);
       if (!reach) continue;
       const stages = new Set(reach.stages);
