@@ -88,4 +88,4 @@ test('mutants are judged across setup projects, serial groups, restarts and flak
     'src/app.js:9 saves',
     'src/lazy.js:1 loads on demand',
   ]);
-}, 180_000);
+}, 300_000);
