@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { measure, speedUp } from './support/measure.mjs';
+import { measure, seconds, speedUp } from './support/measure.mjs';
 import { commitAll, createProject, LEAFPROOF, PLAYWRIGHT } from './support/project.mjs';
 
 const CHECKOUT = path.join(import.meta.dirname, '..');
@@ -85,6 +85,8 @@ export default function* mutateAgainstStryker() {
     assert.deepEqual(ours.results, theirs.results);
     const survivors = ours.results.filter((result) => result.endsWith('survived')).length;
     const label = `${app.name}, ${ours.results.length} mutants with ${survivors} survivors, against Stryker's command runner`;
-    yield speedUp(label, ours, theirs, 6.5);
+    // No CPU time is given, since the probe sees neither browsers nor processes that are killed.
+    const figures = `${seconds(ours.wall)} against ${seconds(theirs.wall)}, ${(theirs.wall / ours.wall).toFixed(1)}x`;
+    yield { ...speedUp(label, ours, theirs, 6.5), figures };
   }
 }
