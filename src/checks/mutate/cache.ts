@@ -4,12 +4,7 @@ import type { Leaf } from '../../model/inventory.js';
 import { leafKey } from '../../model/leaf.js';
 import type { Mutant } from '../../model/mutants.js';
 import { hashText } from '../../scope/sources.js';
-
-export interface Outcome {
-  noticedBy?: Leaf;
-  ranBy: Leaf[];
-  reason?: string;
-}
+import type { MutantOutcome } from '../../workspace/mutants/run-mutants.js';
 
 export interface StoredOutcomes {
   /** The digest of all but the specs. A mutant can lead a test into any code, so every outcome rests on all of it. */
@@ -19,8 +14,8 @@ export interface StoredOutcomes {
 
 export interface OutcomeCache {
   /** `reach` are the tests that execute the mutant now. */
-  get(mutant: Mutant, reach: Leaf[]): Outcome | undefined;
-  set(mutant: Mutant, outcome: Outcome): void;
+  get(mutant: Mutant, reach: Leaf[]): MutantOutcome | undefined;
+  set(mutant: Mutant, outcome: MutantOutcome): void;
   stored: StoredOutcomes;
 }
 

@@ -38,12 +38,12 @@ function mutantIn(file: string, text: string, lineStarts: number[], found: Stryk
     // On the line of a <script> tag, Stryker counts columns from the start of the file.
     const offset = lineStart + column > (lineStarts[line + 1] ?? text.length) ? column : lineStart + column;
     return { offset, line: line + 1, column: offset - lineStart + 1 };
-  }) as [Position, Position];
+  }) as [TextOffset, TextOffset];
   const { id, mutatorName: mutator, replacement, statusReason: reason } = found;
   const place = { file, line: start.line, column: start.column, endLine: end.line, endColumn: end.column };
   return { id, ...place, mutator, original: text.slice(start.offset, end.offset), replacement, reason };
 }
-type Position = { offset: number; line: number; column: number };
+type TextOffset = { offset: number; line: number; column: number };
 
 function isOnLines({ line, endLine, mutator }: Mutant, lines: Target['lines']): boolean {
   const last = CONTAINERS.has(mutator) ? line : endLine;

@@ -14,10 +14,10 @@ import { verdictOf } from '../../reconcile/verdict.js';
 import { openCacheFile } from '../../scope/cache-file.js';
 import { diskTree } from '../../scope/source-tree.js';
 import { loadRules } from '../../workspace/listing.js';
-import { runMutants } from '../../workspace/mutants/run-mutants.js';
+import { type MutantOutcome, runMutants } from '../../workspace/mutants/run-mutants.js';
 import { withWorkspace } from '../../workspace/workspace.js';
 import { inventoryOf } from '../scope.js';
-import { type Outcome, outcomeCache, type StoredOutcomes } from './cache.js';
+import { outcomeCache, type StoredOutcomes } from './cache.js';
 import { codeDigest } from './code-digest.js';
 import { type Instrumented, instrument } from './instrument.js';
 import { inShard, onePerLine, type Shard } from './selection.js';
@@ -53,7 +53,7 @@ function requireUsable({ since, targets = [], minScore = 100, shard }: MutateOpt
     throw new LeafproofError('usage', '--shard takes i/n, with i from 1 to n, such as 2/4.');
 }
 
-function resultOf(mutant: Mutant, { noticedBy, ranBy, reason }: Outcome): MutantResult {
+function resultOf(mutant: Mutant, { noticedBy, ranBy, reason }: MutantOutcome): MutantResult {
   const status = noticedBy ? 'noticed' : 'unnoticed';
   return { ...mutant, status, ranBy: ranBy.map(identityOf), noticedBy: noticedBy && identityOf(noticedBy), reason };
 }
