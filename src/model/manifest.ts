@@ -15,6 +15,7 @@ export const manifestSchema = z.object({
     .optional(),
   newBehaviors: z.array(z.string().max(200)).optional().describe('For dispatch: each becomes a RED and GREEN pair.'),
   approved: z.boolean().optional().describe("A dispatch reviewer's decision."),
+  output: z.unknown().optional().describe("A workflow unit's answer, in the format that its prompt gives."),
 });
 
 export type Manifest = z.infer<typeof manifestSchema>;
