@@ -7,5 +7,7 @@ export type { AutomateResult } from './driver/automate/result.js';
 export { type DispatchOptions, type DispatchResult, dispatch, planLayers } from './driver/dispatch/dispatch.js';
 export { resolveExecutionMode } from './driver/execution-mode.js';
 export { runUnits } from './driver/scheduler.js';
+export { previewWorkflow, workflow } from './driver/workflows/engine.js';
+export type { WorkflowOptions, WorkflowResult } from './driver/workflows/workflow.js';
 export { LeafproofError } from './model/errors.js';
 export type { Manifest } from './model/manifest.js';

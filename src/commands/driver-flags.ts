@@ -62,3 +62,15 @@ export function withDispatchFlags(command: Command): Command {
     .option('--integrate', "land the branch on origin's main, and have it reviewed")
     .option('--dry-run', 'print the layers and change nothing');
 }
+
+export function withWorkflowFlags(command: Command): Command {
+  return withAgentFlags(command)
+    .argument('<name>', 'review, trace, nfr, design, framework or ci')
+    .argument('[paths...]', 'the files and folders to look at')
+    .option('--agent <agent>', 'who does the work units, as for automate; none prints the prompts')
+    .option('--request <text>', 'what to tell the agent, which may name an execution mode')
+    .option('--story <file>', 'a Markdown story with acceptance criteria')
+    .option('--evidence <paths...>', 'trace: recorded runs (default: leafproof-report beside the config)')
+    .option('--fail-on <status>', 'the mildest status that exits 1')
+    .option('--output-dir <folder>', 'where the artifacts go (default: test_artifacts)');
+}

@@ -1,7 +1,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option, type OptionValues } from 'commander';
 import { version } from '../../package.json';
 import type { Format } from '../output/render.js';
-import { repeated, withAutomateFlags, withDispatchFlags } from './driver-flags.js';
+import { repeated, withAutomateFlags, withDispatchFlags, withWorkflowFlags } from './driver-flags.js';
 import type { Invocation } from './invocation.js';
 
 type HandlerLoader<Flags> = () => Promise<(invocation: Invocation<Flags>) => Promise<number>>;
@@ -196,6 +196,13 @@ export function buildProgram(perform: Perform): Command {
     async () => (await import('./dispatch.js')).dispatchCommand,
   );
   withDispatchFlags(withConfigFlags(dispatch));
+
+  const workflow = add(
+    'workflow',
+    "run one of TEA's other workflows, and check its result",
+    async () => (await import('./workflow.js')).workflowCommand,
+  );
+  withWorkflowFlags(withConfigFlags(workflow));
 
   return program;
 }

@@ -56,3 +56,10 @@ export interface Workflow<Facts = unknown, Output = unknown> {
   /** `outputs` are by unit id, in the order of `units`. */
   conclude(facts: Facts, outputs: Map<string, Output>, edits: Edits): Conclusion | Promise<Conclusion>;
 }
+
+export interface WorkflowResult extends Pick<Conclusion, 'status' | 'summary'> {
+  workflow: string;
+  passed: boolean;
+  /** All that was written, from the project root. */
+  files: string[];
+}

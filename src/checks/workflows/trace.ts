@@ -1,0 +1,101 @@
+// TEA's coverage gate, over the tests that a recorded run proves.
+import { fullTitle, leafKey, titleKey } from '../../model/leaf.js';
+import { code, prose } from '../../model/markdown.js';
+import type { TestRow, Verdict } from '../../model/verdict.js';
+import { KINDS } from '../../reconcile/kinds.js';
+import { table } from './artifacts.js';
+import { type Citation, citationText } from './citations.js';
+
+/** What an agent adds: tests that name no criterion but prove one, and advice on the gaps. */
+export interface TraceAdvice {
+  mappings?: { criterion: string; test: string; assertion: Citation }[];
+  gaps?: { criterion: string; advice: string }[];
+}
+
+type CoverageRow = Record<'id' | 'text' | 'priority' | 'coverage', string> & { tests: string[] };
+
+const prioritiesIn = (text: string): string[] => text.match(/(?<![\w/.-])P[0-3](?![\w/-])/g) ?? [];
+
+export function unmappedTests({ tests, criteria = [] }: Verdict): string[] {
+  const named = new Set(criteria.flatMap((criterion) => criterion.tests.map(leafKey)));
+  return tests.filter((test) => !named.has(leafKey(test))).map(fullTitle);
+}
+
+export function coverageOf(verdict: Verdict, mappings: TraceAdvice['mappings'] = []): CoverageRow[] {
+  const errors = verdict.findings.filter(({ severity }) => severity === 'error');
+  const isMeasured = !errors.some(({ kind }) => KINDS[kind].failure === 'could-not-measure');
+  const faulted = new Set(
+    [...errors, ...verdict.accepted].map(({ file, titlePath = [] }) => titleKey({ file, titlePath })),
+  );
+  const states = (test: TestRow): string[] => Object.values(test.results);
+  const isSound = (test: TestRow): boolean =>
+    states(test).length > 0 && states(test).every((state) => state === 'passed') && !faulted.has(titleKey(test));
+  return (verdict.criteria ?? []).map(({ id, text, tests: named }) => {
+    const proofs = new Map(named.map((test) => [leafKey(test), test.proven]));
+    const tests = verdict.tests.flatMap((test) => {
+      const mapping = mappings.find((each) => each.criterion === id && each.test === fullTitle(test));
+      const proven = proofs.get(leafKey(test)) ?? (mapping && isSound(test));
+      return proven === undefined ? [] : { ...test, mapping, proven: proven && isMeasured };
+    });
+    const ofTests = prioritiesIn(named.flatMap(({ titlePath }) => titlePath).join(' '));
+    const hasFailure = tests.some((test) => states(test).includes('failed'));
+    return {
+      id,
+      text,
+      priority: prioritiesIn(text).sort()[0] ?? ofTests.sort()[0] ?? 'P1',
+      coverage: tests.some(({ proven }) => proven) ? (hasFailure ? 'PARTIAL' : 'FULL') : 'NONE',
+      tests: tests.map(({ mapping, proven, ...test }) => {
+        const source = mapping ? `, mapped by the agent from ${citationText(mapping.assertion)}` : '';
+        return `${code(fullTitle(test))} (${proven ? 'proven' : 'not proven'}${source})`;
+      }),
+    };
+  });
+}
+
+function gateOf(rows: CoverageRow[]): { status: string; p0: number; p1: number; overall: number } {
+  const percent = (group: CoverageRow[]): number =>
+    group.length > 0 ? Math.round((100 * group.filter((row) => row.coverage === 'FULL').length) / group.length) : 100;
+  const [p0 = 0, p1 = 0] = ['P0', 'P1'].map((level) => percent(rows.filter(({ priority }) => priority === level)));
+  const overall = percent(rows);
+  return { status: p0 < 100 || p1 < 80 || overall < 80 ? 'FAIL' : p1 < 90 ? 'CONCERNS' : 'PASS', p0, p1, overall };
+}
+
+export function traceGate(story: string, verdict: Verdict, { mappings, gaps = [] }: TraceAdvice): TraceReport {
+  const rows = coverageOf(verdict, mappings);
+  const { p0, p1, overall, status: computed } = gateOf(rows);
+  // An agent's word is no evidence, so it can never be what makes a PASS.
+  const restsOnAgent = computed === 'PASS' && gateOf(coverageOf(verdict)).status !== 'PASS';
+  const status = restsOnAgent ? 'CONCERNS' : computed;
+  const open = rows.filter(({ coverage }) => coverage !== 'FULL');
+  const summary = [
+    `Covered: ${p0}% of P0, ${p1}% of P1, ${overall}% overall.`,
+    ...(restsOnAgent ? ["That rests on the agent's mapping. Name each criterion in the title of its test."] : []),
+    ...verdict.findings.filter(({ kind }) => KINDS[kind].failure === 'could-not-measure').map((each) => each.message),
+    ...open.map(({ id, priority, coverage }) => `${id} (${priority}) has coverage ${coverage}.`),
+  ];
+  const cells = rows.map((row) => [row.id, row.priority, code(row.text), row.coverage, row.tests.join('; ')]);
+  const matrix = [
+    `# Traceability of ${code(story)}: ${status}`,
+    summary.map((line) => `- ${prose(line)}`).join('\n'),
+    table(['Criterion', 'Priority', 'Text', 'Coverage', 'Tests'], cells),
+    ...gaps.map(({ criterion, advice }) => `The agent's advice on ${criterion}: ${prose(advice)}`),
+  ];
+  const decision = {
+    schema_version: '0.1.0',
+    target: { type: 'story', id: story },
+    gate_status: status,
+    rationale: summary.join(' '),
+    p0_status: p0 === 100 ? 'MET' : 'NOT_MET',
+    p1_status: p1 >= 90 ? 'MET' : p1 >= 80 ? 'PARTIAL' : 'NOT_MET',
+    overall_status: overall >= 80 ? 'MET' : 'NOT_MET',
+    critical_open: open.filter(({ priority }) => priority === 'P0').length,
+    links: { trace_report_path: 'traceability-matrix.md' },
+  };
+  return {
+    status,
+    summary,
+    artifacts: { 'traceability-matrix.md': matrix.join('\n\n'), 'gate-decision.json': decision },
+  };
+}
+
+type TraceReport = { status: string; summary: string[]; artifacts: Record<string, string | object> };
