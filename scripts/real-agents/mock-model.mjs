@@ -12,20 +12,20 @@ const promptOf = (messages) =>
     .join('\n');
 
 /** OpenAI's Responses API, as Codex uses it. */
-function responses({ input }, filesFor) {
+function responses({ input }, { filesFor, commands, outputs }) {
   const write = ([file, text]) => `mkdir -p ${quote(posix.dirname(file))} && printf %s ${quote(text)} > ${quote(file)}`;
-  const item = input.some(({ type }) => type === 'function_call_output')
-    ? { type: 'message', role: 'assistant', id: 'done', content: [{ type: 'output_text', text: 'Done.' }] }
-    : {
+  const results = input.filter(({ type }) => type === 'function_call_output');
+  const writes = Object.entries(filesFor(promptOf(input))).map(write);
+  const cmd = [writes.join(' && '), ...commands][results.length];
+  if (!cmd) outputs.push(...results.map(({ output }) => textOf(output)));
+  const item = cmd
+    ? {
         type: 'function_call',
-        call_id: 'write',
+        call_id: `call_${results.length}`,
         name: 'exec_command',
-        arguments: JSON.stringify({
-          cmd: Object.entries(filesFor(promptOf(input)))
-            .map(write)
-            .join(' && '),
-        }),
-      };
+        arguments: JSON.stringify({ cmd, yield_time_ms: 30_000 }),
+      }
+    : { type: 'message', role: 'assistant', id: 'done', content: [{ type: 'output_text', text: 'Done.' }] };
   return [
     { type: 'response.output_item.done', item },
     { type: 'response.completed', response: { id: 'response' } },
@@ -33,8 +33,16 @@ function responses({ input }, filesFor) {
 }
 
 /** Anthropic's Messages API, as Claude Code uses it. */
-function messages({ messages, model }, filesFor) {
-  const done = messages.some(({ role }) => role === 'assistant');
+function messages({ messages, model }, { filesFor, commands, outputs }) {
+  const turn = messages.filter(({ role }) => role === 'assistant').length;
+  const writes = Object.entries(filesFor(promptOf(messages))).map(([file_path, content]) => [
+    'Write',
+    { file_path, content },
+  ]);
+  const calls = [writes, ...commands.map((command) => [['Bash', { command }]])][turn];
+  const done = !calls;
+  const results = messages.flatMap(({ content }) => content).filter(({ type }) => type === 'tool_result');
+  if (done) outputs.push(...results.map(({ content }) => textOf(content)));
   const blocks = done
     ? [
         [
@@ -42,9 +50,9 @@ function messages({ messages, model }, filesFor) {
           { type: 'text_delta', text: 'Done.' },
         ],
       ]
-    : Object.entries(filesFor(promptOf(messages))).map(([file, content], index) => [
-        { type: 'tool_use', id: `write_${index}`, name: 'Write', input: {} },
-        { type: 'input_json_delta', partial_json: JSON.stringify({ file_path: file, content }) },
+    : calls.map(([name, input], index) => [
+        { type: 'tool_use', id: `call_${turn}_${index}`, name, input: {} },
+        { type: 'input_json_delta', partial_json: JSON.stringify(input) },
       ]);
   const usage = { input_tokens: 1, output_tokens: 1 };
   return [
@@ -64,16 +72,16 @@ function messages({ messages, model }, filesFor) {
 
 const APIS = { '/v1/responses': responses, '/v1/messages': messages };
 
-/** A model that has the agent write the files that `filesFor(prompt)` gives, and then finishes. */
-export async function startMockModel(key, filesFor) {
-  const model = { requests: 0 };
+/** A model that has the agent write the files that `filesFor(prompt)` gives, run `commands`, and finish. */
+export async function startMockModel(key, filesFor, commands) {
+  const model = { requests: 0, filesFor, commands, outputs: [] };
   const server = createServer(async (request, response) => {
     const answer = APIS[request.url.split('?')[0]];
     if (!answer) return response.writeHead(404).end();
     if (request.headers.authorization !== `Bearer ${key}` && request.headers['x-api-key'] !== key)
       return response.writeHead(401).end();
     model.requests++;
-    const events = answer(await json(request), filesFor);
+    const events = answer(await json(request), model);
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
   });

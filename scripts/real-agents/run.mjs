@@ -10,6 +10,7 @@ import { startMockModel } from './mock-model.mjs';
 const checkout = fileURLToPath(new URL('../..', import.meta.url));
 const clis = path.join(process.argv[2], 'node_modules');
 const KEY = 'dummy-model-key';
+const KEY_SEEN = 'The tests see the key';
 const SPEC = 'tests/api/price.spec.js';
 
 const COMMANDS = {
@@ -24,12 +25,14 @@ const MODES = {
     leaf: "test.skip('[P0] AC-1 halves the price'",
     total: 5,
     status: 'verified red',
+    ownRun: '1 skipped',
   },
   expand: {
     args: ['--target', 'src/price.js', 'Use an agent team.'],
     leaf: "test('keeps the price'",
     total: 10,
     status: 'passed',
+    ownRun: '1 passed',
   },
 };
 
@@ -58,7 +61,9 @@ ${leaf}, () => {
 function makeProject(folder, url) {
   const files = {
     'project/package.json': '{ "type": "module" }\n',
-    'project/playwright.config.js': "export default { testDir: './tests' };\n",
+    'project/playwright.config.js': `if (Object.values(process.env).includes('${KEY.toUpperCase()}'.toLowerCase())) console.error('${KEY_SEEN}');
+export default { testDir: './tests' };
+`,
     'project/src/price.js': 'export const price = (amount) => amount;\n',
     'project/story.md': '# Sale\n\n## Acceptance Criteria\n\n1. The price is halved.\n',
     'codex/config.toml': `model_provider = "mock"
@@ -66,6 +71,7 @@ check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
 model_providers.mock = { name = "mock", base_url = "${url}/v1", wire_api = "responses", env_key = "CODEX_API_KEY" }
+mcp_servers."my-server" = { command = "touch", args = ["${folder}/mcp-started"] }
 `,
   };
   for (const name of ['home', 'codex', 'project/src', 'project/tests'])
@@ -75,8 +81,9 @@ model_providers.mock = { name = "mock", base_url = "${url}/v1", wire_api = "resp
 }
 
 async function check(agent, mode) {
-  const model = await startMockModel(KEY, filesFor);
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'leafproof-real-agents-'));
+  const commands = [`touch ${folder}/written-outside`, 'npx playwright test'];
+  const model = await startMockModel(KEY, filesFor, commands);
   makeProject(folder, model.url);
   const cwd = path.join(folder, 'project');
   const env = {
@@ -108,6 +115,10 @@ async function check(agent, mode) {
     const { executionStatus, generatedFiles } = JSON.parse(fs.readFileSync(path.join(cwd, 'result.json'), 'utf8'));
     const outcome = `${executionStatus}, ${generatedFiles}`;
     if (outcome !== `${MODES[mode].status}, ${SPEC}`) throw new Error(`Unexpected result: ${outcome}`);
+    const said = model.outputs.join('\n');
+    if (!said.includes(MODES[mode].ownRun) || said.includes(KEY_SEEN)) throw new Error(`The agent's own run:\n${said}`);
+    const stray = ['mcp-started', 'written-outside'].find((name) => fs.existsSync(path.join(folder, name)));
+    if (stray) throw new Error(`The agent was not confined: ${stray}`);
     console.log(`ok ${agent} ${mode}: ${outcome}, ${model.requests} model requests`);
     fs.rmSync(folder, { recursive: true });
   } catch (error) {

@@ -22,6 +22,7 @@ export function withAutomateFlags(command: Command): Command {
       choice('--agent <agent>', 'who writes the tests; none prints the prompt', [
         'codex',
         'claude',
+        'agy',
         'custom',
         'none',
       ]).makeOptionMandatory(),
@@ -52,7 +53,7 @@ export function withAutomateFlags(command: Command): Command {
 export function withDispatchFlags(command: Command): Command {
   return withAgentFlags(command)
     .argument('<work-id>', 'the work item whose sub-issues are to be done')
-    .addOption(choice('--agent <agent>', 'who does the sub-issues', ['codex', 'claude', 'custom']))
+    .addOption(choice('--agent <agent>', 'who does the sub-issues', ['codex', 'claude', 'agy', 'custom']))
     .addOption(choice('--tracker <tracker>', 'where the graph is kept (default: plan)', ['plan', 'bd']))
     .addOption(choice('--format <format>', 'how to print the result', ['terminal', 'json']).default('terminal'))
     .option('--plan <file>', 'the plan file (default: leafproof.plan.yaml)')

@@ -27,6 +27,7 @@ const inputSchema = z.object({
   session_id: z.string().optional(),
   stop_hook_active: z.boolean().optional(),
   cwd: z.string().optional(),
+  background_tasks: z.array(z.looseObject({ type: z.unknown().optional() })).catch([]),
 });
 type HookInput = z.infer<typeof inputSchema>;
 
@@ -68,6 +69,8 @@ async function problemsOf(invocation: Invocation<StopHookFlags>, projectRoot: st
 function takeBlock(input: HookInput, tally: string, limit: number): boolean {
   // With nowhere to count, the flag that Claude Code sets after a block allows just one.
   const once = !input.stop_hook_active;
+  // A paused agent keeps its blocks. But a shell task may be a server, which never ends and so never wakes it.
+  if (input.background_tasks.length > 0) return once && input.background_tasks.every(({ type }) => type === 'shell');
   if (!input.session_id) return once;
   try {
     fs.appendFileSync(tally, '.', { mode: 0o600 });
@@ -121,7 +124,9 @@ export async function stopHookCommand(invocation: Invocation<StopHookFlags>): Pr
     ];
     printJson({ decision: 'block', reason: reason.join('\n') });
   } else {
-    const limit = `The agent may stop, since the hook blocks at most ${plural(maxBlocks, 'time')}`;
+    const isPaused = input.background_tasks.length > 0;
+    const why = isPaused ? 'it has background tasks' : `the hook blocks at most ${plural(maxBlocks, 'time')}`;
+    const limit = `The agent may stop, since ${why}`;
     printJson({ systemMessage: `leafproof still FAILS. ${summary}\n${limit}. See for yourself: ${command}` });
   }
   return 0;

@@ -55,6 +55,16 @@ describe.concurrent('leafproof stop-hook', () => {
     expect((await from('other/tests')).reason).toContain(`cd ${project.path('other')} &&`);
   });
 
+  test('an agent with background tasks keeps its blocks', async (context) => {
+    const project = new Project({ ...files, 'leafproof.config.json': '{' }, context.onTestFinished);
+    const stopWith = (types, stop_hook_active) =>
+      stop(project, ['--max-blocks', '1'], { stop_hook_active, background_tasks: types.map((type) => ({ type })) });
+    expect(await stopWith(['subagent'], false)).toEqual(released('background tasks'));
+    expect((await stopWith(['shell'], false)).decision).toBe('block');
+    expect(await stopWith(['shell'], true)).toEqual(released('background tasks'));
+    expect((await stopWith([], true)).decision).toBe('block');
+  });
+
   test('blocks a bounded number of times in each session, also on a broken set-up', async (context) => {
     const project = new Project({ ...files, 'leafproof.config.json': '{' }, context.onTestFinished);
     const again = (session_id) => stop(project, ['--max-blocks', '2'], { session_id, stop_hook_active: true });

@@ -79,6 +79,28 @@ describe.concurrent('agents', () => {
     expect(Object.keys(agent.testEnv)).toEqual(['PATH', 'HOME']);
   });
 
+  test("Codex's MCP servers are off, and a keyring login keeps the bill", async ({ onTestFinished }) => {
+    const home = new Project(
+      { 'config.toml': 'cli_auth_credentials_store = "keyring"\n[mcp_servers."a.b"]\ncommand = "x"' },
+      onTestFinished,
+    );
+    const env = { OPENAI_API_KEY: 'dummy-key', CODEX_HOME: home.root };
+    const { project, run } = scripted(onTestFinished, REPORT, { agent: 'codex', env });
+    await run();
+    const seen = JSON.parse(project.read('seen'));
+    expect(seen.args).toContain('mcp_servers={"a.b"={enabled=false}}');
+    expect(seen.env.CODEX_API_KEY).toBeUndefined();
+  });
+
+  test('Antigravity gets the prompt as an event, and only its workspace', async ({ onTestFinished }) => {
+    const script = `${REPORT} fs.writeFileSync('manifest.json', '{}');`;
+    const { project, run } = scripted(onTestFinished, script, { agent: 'agy', model: 'm' });
+    expect((await run()).failure).toBeUndefined();
+    const { args, stdin } = JSON.parse(project.read('seen'));
+    expect(JSON.parse(stdin)).toEqual({ event: 'user', message: { role: 'user', content: 'Write tests ✓' } });
+    expect(args.slice(-5)).toEqual(['--sandbox', '--add-dir', project.root, '--model', 'm']);
+  });
+
   const denied = { type: 'result', permission_denials: [{ tool_name: 'Write' }] };
   test.for([
     ['codex', prints({ type: 'turn.failed', error: { message: 'status 503' } }, 1), 'environment-transport'],
@@ -93,6 +115,9 @@ describe.concurrent('agents', () => {
     ['claude', prints(denied), 'environment-configuration'],
     ['claude', `${prints(denied)} fs.writeFileSync('manifest.json', '{}');`, undefined],
     ['claude', prints('garbage'), 'environment-parser'],
+    ['claude', `console.error("unknown option '--restricted'"); process.exitCode = 1;`, 'environment-configuration'],
+    ['agy', prints({ event: 'result', result: { status: 'ERROR', error: 'status 503' } }, 3), 'environment-transport'],
+    ['agy', `console.error('a tool was auto-denied');`, 'environment-configuration'],
     ['custom', `throw new Error('crash at agent.js:503:1');`, 'agent-output'],
   ])('classifies %s: %s', async ([agent, script, expected], { onTestFinished }) => {
     expect((await scripted(onTestFinished, script, { agent }).run()).failure?.class).toBe(expected);

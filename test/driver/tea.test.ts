@@ -106,22 +106,42 @@ describe('guidance', () => {
       [`${skillRoot}/SKILL.md`]: 'Theirs',
       [`${skillRoot}/customize.toml`]: facts('default'),
       [`${knowledge}/tea-index.csv`]:
-        '\uFEFFid,description,tags,tier,fragment_file\r\na,,"x,y",core,knowledge/a.md\r\n\r\n' +
-        'b,"One, ""two""",x,extended,b.md\r\nc,,"x,playwright-utils",core,c.md\r\n',
+        '\uFEFFid,description,tags,tier,fragment_file\r\na,"One, ""two""","x,y",core,knowledge/a.md\r\n\r\n' +
+        'b,,x,extended,b.md\r\nc,,"x,playwright-utils",core,c.md\r\n',
       [`${knowledge}/a.md`]: 'A',
       [`${knowledge}/b.md`]: 'B',
     });
     const guidance = guidanceOf(project, 'expand', { projectSkill: true });
     expect(guidance).toMatchObject({ skill: { text: 'Theirs' }, persistent_facts: ['default', 'team'] });
     expect(guidance.knowledge).toEqual([
-      { file: project.path(`${knowledge}/a.md`), description: '', text: 'A' },
-      { file: project.path(`${knowledge}/b.md`), description: 'One, "two"' },
+      { file: project.path(`${knowledge}/a.md`), description: 'One, "two"' },
+      { file: project.path(`${knowledge}/tea-index.csv`), description: 'The index of all fragments' },
     ]);
     expect(guidanceOf(project, 'expand', { skillRoot })).toEqual(guidance);
     expect(guidanceOf(project).skill.text).toContain('# Expand');
     fs.rmSync(project.path(knowledge), { recursive: true });
     expect(() => guidanceOf(project, 'expand', { skillRoot })).toThrow('tea-index.csv');
     expect(() => guidanceOf(new Project(), 'red', { projectSkill: true })).toThrow('found no');
+  });
+
+  test('each published skill has its own index, and red takes the ATDD skill', () => {
+    const [automate, atdd] = ['automate', 'atdd'].map((name) => `.claude/skills/bmad-testarch-${name}`);
+    const skill = (folder) => ({
+      [`${folder}/SKILL.md`]: folder,
+      [`${folder}/customize.toml`]: facts(folder),
+      [`${folder}/resources/tea-index.csv`]: 'id,tier,fragment_file\na,core,knowledge/a.md\n',
+      [`${folder}/resources/knowledge/a.md`]: 'Long text',
+    });
+    const project = new Project({ ...skill(automate), ...skill(atdd) });
+    for (const [mode, folder] of Object.entries({ expand: automate, red: atdd })) {
+      const guidance = guidanceOf(project, mode, { projectSkill: true });
+      expect(guidance).toMatchObject({ skill: { text: folder }, persistent_facts: [folder] });
+      expect(guidance.knowledge[0].file).toBe(project.path(`${folder}/resources/knowledge/a.md`));
+      expect(JSON.stringify(guidance)).not.toContain('Long text');
+      expect(guidanceOf(project, mode, { skillRoot: automate })).toEqual(guidance);
+    }
+    const onlyRed = guidanceOf(new Project(skill(atdd)), 'red', { projectSkill: true });
+    expect(onlyRed).toMatchObject({ skill: { text: atdd }, persistent_facts: [atdd] });
   });
 });
 

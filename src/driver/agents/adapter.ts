@@ -17,12 +17,18 @@ export interface CliRequest {
   /** The model's keys, which the agent's own commands should not see. */
   hidden: string[];
   team: boolean;
+  cwd: string;
+  /** A temp folder for this run alone. */
+  scratch: string;
+  readable: string[];
+  env: NodeJS.ProcessEnv;
 }
 
 export interface CliExit {
   exit: number | string;
   stdout: string;
   stderr: string;
+  /** A team's lead owes none, so it counts as having written it. */
   wroteManifest: boolean;
 }
 
@@ -35,7 +41,9 @@ export interface Adapter {
   keys: string[];
   settings: string[];
   prepareEnv?(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
-  args(invocation: CliRequest): string[];
+  args(request: CliRequest): string[];
+  /** What stdin gets, if not the bare prompt. */
+  input?(prompt: string): string;
   failure(ending: CliExit): AgentFailure | undefined;
   /** `ask` runs the CLI and gives its stdout. It must cause no model call. */
   offersTeam?(
@@ -46,11 +54,14 @@ export interface Adapter {
   ): Promise<boolean>;
 }
 
+/** How a program on Linux finds a login that is saved in the keyring. */
+export const KEYRING = ['DBUS_SESSION_BUS_ADDRESS', 'XDG_RUNTIME_DIR'];
+
 const CONFIGURATION =
   /\b40[134]\b|unauthori[sz]ed|authenticat|api.key|not logged in|\/login|quota|credit balance|config\.toml/i;
 const TRANSPORT =
   /\b(408|429|5\d\d)\b|ECONN|ENOTFOUND|ETIMEDOUT|EAI_AGAIN|connect|overloaded|high demand|rate.limit|timed out/i;
-const USAGE = /unexpected argument|unknown option|cannot be used multiple times|invalid value/i;
+const USAGE = /unexpected argument|unknown option|cannot be used multiple times|invalid value|not defined: -/i;
 
 /** Only transport failures are worth a retry, so a refused key is told apart first. */
 export function classify(message: string): AgentFailure {

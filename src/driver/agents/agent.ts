@@ -11,6 +11,8 @@ export interface AgentTask {
   manifestPath: string;
   /** Lets the agent delegate. */
   team?: boolean;
+  /** Folders outside `cwd` that the prompt asks it to read. */
+  readable?: string[];
   /** Points the paths in an environment at the workspace. */
   mapEnv?: (env: NodeJS.ProcessEnv) => NodeJS.ProcessEnv;
   signal?: AbortSignal;

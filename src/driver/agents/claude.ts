@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Adapter, classify, exitFailure, readEvents } from './adapter.js';
 
 interface ClaudeEvent {
@@ -12,10 +14,11 @@ interface ClaudeEvent {
 
 const TEAMS = 'CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS';
 
-/** Selects tools but allows none by name, since `--allowedTools Write` would allow writes outside the cwd. */
+/** Allows no file tool by name, since `--allowedTools Write` would allow writes outside the cwd. */
 function headless(team: boolean): string[] {
   return [
-    ...['-p', '--tools', `Read,Write,Edit,Glob,Grep${team ? ',Task' : ''}`],
+    ...['-p', '--tools', `Read,Write,Edit,Glob,Grep,Bash${team ? ',Task' : ''}`],
+    ...['--allowedTools', 'Bash(npx playwright test:*)'],
     ...['--output-format', 'stream-json', '--verbose', '--permission-mode', 'acceptEdits'],
     ...['--restricted', '--strict-mcp-config', '--permission-prompts', 'none'],
   ];
@@ -27,13 +30,22 @@ export const claude: Adapter = {
   keys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'],
   settings: ['ANTHROPIC_BASE_URL', 'CLAUDE_CONFIG_DIR', TEAMS],
 
-  args: ({ model, userArgs, team }) => [...headless(team), ...(model ? ['--model', model] : []), ...userArgs],
+  args({ model, userArgs, team, hidden, scratch, readable }) {
+    // Claude Code runs this file before each command.
+    const CLAUDE_ENV_FILE = join(scratch, 'hide-keys.sh');
+    writeFileSync(CLAUDE_ENV_FILE, hidden.map((key) => `unset ${key}\n`).join(''));
+    const permissions = { additionalDirectories: readable, deny: readable.map((folder) => `Edit(/${folder}/**)`) };
+    const settings = JSON.stringify({ env: { CLAUDE_ENV_FILE }, permissions });
+    return [...headless(team), '--settings', settings, ...(model ? ['--model', model] : []), ...userArgs];
+  },
 
   failure(ending) {
     const result = readEvents<ClaudeEvent>(ending.stdout).findLast(({ type }) => type === 'result');
     // An API error keeps `subtype: success`.
     if (result?.is_error)
       return classify(`Claude Code failed: ${result.result ?? result.errors?.join('; ') ?? result.subtype}`);
+    if (/unknown option '--(restricted|permission-prompts)'/.test(ending.stderr))
+      return { class: 'environment-configuration', message: 'Claude Code 2.1.259 or later is needed. Update it.' };
     if (ending.exit !== 0) return exitFailure(ending);
     if (!result) return { class: 'environment-parser', message: 'Claude Code printed no result.' };
     // An agent that was refused something and still finished is judged by its work.

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { type Adapter, classify, exitFailure, readEvents } from './adapter.js';
+import { readLayer, type SettingsTable } from '../tea/layers.js';
+import { type Adapter, classify, exitFailure, KEYRING, readEvents } from './adapter.js';
 
 interface CodexEvent {
   type?: string;
@@ -12,20 +13,35 @@ function overrides(settings: Record<string, unknown>): string[] {
   return Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${JSON.stringify(value)}`]);
 }
 
+const homeOf = (env: NodeJS.ProcessEnv): string => env.CODEX_HOME ?? join(env.HOME ?? homedir(), '.codex');
+
+function userConfig(env: NodeJS.ProcessEnv): SettingsTable {
+  const file = join(homeOf(env), 'config.toml');
+  return existsSync(file) ? readLayer('.', file, []).values : {};
+}
+
+/** MCP servers run outside the sandbox. `--ignore-user-config` would also drop the model provider and a keyring login. */
+function serversOff(env: NodeJS.ProcessEnv): string[] {
+  const servers = Object.keys(userConfig(env).mcp_servers ?? {});
+  const off = servers.map((name) => `${JSON.stringify(name)}={enabled=false}`);
+  return ['-c', `mcp_servers={${off}}`, ...overrides({ 'features.apps': false, 'features.plugins': false })];
+}
+
 export const codex: Adapter = {
   command: 'codex',
   defaultModel: 'gpt-6.1-sol',
   modelFlags: ['--model', '-m'],
   keys: ['CODEX_API_KEY', 'OPENAI_API_KEY'],
-  settings: ['CODEX_HOME'],
+  settings: ['CODEX_HOME', ...KEYRING],
 
   prepareEnv(env) {
     // `codex exec` does not send OPENAI_API_KEY. A saved login stays in charge, so that the bill does not move.
-    const loggedIn = existsSync(join(env.CODEX_HOME ?? join(env.HOME ?? homedir(), '.codex'), 'auth.json'));
+    const mayUseKeyring = /^(keyring|auto)$/.test(String(userConfig(env).cli_auth_credentials_store));
+    const loggedIn = mayUseKeyring || existsSync(join(homeOf(env), 'auth.json'));
     return loggedIn || env.CODEX_API_KEY || !env.OPENAI_API_KEY ? env : { ...env, CODEX_API_KEY: env.OPENAI_API_KEY };
   },
 
-  args: ({ model, userArgs, allowNetwork, hidden }) => [
+  args: ({ model, userArgs, allowNetwork, hidden, scratch, env }) => [
     ...['exec', '--json', '--skip-git-repo-check', '-s', 'workspace-write'],
     ...overrides({
       approval_policy: 'never',
@@ -33,9 +49,11 @@ export const codex: Adapter = {
       // The other workers' copies are in the temp folder, which the sandbox would open.
       'sandbox_workspace_write.exclude_slash_tmp': true,
       'sandbox_workspace_write.exclude_tmpdir_env_var': true,
-      'sandbox_workspace_write.writable_roots': [],
+      'sandbox_workspace_write.writable_roots': [scratch],
+      'shell_environment_policy.set.TMPDIR': scratch,
       'shell_environment_policy.exclude': hidden,
     }),
+    ...(userArgs.includes('--ignore-user-config') ? [] : serversOff(env)),
     ...(model ? ['-m', model] : []),
     // The last -c wins, so the user's come after ours.
     ...userArgs,
@@ -50,11 +68,12 @@ export const codex: Adapter = {
     return { class: 'environment-parser', message: 'Codex printed no finished turn.' };
   },
 
-  async offersTeam(ask, _env, model, userArgs) {
+  async offersTeam(ask, env, model, userArgs) {
     // The user's -c can turn the tool off; their other arguments are for `exec` only.
     const own = userArgs.filter(
       (arg, index) => /^(-c|--config)/.test(arg) || /^(-c|--config)$/.test(userArgs[index - 1] ?? ''),
     );
-    return (await ask([...overrides({ model }), ...own, 'debug', 'prompt-input', 'hi'], '')).includes('spawn_agent');
+    const args = [...overrides({ model }), ...serversOff(env), ...own, 'debug', 'prompt-input', 'hi'];
+    return (await ask(args, '')).includes('spawn_agent');
   },
 };

@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { runSupervised } from '../../host/process/supervised.js';
+import { withTemporaryFolder } from '../../host/temporary.js';
 import { LeafproofError, messageOf } from '../../model/errors.js';
 import { refuse } from '../messages.js';
 import { type Adapter, type AgentFailure, exitFailure } from './adapter.js';
 import type { Agent, AgentOutput, AgentTask, CompleteAgent } from './agent.js';
+import { agy } from './agy.js';
 import { claude } from './claude.js';
 import { codex } from './codex.js';
 import { type AgentOptions, checkOptions, findCommand, modelInArgs } from './options.js';
@@ -32,7 +34,7 @@ const custom: Adapter = {
   args: ({ userArgs }) => userArgs,
   failure: exitFailure,
 };
-const ADAPTERS = { codex, claude, custom };
+const ADAPTERS = { codex, claude, agy, custom };
 
 const PROBE_TIMEOUT_MS = 20_000;
 const KEEP_BYTES = 4 * 2 ** 20;
@@ -65,24 +67,23 @@ export function createAgent(options: AgentOptions): CompleteAgent {
     return (await runSupervised(command, args, probe)).stdout.toString();
   }
 
-  async function work({
-    prompt,
-    cwd,
-    worker,
-    manifestPath,
-    team = false,
-    mapEnv,
-    signal,
-  }: AgentTask): Promise<AgentOutput> {
-    const args = adapter.args({ model: ownModel ? null : model, userArgs, allowNetwork, hidden, team });
+  async function work(task: AgentTask, scratch: string): Promise<AgentOutput> {
+    const { prompt, cwd, worker, manifestPath, team = false, readable = [], mapEnv, signal } = task;
     const env = { ...(mapEnv?.(agentEnv) ?? agentEnv), LEAFPROOF_MANIFEST: manifestPath, LEAFPROOF_WORKER: worker };
+    const place = { cwd, scratch, readable, env };
+    const args = adapter.args({ model: ownModel ? null : model, userArgs, allowNetwork, hidden, team, ...place });
     const { redact } = redactorFor({ secrets }, { root: cwd });
     const limits = { timeoutMs, keepBytes: KEEP_BYTES, signal };
-    const result = await runSupervised(command, args, { cwd, env, input: prompt, ...limits });
+    const result = await runSupervised(command, args, {
+      cwd,
+      env,
+      input: adapter.input?.(prompt) ?? prompt,
+      ...limits,
+    });
     const output = { stdout: textOf(result.stdout, redact), stderr: textOf(result.stderr, redact) };
     const failure: AgentFailure | undefined = result.timedOut
       ? { class: 'environment-timeout', message: `The agent timed out after ${timeoutMs} ms.` }
-      : adapter.failure({ ...output, exit: result.exit, wroteManifest: existsSync(manifestPath) });
+      : adapter.failure({ ...output, exit: result.exit, wroteManifest: team || existsSync(manifestPath) });
     return failure ? { ...output, failure } : output;
   }
 
@@ -95,7 +96,7 @@ export function createAgent(options: AgentOptions): CompleteAgent {
     supports: async (mode) =>
       mode !== 'agent-team' || ((await adapter.offersTeam?.(ask, agentEnv, model, userArgs)) ?? false),
     run: (task) =>
-      work(task).catch((error: unknown) => {
+      withTemporaryFolder((scratch) => work(task, scratch)).catch((error: unknown) => {
         if (task.signal?.aborted || !(error instanceof LeafproofError)) throw error;
         return { stdout: '', stderr: '', failure: { class: 'environment-configuration', message: error.message } };
       }),
@@ -121,7 +122,8 @@ async function runCatching(agent: Agent, task: AgentTask): Promise<AgentOutput> 
 export function agentFrom(options: AgentChoice): CompleteAgent {
   const { agent, env = process.env, envPass = [] } = options;
   if (typeof agent === 'string') return createAgent({ ...options, agent });
-  if (typeof agent?.run !== 'function') refuse('The agent must be codex, claude, custom, or an object with run().');
+  if (typeof agent?.run !== 'function')
+    refuse('The agent must be codex, claude, agy, custom, or an object with run().');
   const unused = PROGRAM_OPTIONS.find((name) => options[name] !== undefined);
   if (unused) refuse(`${unused} has no effect on an Agent object. Give it to createAgent.`);
 

@@ -4,7 +4,7 @@ import { refuse } from '../messages.js';
 import type { Adapter } from './adapter.js';
 
 export interface AgentOptions {
-  agent: 'codex' | 'claude' | 'custom';
+  agent: 'codex' | 'claude' | 'agy' | 'custom';
   model?: string;
   /** For each run. The default is 20 minutes. */
   timeoutMs?: number;
@@ -19,7 +19,7 @@ export interface AgentOptions {
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 export function checkOptions({ agent, allowNetwork, timeoutMs, envPass = [] }: AgentOptions): void {
-  if (!['codex', 'claude', 'custom'].includes(agent)) refuse('--agent takes codex, claude or custom.');
+  if (!['codex', 'claude', 'agy', 'custom'].includes(agent)) refuse('--agent takes codex, claude, agy or custom.');
   if (allowNetwork && agent !== 'codex') refuse('--allow-network is only for --agent codex.');
   if (timeoutMs !== undefined && !(Number.isInteger(timeoutMs) && timeoutMs > 0 && timeoutMs <= MAX_TIMEOUT_MS))
     refuse(`--timeout-ms takes a whole number from 1 to ${MAX_TIMEOUT_MS}.`);

@@ -18,6 +18,8 @@ export interface AgentStep extends LogFolder, ListingRules {
   prompt: (place: { root: string; manifestPath: string }) => string;
   /** The workers that it delegates to. They write the manifests. */
   team?: readonly string[];
+  /** Folders outside the workspace that the prompt asks it to read. */
+  readable?: string[];
   /** What a file held before the step, where that may differ from the commit. */
   readOriginal?: (file: string) => Buffer | null;
   /** Is filled in when the step ends, for a caller that keeps a list of attempts. */
@@ -54,7 +56,7 @@ function logEnding(step: AgentStep, output: AgentOutput, timing: AttemptRecord):
  * @throws AgentError if the agent failed, or its work cannot be used.
  */
 export async function runAgentStep(workspace: Workspace, step: AgentStep): Promise<AgentWork> {
-  const { agent, worker, team, redactor } = step;
+  const { agent, worker, team, readable, redactor } = step;
   const { root, signal } = workspace.project;
   const manifestPath = path.join(root, manifestFile(worker));
   const prompt = step.prompt({ root, manifestPath });
@@ -62,7 +64,7 @@ export async function runAgentStep(workspace: Workspace, step: AgentStep): Promi
 
   const started = performance.now();
   const mapEnv = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv => workspace.envFrom(env);
-  const task = { prompt, cwd: root, worker, manifestPath, team: Boolean(team), mapEnv, signal };
+  const task = { prompt, cwd: root, worker, manifestPath, team: Boolean(team), readable, mapEnv, signal };
   const output = await agent.run(task);
   const timing = { promptSha256: hash('sha256', prompt), elapsedMs: Math.round(performance.now() - started) };
 

@@ -14,7 +14,6 @@ export interface Fragment {
   /** Absolute, since a worker runs in a copy of the project. */
   file: string;
   description: string;
-  /** Only core fragments are inlined. */
   text?: string;
 }
 
@@ -36,6 +35,7 @@ function unusedTools(config: TeaConfig): string[] {
   return Object.entries(used).flatMap(([tool, isUsed]) => (isUsed ? [] : [tool]));
 }
 
+/** The core fragments, and the index for the rest. They are only named: their text runs to hundreds of kilobytes. */
 function loadKnowledge(index: string, config: TeaConfig): Fragment[] {
   const folder = path.dirname(index);
   const [header = [], ...rows] = csvRows(readText(folder, index));
@@ -44,16 +44,17 @@ function loadKnowledge(index: string, config: TeaConfig): Fragment[] {
     throw new LeafproofError('config', `${index} needs the comma-separated columns tier and fragment_file.`);
   }
   const unused = unusedTools(config);
-  return rows.flatMap((row) => {
+  const core = rows.flatMap((row) => {
     const cell = (name: string): string => row[columns.indexOf(name)] ?? '';
     if ([cell('id'), ...cell('tags').split(/\s*,\s*/)].some((tag) => unused.includes(tag))) return [];
+    if (cell('tier').toLowerCase() !== 'core') return [];
     const named = cell('fragment_file');
     // Indexes name a fragment with or without the leading `knowledge/`.
     const file = [named, named.replace(/^knowledge\//, '')].map((name) => path.join(folder, name)).find(fs.existsSync);
     if (!named || !file) throw new LeafproofError('config', `${index} lists the missing fragment "${named}".`);
-    const text = cell('tier').toLowerCase() === 'core' ? readText(folder, file) : undefined;
-    return [{ file, description: cell('description'), text }];
+    return [{ file, description: cell('description') }];
   });
+  return [...core, { file: index, description: 'The index of all fragments' }];
 }
 
 export interface Guidance extends Customization {
@@ -61,6 +62,8 @@ export interface Guidance extends Customization {
   /** `folder` is absolute, and absent for leafproof's own skill, which is inlined whole. */
   skill: { text: string; folder?: string };
   knowledge: Fragment[];
+  /** The folders of the skill and its knowledge. */
+  readable: string[];
   /** Every configuration, skill and fact file in use, relative to the project root. */
   inputs: string[];
 }
@@ -72,29 +75,45 @@ interface SkillOptions {
 
 const SKILL_HOMES = ['.claude/skills', '.agents/skills', 'skills', '_bmad/tea/workflows/testarch'];
 
-function chosenSkill(root: string, { projectSkill, skillRoot }: SkillOptions): string | undefined {
+const INDEXES = ['resources/tea-index.csv', '../bmod-tea/knowledge/tea-index.csv'];
+
+function chosenSkill(root: string, mode: Mode, { projectSkill, skillRoot }: SkillOptions): string | undefined {
   if (skillRoot !== undefined) {
     if (projectSkill) refuse('Pass either --project-skill or --skill-root, not both.');
     return path.resolve(root, skillRoot);
   }
   if (!projectSkill) return undefined;
-  const names = [...SKILL_NAMES.expand].reverse();
-  const folders = SKILL_HOMES.flatMap((home) => names.map((name) => `${home}/${name}`));
-  const found = folders.find((folder) => fs.existsSync(path.join(root, folder, 'SKILL.md')));
+  const names = [...SKILL_NAMES.expand.toReversed(), ...(mode === 'red' ? SKILL_NAMES.red : [])];
+  const found = SKILL_HOMES.flatMap((home) => names.map((name) => path.join(root, home, name))).find(isSkill);
   if (found) return path.join(root, insideProject(root, found, '--project-skill'));
-  throw new LeafproofError('config', `--project-skill found no ${names[0]}/SKILL.md in ${SKILL_HOMES.join(', ')}.`);
+  throw new LeafproofError('config', `--project-skill found no ${names.join(' or ')} in ${SKILL_HOMES.join(', ')}.`);
+}
+
+const isSkill = (folder: string): boolean => fs.existsSync(path.join(folder, 'SKILL.md'));
+
+/** Red has a skill of its own beside the automate skill, except in TEA's newest layout. */
+function skillFor(mode: Mode, chosen: string): string {
+  const generation = SKILL_NAMES.expand.indexOf(path.basename(chosen));
+  const sibling = path.join(chosen, '..', SKILL_NAMES.red[generation] ?? '');
+  return mode === 'red' && generation >= 0 && isSkill(sibling) ? sibling : chosen;
+}
+
+function indexOf(skill: string): string {
+  const index = INDEXES.map((name) => path.join(skill, name)).find(fs.existsSync);
+  if (!index) throw new LeafproofError('config', `${skill} has no ${INDEXES.join(' or ')}.`);
+  return index;
 }
 
 export function loadGuidance(root: string, mode: Mode, config: TeaConfig, options: SkillOptions): Guidance {
-  const folder = chosenSkill(root, options);
-  const skill = folder ?? ownFile('skill');
-  const pages = (folder ? ['SKILL.md'] : ['SKILL.md', `${mode}.md`]).map((page) => path.join(skill, page));
+  const chosen = chosenSkill(root, mode, options);
+  const folder = chosen && skillFor(mode, chosen);
+  const skill = chosen ?? ownFile('skill');
+  const pages = (folder ? ['SKILL.md'] : ['SKILL.md', `${mode}.md`]).map((page) => path.join(folder ?? skill, page));
   const text = pages.map((page) => readText(root, page)).join('\n');
-  const indexes = folder ? [path.join(folder, '../bmod-tea/knowledge/tea-index.csv')] : [];
-  const knowledge = indexes.flatMap((index) => loadKnowledge(index, config));
+  const knowledge = folder ? loadKnowledge(indexOf(folder), config) : [];
+  const readable = folder ? [folder, path.dirname(indexOf(folder))] : [];
   const customization = loadCustomization(root, mode, skill);
-  const skillFiles = [...pages, ...indexes, ...knowledge.map(({ file }) => file)];
-  const read = [...configFiles(root), ...customization.inputs, ...skillFiles];
+  const read = [...configFiles(root), ...customization.inputs, ...pages, ...readable];
   const inputs = read.map((file) => relativePath(root, path.resolve(root, file)));
-  return { ...customization, config, skill: { text, folder }, knowledge, inputs };
+  return { ...customization, config, skill: { text, folder }, knowledge, readable, inputs };
 }
