@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { addAbortSignal } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
+import { describeMutation } from '../checks/edits/strength.js';
 import { automate, previewPrompt } from '../driver/automate/automate.js';
 import type { AutomateOptions } from '../driver/automate/options.js';
 import type { Invocation } from './invocation.js';
@@ -41,7 +42,7 @@ export async function automateCommand({
     return 0;
   }
   const result = await automate({ ...options, agent });
-  for (const failure of result.remainingFailures) printLog(failure);
+  for (const line of [...describeMutation(result.mutants), ...result.remainingFailures]) printLog(line);
   printLog(`${result.executionStatus}: ${result.validationReportPath ?? result.summaryPath}`);
   printJson(result);
   return result.remainingFailures.length > 0 ? 1 : 0;

@@ -47,6 +47,7 @@ export function withAutomateFlags(command: Command): Command {
     .option('--json <file>', 'also write the result to this file')
     .option('--literal-only', 'generated tests must be literal (the default)', true)
     .option('--no-literal-only', 'allow loops, tables and computed titles in generated tests')
+    .option('--no-mutate', 'do not require the new tests to notice faults in the targets')
     .option('--retries <n>', 'Validate only: tries after a transport failure or timeout, 0 to 3', Number);
 }
 

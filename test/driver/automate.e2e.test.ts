@@ -1,4 +1,6 @@
+import { execFile } from 'node:child_process';
 import fs from 'node:fs';
+import { promisify } from 'node:util';
 import { describe, test, vi } from 'vitest';
 import { config } from '../support/project.js';
 import { OLD_SPEC, priceTest, Shop, SPEC, SUMMARY, spec, tea, writes } from '../support/scripted-agent.js';
@@ -22,7 +24,7 @@ describe.concurrent('honest work', () => {
       api: { ...writes(envTest), printsEnv: true },
       e2e: { write: { [OLD_SPEC]: spec(priceTest('old', 20), GOOD) } },
     };
-    const args = ['--target', 'src', '--env-pass', 'SHOP_TOKEN', '--json', 'src/result.json'];
+    const args = ['--target', 'src', '--no-mutate', '--env-pass', 'SHOP_TOKEN', '--json', 'src/result.json'];
     const { code, stderr, ...result } = await shop.automate(script, args, env, '\uFEFFCover the café prices\r\n');
     expect(code, stderr).toBe(0);
     expect(result).toMatchObject({
@@ -32,6 +34,7 @@ describe.concurrent('honest work', () => {
       counts: { final: { executed: 2, passed: 2 } },
       healingRoundsUsed: 0,
     });
+    expect(result.mutants).toBeUndefined();
     expect(JSON.parse(shop.read('src/result.json'))).toEqual(result);
     expect(shop.frontMatter(result.summaryPath)).toMatchObject({
       cli_request: 'Cover the café prices',
@@ -46,13 +49,14 @@ describe.concurrent('honest work', () => {
 
   test('red keeps its scaffolds skipped', async ({ expect, onTestFinished }) => {
     const shop = new Shop(onTestFinished);
-    const api = writes(SCAFFOLD, priceTest('AC-2 is cheap', 15, 'test.skip'));
+    const again = priceTest('AC-1 again', 18, 'test.skip');
+    const api = writes(SCAFFOLD, again, priceTest('AC-2 is cheap', 15, 'test.skip'));
     const result = await shop.automate({ api }, RED);
     expect(result, result.stderr).toMatchObject({
       code: 0,
       executionStatus: 'verified red',
       summaryPath: '_bmad-output/test-artifacts/atdd/atdd-checklist-story.md',
-      counts: { final: { intendedFailures: 2 } },
+      counts: { final: { intendedFailures: 3 } },
     });
     expect(shop.read(SPEC)).toBe(api.write[SPEC]);
   });
@@ -151,7 +155,39 @@ describe.concurrent('repairs', () => {
     expect(result.remainingFailures).toContain('product-defect: two items; no postage');
     expect(shop.read(SUMMARY)).toContain('no postage');
     shop.write({ 'src/price.ts': 'export const price = (count: number) => count * 10 + 1;\n' });
-    expect(await shop.automate({}, RESUME)).toMatchObject({ code: 0, remainingFailures: [] });
+    expect(await shop.automate({}, RESUME)).toMatchObject({
+      code: 0,
+      remainingFailures: [],
+      mutants: { after: null, notMeasured: 'No target was named.' },
+    });
+  });
+});
+
+describe.concurrent('mutants', () => {
+  const WEAK = "test('two items', () => { expect(price(2)).not.toBeNull(); });";
+  const options = { targets: ['src'], checkpoint: SUMMARY };
+
+  test('weak tests get the survivors, and end strong', async ({ expect, onTestFinished }) => {
+    const shop = new Shop(onTestFinished);
+    const runsTests = ({ cwd }) => promisify(execFile)('npx', ['playwright', 'test', SPEC], { cwd }).then(() => {});
+    const result = await shop.work({ api: { ...writes(WEAK), does: runsTests }, repair: writes(GOOD) }, options);
+    expect(result).toMatchObject({
+      remainingFailures: [],
+      executionStatus: 'passed',
+      generatedFiles: [SPEC],
+      healingRoundsUsed: 1,
+      mutants: { before: { noticed: 0, total: 1 }, after: { noticed: 1, total: 1 } },
+    });
+    expect(shop.read(`${result.evidenceDir}/attempt-3/prompt.txt`)).toMatch(/## Surviving mutants[^#]*\+ count \/ 10/);
+    expect(shop.read(SUMMARY)).toContain('0 of 1 before, 1 of 1 after');
+  });
+
+  test('tests that notice nothing fail, whatever the old ones notice', async ({ expect, onTestFinished }) => {
+    const api = { write: { [OLD_SPEC]: spec(priceTest('old', 20), WEAK) } };
+    expect(await new Shop(onTestFinished, NO_REPAIR).work({ api }, options)).toMatchObject({
+      executionStatus: 'failed',
+      remainingFailures: [expect.stringMatching(/noticed nothing: "two items"/)],
+    });
   });
 });
 
@@ -161,6 +197,18 @@ describe.concurrent('an agent fails that', () => {
     const { remainingFailures } = await new Shop(onTestFinished, NO_REPAIR).work({ api });
     expect(remainingFailures).toContainEqual(expect.stringMatching(/is skipped: "later"/));
     expect(remainingFailures).toContainEqual(expect.stringMatching(/without an assertion: "idle"/));
+  });
+
+  test('breaks an old test through its data; one that failed before is not its fault', async ({
+    expect,
+    onTestFinished,
+  }) => {
+    const reads =
+      "import fs from 'node:fs';\ntest('reads', () => { expect(fs.readFileSync('tests/want.txt', 'utf8')).toBe('1'); });";
+    const files = { 'tests/want.txt': '1', [OLD_SPEC]: spec(reads, priceTest('broken', 21)) };
+    const api = { write: { [SPEC]: spec(GOOD), 'tests/want.txt': '1 2' } };
+    const { remainingFailures } = await new Shop(onTestFinished, { ...NO_REPAIR, ...files }).work({ api });
+    expect(remainingFailures).toEqual([expect.stringContaining('"reads"')]);
   });
 
   test('writes only a helper', async ({ expect, onTestFinished }) => {
@@ -198,13 +246,13 @@ healing_rounds_used: 2
   test("Resume goes on with TEA's checkpoint, saved with BOM and CRLF", async ({ expect, onTestFinished }) => {
     const saved = `\uFEFF${teaSummary.replaceAll('\n', '\r\n')}`;
     const shop = new Shop(onTestFinished, { [SUMMARY]: saved, [SPEC]: spec(WRONG) });
-    const result = await shop.automate({ repair3: writes(GOOD) }, RESUME);
+    const result = await shop.automate({ repair3: writes(GOOD) }, [...RESUME, '--no-mutate']);
     expect(result, result.stderr).toMatchObject({ code: 0, modeSelection: 'checkpoint', healingRoundsUsed: 3 });
     expect(shop.frontMatter()).toMatchObject({ runKey: 'target-src', workflowStatus: 'completed' });
     expect(shop.read(SUMMARY)).toContain('# Automation Summary');
   });
 
-  const VALIDATE = [...RESUME, '--operation', 'validate'];
+  const VALIDATE = [...RESUME, '--operation', 'validate', '--no-mutate'];
 
   test('Validate fails unfinished work, and counts each repetition', async ({ expect, onTestFinished }) => {
     const shop = new Shop(onTestFinished, {

@@ -5,6 +5,7 @@ import { redactorFor } from '../../src/driver/agents/secrets.js';
 import { onlyAdds } from '../../src/driver/automate/apply-work.js';
 import { previewPrompt } from '../../src/driver/automate/automate.js';
 import { backupOf, readBackup } from '../../src/driver/automate/backup.js';
+import { isClaimed } from '../../src/driver/automate/claims.js';
 import { create } from '../../src/driver/automate/create.js';
 import { EvidenceFolder } from '../../src/driver/automate/evidence-folder.js';
 import { resolveOptions } from '../../src/driver/automate/options.js';
@@ -199,7 +200,29 @@ describe('a value from .env', () => {
   });
 });
 
+test.for([
+  ['total', true],
+  ['cart › total', true],
+  ['cart > total', true],
+  ['tests/a.spec.ts:3:1 › cart › total', true],
+  ['a.spec.ts › total', true],
+  ['subtotal', false],
+  ['shows the total', false],
+  ['checkout › total', false],
+  ['tests/data.spec.ts:3:1 › cart › total', false],
+] as const)('a claim about %j covers the test "cart › total": %s', ([title, expected]) => {
+  const leaf = { file: 'tests/a.spec.ts', titlePath: ['cart', 'total'] };
+  expect(isClaimed(leaf, [{ title, cause: 'blocker' }])).toBe(expected);
+});
+
 describe('options', () => {
+  test('the prompt holds only the settings that the agent can act on', async () => {
+    const shop = openShop(tea('communication_language = "Welsh"'));
+    const prompt = await previewPrompt({ projectRoot: shop.root, request: 'Cover' });
+    expect(prompt).toContain('"communication_language": "Welsh"');
+    expect(prompt).not.toMatch(/pact|playwright_utils|healing|execution_mode/);
+  });
+
   test('the preview gives the prompt and writes nothing', async () => {
     const shop = openShop();
     const before = fs.readdirSync(shop.root);

@@ -88,7 +88,7 @@ export async function screenEdit(options: ScreenEditOptions): Promise<Verdict> {
 }
 
 /**
- * Screens an edit and, if it may be written, runs the tests that it adds or changes in a disposable copy.
+ * Screens an edit and, if it may be written, runs the tests that it adds, changes or may break, in a disposable copy.
  * @throws LeafproofError for bad options or settings, or a config that does not load.
  */
 export async function proveEdit(options: ProveEditOptions): Promise<Verdict> {
@@ -98,11 +98,16 @@ export async function proveEdit(options: ProveEditOptions): Promise<Verdict> {
   if (weigh({ problems }).errors.length > 0) return verdictOf({ static: true, problems });
 
   const { proofSteps } = await import('./prove-edit.js');
-  const steps = await proofSteps(project, change, overlay, {
-    mode: mode === 'red' ? 'red' : 'expand',
-    literalOnly: project.literalOnly,
-    executes: true,
-  });
+  const steps = await proofSteps(
+    project,
+    change,
+    { after: overlay },
+    {
+      mode: mode === 'red' ? 'red' : 'expand',
+      literalOnly: project.literalOnly,
+      executes: true,
+    },
+  );
   const facts = addFacts(...steps.map((step) => step.facts), { changeProblems: problems });
   return verdictOf(facts, steps[0].policy);
 }

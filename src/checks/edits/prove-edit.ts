@@ -12,9 +12,11 @@ import { addFacts, type Facts } from '../../reconcile/facts.js';
 import { KINDS } from '../../reconcile/kinds.js';
 import type { Policy } from '../../reconcile/policy.js';
 import { verdictOf } from '../../reconcile/verdict.js';
+import { weigh } from '../../reconcile/weigh.js';
 import { runTests } from '../../workspace/run-tests.js';
-import { type Overlay, type Workspace, withWorkspace } from '../../workspace/workspace.js';
+import { type Workspace, withWorkspace } from '../../workspace/workspace.js';
 import { factsOfResults, policyOf, withGapsOf } from '../judge.js';
+import { dependentsOf, regressionsAmong } from './dependents.js';
 import { changeOfEdit, type EditVersions } from './screen-edit.js';
 
 /** The facts of one run, and the policy to judge them by. */
@@ -25,9 +27,11 @@ export interface ProofStep {
 
 interface EditedTests {
   leaves: Leaf[];
-  asRed: boolean;
+  asRed?: boolean;
+  /** The version that the tests are of. Default: `after`. */
+  side?: 'before' | 'after';
   /** More files in which every test must be listed and collected. */
-  files: string[];
+  files?: string[];
 }
 
 /** What the files already had that cannot be listed is not this work's fault. */
@@ -36,16 +40,19 @@ function oldGaps({ unresolved }: Inventory): BaselineEntry[] {
   return [...sites].map(([file, { length: count }]) => ({ kind: 'unresolved', file, count }));
 }
 
-/** Runs some tests of the newer version of `change`, which `workspace` shows, under none of the project's waivers. */
+/**
+ * Runs some tests of the version of `change` that `workspace` shows, under none of the project's waivers.
+ * It gives a function that judges any of the tests that ran.
+ */
 async function runEditedTests(
   given: Project,
   workspace: Workspace,
   change: Change,
-  { leaves, asRed, files }: EditedTests,
-): Promise<ProofStep> {
+  { leaves, asRed = false, side = 'after', files = [] }: EditedTests,
+): Promise<(judged: Leaf[]) => ProofStep> {
   const specs = new Set(leaves.map(({ file }) => file));
   // The workspace itself sees what a run writes, so there is nothing to ask git.
-  const inventory = { ...withGapsOf(new Set([...files, ...specs]), change.after.inventory), tracked: {} };
+  const inventory = { ...withGapsOf(new Set([...files, ...specs]), change[side].inventory), tracked: {} };
   // A test in a serial group needs those before it, so whole files run.
   const toRun = asRed ? leaves : inventory.leaves.filter(({ file }) => specs.has(file));
   const results = await runTests(workspace, { inventory, leaves: toRun, asRed });
@@ -56,16 +63,29 @@ async function runEditedTests(
     waivers: { baseline: oldGaps(change.before.inventory) },
     story: asRed ? given.story : undefined,
   };
-  const keys = new Set(leaves.map(titleKey));
-  const options = { only: (leaf: Leaf): boolean => keys.has(titleKey(leaf)), ...(asRed && { mode: 'red' as const }) };
-  return { facts: factsOfResults(project, inventory, results, options), policy: policyOf(project, options) };
+  return (judged) => {
+    const keys = new Set(judged.map(titleKey));
+    const options = { only: (leaf: Leaf): boolean => keys.has(titleKey(leaf)), ...(asRed && { mode: 'red' as const }) };
+    return { facts: factsOfResults(project, inventory, results, options), policy: policyOf(project, options) };
+  };
 }
+
+export interface MutantCount {
+  noticed: number;
+  total: number;
+}
+
+/** What `mutate` made of the new tests, or else why it could measure nothing. */
+export type Strength = { count: MutantCount; verdict: Verdict } | { reason: string };
 
 export interface Proof {
   /** All must succeed. The first is about the new tests. */
   verdicts: Verdict[];
   /** The new and changed tests. */
   owed: Leaf[];
+  change: Change;
+  /** Present if the tests passed and were then to be run with mutants. */
+  strength?: Strength;
 }
 
 export interface ProofOptions {
@@ -106,11 +126,15 @@ function formProblems({ added, after }: Change, { mode, literalOnly, executes }:
   });
 }
 
-/** Judges the new and changed tests of `change`, whose newer version is the work tree with `overlay`. */
+function errorsOf({ facts, policy }: ProofStep): Problem[] {
+  return weigh(facts, policy).errors;
+}
+
+/** Judges the new and changed tests of `change`, and requires the old ones that depend on its files to pass still. */
 export async function proofSteps(
   project: Project,
   change: Change,
-  overlay: Overlay | undefined,
+  versions: EditVersions,
   options: ProofOptions,
 ): Promise<[ProofStep, ...ProofStep[]]> {
   const { mode, executes, workspace } = options;
@@ -128,13 +152,29 @@ export async function proofSteps(
   const main = owed.filter((leaf) => !asRed || leaf.parked);
   // Active tests that the scaffolds' edit touched must still pass.
   const touched = asRed ? owed.filter((leaf) => !leaf.parked && change.keptAs(leaf)) : [];
+  const dependents = dependentsOf(change);
   const runIn = async (place: Workspace): Promise<[ProofStep, ...ProofStep[]]> => {
-    await place.show({ overlay });
+    const run = (tests: EditedTests): Promise<(judged: Leaf[]) => ProofStep> =>
+      runEditedTests(project, place, change, tests);
+    await place.show({ overlay: versions.after });
     const edited = change.files.map(({ file }) => file);
-    const { facts, policy } = await runEditedTests(project, place, change, { leaves: main, asRed, files: edited });
-    const first = { facts: addFacts(facts, { changeProblems: problems }), policy };
-    if (touched.length === 0) return [first];
-    return [first, await runEditedTests(project, place, change, { leaves: touched, asRed: false, files: [] })];
+    const judgeMain = await run({ leaves: main, asRed, files: edited });
+    const { facts, policy } = judgeMain(main);
+    const active = [...touched, ...dependents];
+    // An ordinary run takes whole files, so it may already have run them all.
+    const specs = new Set(asRed ? [] : main.map(({ file }) => file));
+    const hasRun = active.every(({ file }) => specs.has(file));
+    const judgeActive = hasRun ? judgeMain : await run({ leaves: active });
+    const others = touched.length > 0 ? [judgeActive(touched)] : [];
+
+    const errors = dependents.length > 0 ? errorsOf(judgeActive(dependents)) : [];
+    // The main step reports what went wrong with its run as a whole.
+    const unreported = errors.filter(({ titlePath }) => titlePath || !hasRun);
+    const broken = await regressionsAmong(unreported, dependents, change, async (leaves) => {
+      await place.show({ overlay: versions.before });
+      return errorsOf((await run({ leaves, side: 'before' }))(leaves));
+    });
+    return [{ facts: addFacts(facts, { changeProblems: [...problems, ...broken] }), policy }, ...others];
   };
   return workspace ? runIn(workspace) : withWorkspace(project, runIn);
 }
@@ -147,6 +187,10 @@ export async function proveOverlay(
   options: ProofOptions,
 ): Promise<Proof> {
   const change = await changeOfEdit(project, rules, versions);
-  const steps = await proofSteps(project, change, versions.after, options);
-  return { verdicts: steps.map(({ facts, policy }) => verdictOf(facts, policy)), owed: owedBy(change, options.mode) };
+  const steps = await proofSteps(project, change, versions, options);
+  return {
+    verdicts: steps.map(({ facts, policy }) => verdictOf(facts, policy)),
+    owed: owedBy(change, options.mode),
+    change,
+  };
 }

@@ -72,13 +72,24 @@ export function objectionsTo(change: Change, own: Set<string>): Problem[] {
   ];
 }
 
-/** Says whether `edit`, which is not on the disk yet, may be written. */
+/**
+ * Says whether `edit`, which is not on the disk yet, may be written. `originals` are the files as they were before the
+ * whole piece of work. In a test that they held, only what the work added may be corrected.
+ */
 export async function screenOverlay(
   project: Project,
   rules: Rules,
   edit: Overlay,
   own = new Set<string>(),
+  originals?: Overlay,
 ): Promise<Verdict> {
   const change = await changeOfEdit(project, rules, { after: edit });
-  return verdictOf({ static: true, problems: objectionsTo(change, own) });
+  const correctable = new Set(own);
+  if (originals && own.size > 0 && change.problems.length > 0) {
+    const whole = await changeOfEdit(project, rules, { before: originals, after: edit });
+    for (const { file, titlePath = [] } of whole.problems)
+      if (whole.keptAs({ file, titlePath }))
+        correctable.delete(titleKey(change.keptAs({ file, titlePath })?.before ?? { file, titlePath }));
+  }
+  return verdictOf({ static: true, problems: objectionsTo(change, correctable) });
 }

@@ -62,9 +62,9 @@ function measure(
   project: Project,
   inventory: Inventory,
   { overlay, mutants }: Pick<Instrumented, 'overlay'> & { mutants: Mutant[] },
-  { projects, narrow }: { projects?: string[]; narrow(mutants: Mutant[]): Mutant[] },
+  { projects, narrow, only }: { projects?: string[]; narrow(mutants: Mutant[]): Mutant[]; only(leaf: Leaf): boolean },
 ): Promise<Measured> {
-  const leaves = scaffoldsOf(inventory, true).filter(({ parked }) => !parked);
+  const leaves = scaffoldsOf(inventory, true).filter((leaf) => !leaf.parked && only(leaf));
   return withWorkspace(project, async (workspace) => {
     await workspace.show({ overlay });
     const file = project.cache ? openCacheFile<StoredOutcomes>(project.config.dir, 'mutants') : undefined;
@@ -107,9 +107,18 @@ function measure(
  */
 export async function mutate(options: MutateOptions): Promise<Verdict> {
   requireUsable(options);
-  const { all, shard, minScore } = options;
   const project = await openProject(options);
-  const inventory = await inventoryOf(project, loadRules(playwrightIn(project)), [], false);
+  return mutateIn(project, await inventoryOf(project, loadRules(playwrightIn(project)), [], false), options);
+}
+
+/** As `mutate`, for a project whose tests are already listed. `only` picks those that run. */
+export async function mutateIn(
+  project: Project,
+  inventory: Inventory,
+  options: MutateOptions,
+  only: (leaf: Leaf) => boolean = () => true,
+): Promise<Verdict> {
+  const { all, shard, minScore } = options;
   const projects = options.projects?.length ? projectIdsNamed(options.projects, inventory.rules) : undefined;
   project.onProgress?.('Making mutants');
   const targets = await findTargets(project, inventory, options);
@@ -121,7 +130,7 @@ export async function mutate(options: MutateOptions): Promise<Verdict> {
   const ignored = narrow(share.filter(({ reason }) => reason !== undefined));
   const { results, facts, isLoaded }: Measured =
     mutants.length > 0 && problems.length === 0
-      ? await measure(project, inventory, { overlay, mutants }, { projects, narrow })
+      ? await measure(project, inventory, { overlay, mutants }, { projects, narrow, only })
       : { results: [], facts: { problems }, isLoaded: true };
   for (const mutant of ignored) results.push({ ...mutant, status: 'ignored', ranBy: [] });
   results.sort((a, b) => Number(a.id) - Number(b.id));

@@ -62,7 +62,7 @@ export async function applyWork(
   changedMeanwhile: () => Promise<string[]>,
 ): Promise<Screening> {
   const { project, rules, evidence } = progress.session;
-  const verdict = await screenOverlay(project, rules, work.edits, correctable);
+  const verdict = await screenOverlay(project, rules, work.edits, correctable, progress.originals);
   const toUsersFiles = new Map([...work.edits].filter(([file]) => !progress.originals.has(file)));
   const losses = verdict.outcome === 'failed' ? [] : await filesAtRisk(project.root, toUsersFiles);
   // Last, so that a save during the screening is seen too.

@@ -6,12 +6,22 @@ import type { Checkpoint } from './checkpoint.js';
 import type { ResolvedOptions } from './options.js';
 
 type Fields = Checkpoint['fields'];
-type Titled = { titlePath?: string[] };
+type Titled = { file: string; titlePath?: string[] };
 
-/** Whether an agent has put this test's failure down to the product or a blocker. */
-export function isClaimed({ titlePath }: Titled, claims: Fields['leafproof_failures']): boolean {
-  const title = titlePath?.at(-1);
-  return Boolean(title && claims?.some((claim) => claim.title.endsWith(title)));
+/** Drops the position from `file:line:column › title`, and takes `>` for `›`. */
+function plainName(name: string): string {
+  return name
+    .replaceAll(' > ', ' › ')
+    .replace(/(?<=^\S+\.\w+)(:\d+)+(?= › )/, '')
+    .trim();
+}
+
+/** Whether an agent has put this test's failure down to the product or a blocker: by its title, alone or after its groups and file. */
+export function isClaimed({ file, titlePath = [] }: Titled, claims: Fields['leafproof_failures']): boolean {
+  const tails = titlePath.map((_, from) => titlePath.slice(from));
+  const files = file.split('/').map((_, from, parts) => parts.slice(from).join('/'));
+  const names = tails.flatMap((tail) => [tail, ...files.map((name) => [name, ...tail])]);
+  return names.some((name) => claims?.some(({ title }) => plainName(title) === plainName(name.join(' › '))));
 }
 
 /** The checkpoint's fields after an agent has reported `claims`. */

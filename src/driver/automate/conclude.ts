@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Proof } from '../../checks/edits/prove-edit.js';
+import { describeMutation, survivorsOf } from '../../checks/edits/strength.js';
 import type { Leaf } from '../../model/inventory.js';
 import { fullTitle } from '../../model/leaf.js';
 import { findingLines } from '../messages.js';
@@ -74,6 +75,7 @@ export function conclude(creation: Creation, strays: string[]): OperationResult 
 
   summarise(progress.checkpoint, creation, {
     Result: [`${result.executionStatus}, after ${result.healingRoundsUsed} repair rounds`, tally.join(', ')],
+    Mutants: [...describeMutation(result.mutants), ...findingLines(survivorsOf(final), 'error')],
     Files: progress.files,
     Tests: final?.owed.map(fullTitle) ?? [],
     'Skipped criteria': skipped.map(({ id, reason }) => [id, reason].filter(Boolean).join(': ')),

@@ -1,3 +1,4 @@
+import { survivorsOf } from '../../checks/edits/strength.js';
 import { titleKey } from '../../model/leaf.js';
 import { isWithin, relativePath } from '../../model/paths.js';
 import { watchInPlace } from '../../workspace/changes.js';
@@ -60,12 +61,13 @@ async function obtainTests(creation: Creation): Promise<boolean> {
   return true;
 }
 
-/** Proves the tests, and again after each repair, until nothing is left to repair or the rounds are spent. */
+/** Proves the tests, and again after each round of work on their errors or on surviving mutants, within the budget. */
 async function proveAndRepair(creation: Creation): Promise<void> {
   const { log, progress, proofs } = creation;
   const { fields } = progress.checkpoint;
   const executes = fields.auto_validate !== false;
   const budget = executes && fields.auto_heal_failures !== false ? (fields.max_healing_iterations ?? 0) : 0;
+  let hasSeenSurvivors = false;
   for (let round = (fields.healing_rounds_used ?? 0) + 1; ; round++) {
     log(executes ? 'Running the new and changed tests in a workspace' : 'Validation is off: no test runs');
     const proof = await progress.prove(executes);
@@ -74,14 +76,18 @@ async function proveAndRepair(creation: Creation): Promise<void> {
     const isRepairable =
       found.some((finding) => finding.severity === 'error' && !isClaimed(finding, fields.leafproof_failures)) &&
       !found.some(({ kind }) => kind === 'stale-source');
-    if (round > budget || !isRepairable) return;
+    const survivors = findingLines(survivorsOf(proof), 'error', true);
+    // Some mutants change nothing that a test could see, so tests that pass get one round for them.
+    const isImprovable = survivors.length > 0 && !hasSeenSurvivors;
+    if (round > budget || !(isRepairable || isImprovable)) return;
+    hasSeenSurvivors ||= survivors.length > 0;
 
     // Spent before the agent starts, so that a kill cannot win a round back.
     progress.save({ healing_rounds_used: round });
-    log(`Repair round ${round} of ${budget}`);
+    log(`Repair round ${round} of ${budget}${survivors.length > 0 ? ', for the surviving mutants' : ''}`);
     const findings = findingLines(proof.verdicts, 'error', true);
     const repair = (): Promise<AgentWork> =>
-      runWorker(creation, { worker: 'repair', round, files: progress.files, findings });
+      runWorker(creation, { worker: 'repair', round, files: progress.files, findings, survivors });
     if (!(await runAndApply(creation, repair))) return;
   }
 }

@@ -38,6 +38,8 @@ export interface AutomateOptions extends AgentChoice {
   retries?: number;
   /** Default: true. */
   literalOnly?: boolean;
+  /** In expand mode, whether the new tests must notice faults in the targets. Default: true. */
+  mutate?: boolean;
   signal?: AbortSignal;
   /** Called with a line for each decision and step. */
   log?: (line: string) => void;
@@ -56,6 +58,7 @@ export interface ResolvedOptions extends ModeChoice {
   tea: TeaConfig;
   guidance: Guidance;
   literalOnly: boolean;
+  mutate: boolean;
   retries: number;
 }
 
@@ -118,6 +121,7 @@ export async function resolveOptions(options: Omit<AutomateOptions, keyof AgentC
     tea,
     guidance: loadGuidance(root, mode, tea, options),
     literalOnly,
+    mutate: mode === 'expand' && options.mutate !== false,
     retries,
   };
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type Proof, proveOverlay } from '../../checks/edits/prove-edit.js';
+import { withStrength } from '../../checks/edits/strength.js';
 import { writeAtomically } from '../../host/atomic-write.js';
 import type { Edits } from '../agents/collect-work.js';
 import { insideProject, withoutRootMark } from '../paths.js';
@@ -54,9 +55,10 @@ export class CheckpointProgress {
 
   /** Judges its new and changed tests: by running them, or else by their source alone. */
   async prove(executes: boolean): Promise<Proof> {
-    const { project, rules, mode, literalOnly, evidence } = this.session;
+    const { project, rules, mode, literalOnly, evidence, mutate, targets } = this.session;
     const owing = withoutSkippedCriteria(project, this.checkpoint.fields);
-    const proof = await proveOverlay(owing, rules, { before: this.originals }, { mode, literalOnly, executes });
+    const ran = await proveOverlay(owing, rules, { before: this.originals }, { mode, literalOnly, executes });
+    const proof = mutate ? await withStrength({ ...project, onProgress: this.session.log }, ran, targets) : ran;
     if (executes) evidence.report(proof.verdicts);
     return proof;
   }

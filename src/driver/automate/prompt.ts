@@ -2,7 +2,7 @@ import path from 'node:path';
 import { fenced } from '../../model/markdown.js';
 import { manifestFile } from '../agents/collect-work.js';
 import type { Guidance } from '../tea/guidance.js';
-import { DUTIES, LITERAL_RULE, MODE_RULES, RULES, type Worker, WRITING_RULES } from './duties.js';
+import { DUTIES, LITERAL_RULE, MODE_RULES, RULES, STRENGTHEN, type Worker, WRITING_RULES } from './duties.js';
 import type { ResolvedOptions } from './options.js';
 
 export const WORKERS = ['api', 'e2e'] as const;
@@ -13,6 +13,8 @@ export interface WorkUnit {
   files?: string[];
   /** What leafproof's own run found. */
   findings?: string[];
+  /** The mutants that the tests did not notice. */
+  survivors?: string[];
   round?: number;
 }
 
@@ -24,6 +26,17 @@ const MANIFEST = `{
   "summary": "What you did, in a sentence or two.",
   "failures": [{ "title": "The test's title", "cause": "product-defect", "detail": "What is wrong." }]
 }`;
+
+const MAX_SURVIVORS = 50;
+const FOR_ANY_SKILL = /_language$|^test_(stack_type|framework)$/;
+const FOR_TEA_SKILL = /^tea_(use_|browser_|pact_)|^(user_name|use_mcp_healing)$/;
+
+/** Leaves out what leafproof acts on itself, and what only TEA's skill reads unless that is in use. */
+function settings({ config, skill }: Guidance): string {
+  const isRead = (name: string): boolean =>
+    FOR_ANY_SKILL.test(name) || Boolean(skill.folder && FOR_TEA_SKILL.test(name));
+  return JSON.stringify(config, Object.keys(config).filter(isRead), 2);
+}
 
 function section(title: string, parts: string[]): string[] {
   return parts.length > 0 ? [`## ${title}`, ...parts] : [];
@@ -73,20 +86,17 @@ function manifest({ worker }: PromptTask): string[] {
 }
 
 function skill({ skill: { text, folder }, knowledge }: Guidance): string[] {
-  const core = knowledge.flatMap((fragment) => fragment.text ?? []);
-  const others = knowledge.filter((fragment) => fragment.text === undefined);
   const location = folder
     ? [`Its other files are in ${JSON.stringify(folder)}. Its customization is resolved here.`]
     : [];
   return [
     ...section('Skill', [...location, fenced(text.trimEnd())]),
-    ...quoted('Core knowledge', core),
-    ...quoted('Knowledge to read when needed', [others.map((one) => `${one.file}: ${one.description}`).join('\n')]),
+    ...quoted('Knowledge to read when needed', [knowledge.map((one) => `${one.file}: ${one.description}`).join('\n')]),
   ];
 }
 
 export function buildPrompt(task: PromptTask): string {
-  const { targets, testDirs = [], checkpointFile: checkpoint, files, guidance } = task;
+  const { targets, testDirs = [], checkpointFile: checkpoint, files, guidance, survivors = [] } = task;
   const { story } = task.project;
   const team = task.worker === 'lead' ? WORKERS : [];
   const paths = { story: story?.file, targets, testDirs, checkpoint, generatedFiles: files };
@@ -94,18 +104,19 @@ export function buildPrompt(task: PromptTask): string {
   const parts = [
     '# Playwright tests for leafproof to prove',
     header(task),
-    ...section('Your duty', [DUTIES[task.worker]]),
+    ...section('Your duty', [survivors.length > 0 ? STRENGTHEN : DUTIES[task.worker]]),
     ...section('Team', teammates),
     ...section('Rules', [rules(task)]),
     ...quoted('Steps to take first', guidance.activation_steps_prepend),
     ...quoted('Facts to keep in mind', guidance.persistent_facts),
-    ...quoted('Configuration', [JSON.stringify(guidance.config, null, 2)]),
+    ...quoted('Configuration', [settings(guidance)]),
     ...quoted('Steps to take before the work', guidance.activation_steps_append),
     ...skill(guidance),
     ...quoted('Request', [task.request]),
     ...quoted('Paths, relative to the project root', [JSON.stringify(paths, null, 2)]),
     ...quoted('Acceptance criteria', story?.criteria.map(({ id, text }) => `${id}: ${text}`) ?? []),
     ...quoted("Findings of leafproof's own run", task.findings ?? []),
+    ...quoted('Surviving mutants', survivors.slice(0, MAX_SURVIVORS)),
     ...quoted('Steps to take when the work is done', [guidance.on_complete].flat()),
     ...section('Manifest format', manifest(task)),
   ];

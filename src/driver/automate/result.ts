@@ -1,4 +1,5 @@
 import type { Proof } from '../../checks/edits/prove-edit.js';
+import { type MutationResult, mutationResultOf } from '../../checks/edits/strength.js';
 import type { Rules } from '../../model/rules.js';
 import type { ResultState, Verdict } from '../../model/verdict.js';
 import type { ResolvedOptions } from './options.js';
@@ -20,6 +21,8 @@ export interface OperationResult {
   executionReports: string[];
   counts: { initial: AttemptCounts; final: AttemptCounts };
   healingRoundsUsed: number;
+  /** Expand mode, once the tests pass: how many faults in the targets they notice. */
+  mutants?: MutationResult;
   /** The work succeeded exactly when this is empty. */
   remainingFailures: string[];
   validationReportPath: string | null;
@@ -72,6 +75,7 @@ export function resultOf(
     executionReports: session.evidence.reports,
     counts: { initial: countsOf(proofs[0], session.rules), final: countsOf(final, session.rules) },
     healingRoundsUsed: checkpoint.fields.healing_rounds_used ?? 0,
+    mutants: mutationResultOf(proofs),
     remainingFailures,
     validationReportPath: null,
   };
