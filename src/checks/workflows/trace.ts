@@ -1,7 +1,8 @@
 // TEA's coverage gate, over the tests that a recorded run proves.
+import type { Leaf } from '../../model/inventory.js';
 import { fullTitle, leafKey, titleKey } from '../../model/leaf.js';
 import { code, prose } from '../../model/markdown.js';
-import type { TestRow, Verdict } from '../../model/verdict.js';
+import type { Story, TestRow, Verdict } from '../../model/verdict.js';
 import { KINDS } from '../../reconcile/kinds.js';
 import { table } from './artifacts.js';
 import { type Citation, citationText } from './citations.js';
@@ -12,21 +13,23 @@ export interface TraceAdvice {
   gaps?: { criterion: string; advice: string }[];
 }
 
+export type TraceFacts = { story: Story; verdict: Verdict; leaves: Leaf[] };
+type TraceReport = { status: string; summary: string[]; artifacts: Record<string, string | object> };
 type CoverageRow = Record<'id' | 'text' | 'priority' | 'coverage', string> & { tests: string[] };
 
-const prioritiesIn = (text: string): string[] => text.match(/(?<![\w/.-])P[0-3](?![\w/-])/g) ?? [];
+const PRIORITY = /(?<![\w/.-])P[0-3](?![\w/-])/g;
+const priorityIn = (text: string): string | undefined => text.toUpperCase().match(PRIORITY)?.sort()[0];
 
 export function unmappedTests({ tests, criteria = [] }: Verdict): string[] {
   const named = new Set(criteria.flatMap((criterion) => criterion.tests.map(leafKey)));
   return tests.filter((test) => !named.has(leafKey(test))).map(fullTitle);
 }
 
-export function coverageOf(verdict: Verdict, mappings: TraceAdvice['mappings'] = []): CoverageRow[] {
-  const errors = verdict.findings.filter(({ severity }) => severity === 'error');
-  const isMeasured = !errors.some(({ kind }) => KINDS[kind].failure === 'could-not-measure');
-  const faulted = new Set(
-    [...errors, ...verdict.accepted].map(({ file, titlePath = [] }) => titleKey({ file, titlePath })),
-  );
+export function coverageOf({ verdict, leaves }: TraceFacts, mappings: TraceAdvice['mappings'] = []): CoverageRow[] {
+  const { findings, accepted } = verdict;
+  const isMeasured = !findings.some(({ kind }) => KINDS[kind].failure === 'could-not-measure');
+  const faulted = new Set([...findings, ...accepted].map(({ file, titlePath = [] }) => titleKey({ file, titlePath })));
+  const tags = new Map(leaves.map((leaf) => [leafKey(leaf), leaf.tags]));
   const states = (test: TestRow): string[] => Object.values(test.results);
   const isSound = (test: TestRow): boolean =>
     states(test).length > 0 && states(test).every((state) => state === 'passed') && !faulted.has(titleKey(test));
@@ -37,12 +40,12 @@ export function coverageOf(verdict: Verdict, mappings: TraceAdvice['mappings'] =
       const proven = proofs.get(leafKey(test)) ?? (mapping && isSound(test));
       return proven === undefined ? [] : { ...test, mapping, proven: proven && isMeasured };
     });
-    const ofTests = prioritiesIn(named.flatMap(({ titlePath }) => titlePath).join(' '));
+    const ofTests = named.flatMap((test) => [...test.titlePath, ...(tags.get(leafKey(test)) ?? [])]);
     const hasFailure = tests.some((test) => states(test).includes('failed'));
     return {
       id,
       text,
-      priority: prioritiesIn(text).sort()[0] ?? ofTests.sort()[0] ?? 'P1',
+      priority: priorityIn(text) ?? priorityIn(ofTests.join(' ')) ?? 'P1',
       coverage: tests.some(({ proven }) => proven) ? (hasFailure ? 'PARTIAL' : 'FULL') : 'NONE',
       tests: tests.map(({ mapping, proven, ...test }) => {
         const source = mapping ? `, mapped by the agent from ${citationText(mapping.assertion)}` : '';
@@ -53,18 +56,21 @@ export function coverageOf(verdict: Verdict, mappings: TraceAdvice['mappings'] =
 }
 
 function gateOf(rows: CoverageRow[]): { status: string; p0: number; p1: number; overall: number } {
-  const percent = (group: CoverageRow[]): number =>
-    group.length > 0 ? Math.round((100 * group.filter((row) => row.coverage === 'FULL').length) / group.length) : 100;
+  const percent = (group: CoverageRow[]): number => {
+    const covered = group.filter(({ coverage }) => coverage === 'FULL').length;
+    // Rounding must not hide one open P0 among hundreds.
+    return covered === group.length ? 100 : Math.min(99, Math.round((100 * covered) / group.length));
+  };
   const [p0 = 0, p1 = 0] = ['P0', 'P1'].map((level) => percent(rows.filter(({ priority }) => priority === level)));
   const overall = percent(rows);
   return { status: p0 < 100 || p1 < 80 || overall < 80 ? 'FAIL' : p1 < 90 ? 'CONCERNS' : 'PASS', p0, p1, overall };
 }
 
-export function traceGate(story: string, verdict: Verdict, { mappings, gaps = [] }: TraceAdvice): TraceReport {
-  const rows = coverageOf(verdict, mappings);
+export function traceGate(facts: TraceFacts, { mappings, gaps = [] }: TraceAdvice): TraceReport {
+  const [story, verdict, rows] = [facts.story.file, facts.verdict, coverageOf(facts, mappings)];
   const { p0, p1, overall, status: computed } = gateOf(rows);
   // An agent's word is no evidence, so it can never be what makes a PASS.
-  const restsOnAgent = computed === 'PASS' && gateOf(coverageOf(verdict)).status !== 'PASS';
+  const restsOnAgent = computed === 'PASS' && gateOf(coverageOf(facts)).status !== 'PASS';
   const status = restsOnAgent ? 'CONCERNS' : computed;
   const open = rows.filter(({ coverage }) => coverage !== 'FULL');
   const summary = [
@@ -97,5 +103,3 @@ export function traceGate(story: string, verdict: Verdict, { mappings, gaps = []
     artifacts: { 'traceability-matrix.md': matrix.join('\n\n'), 'gate-decision.json': decision },
   };
 }
-
-type TraceReport = { status: string; summary: string[]; artifacts: Record<string, string | object> };

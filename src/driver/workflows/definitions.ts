@@ -1,14 +1,22 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { run } from '../../checks/run.js';
+import { extractScope } from '../../checks/scope.js';
 import { verify } from '../../checks/verify.js';
 import { citationSchema } from '../../checks/workflows/citations.js';
 import { checkDesign, risksSchema, type TestDesign, testPlanSchema } from '../../checks/workflows/design.js';
 import { type Assessment, assess, assessmentSchema, GATE_STATUSES } from '../../checks/workflows/nfr.js';
-import { coverageOf, type TraceAdvice, traceGate, unmappedTests } from '../../checks/workflows/trace.js';
+import {
+  coverageOf,
+  type TraceAdvice,
+  type TraceFacts,
+  traceGate,
+  unmappedTests,
+} from '../../checks/workflows/trace.js';
 import { supportedCli } from '../../host/playwright.js';
 import { fenced } from '../../model/markdown.js';
-import type { Story, Verdict } from '../../model/verdict.js';
+import type { Story } from '../../model/verdict.js';
 import type { Project } from '../../project/project.js';
 import { withWorkspace } from '../../workspace/workspace.js';
 import { agentFrom } from '../agents/create-agent.js';
@@ -18,14 +26,18 @@ import type { Workflow } from './workflow.js';
 const GATED = { needsAgent: true, statuses: GATE_STATUSES, failOn: 'FAIL' };
 const storyOf = ({ story }: Project): Story => story ?? refuse('This workflow needs --story.');
 
-export const trace: Workflow<{ story: Story; verdict: Verdict }, TraceAdvice> = {
+export const trace: Workflow<TraceFacts, TraceAdvice> = {
   ...GATED,
   needsAgent: false,
   artifacts: () => ['traceability-matrix.md', 'gate-decision.json'],
-  gather: async (project, options) => ({ story: storyOf(project), verdict: await verify(options) }),
-  units({ story, verdict }) {
-    const input = { criteria: coverageOf(verdict), tests: unmappedTests(verdict) };
-    const criterion = z.enum(story.criteria.map(({ id }) => id));
+  async gather(project, options) {
+    const story = storyOf(project);
+    const [verdict, { leaves }] = await Promise.all([verify(options), extractScope({ ...options, checks: false })]);
+    return { story, verdict, leaves };
+  },
+  units(facts) {
+    const input = { criteria: coverageOf(facts), tests: unmappedTests(facts.verdict) };
+    const criterion = z.enum(facts.story.criteria.map(({ id }) => id));
     const test = z.string().refine((title) => input.tests.includes(title), 'it is none of the listed tests');
     const mappings = z.array(z.object({ criterion, test, assertion: citationSchema }));
     const gaps = z.array(z.object({ criterion, advice: z.string() }));
@@ -37,7 +49,7 @@ export const trace: Workflow<{ story: Story; verdict: Verdict }, TraceAdvice> = 
       { id: 'gaps', needs: ['map'], prompt: advise, input: input.criteria, output: z.object({ gaps }) },
     ];
   },
-  conclude: ({ story, verdict }, outputs) => traceGate(story.file, verdict, Object.assign({}, ...outputs.values())),
+  conclude: (facts, outputs) => traceGate(facts, Object.assign({}, ...outputs.values())),
 };
 
 export const nfr: Workflow<Story | undefined, Assessment> = {
@@ -99,12 +111,12 @@ export const framework: Workflow<Project> = {
     if (!supportedCli(project.root)) refuse('Install @playwright/test first, so that the scaffold can be run.');
     return { ...project, env: agent && agentFrom({ ...options, agent }).testEnv };
   },
-  units: () =>
+  units: ({ root }) =>
     Object.entries(SCAFFOLD).map(([id, [place, duty]], index) => ({
       id,
       needs: Object.keys(SCAFFOLD).slice(0, index),
       prompt: `${duty} Change no file that exists, and use only installed packages.`,
-      mayEdit: (file) => place.test(file),
+      mayEdit: (file) => place.test(file) && !fs.existsSync(path.join(root, file)),
       output: z.object({ notes: z.string().describe('What the later units need to know.') }),
     })),
   async conclude(project, _outputs, edits) {
