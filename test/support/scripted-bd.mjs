@@ -16,6 +16,12 @@ const targets = (bead, type) =>
 const childrenOf = (parent) => beads.filter((bead) => targets(bead, 'parent-child').includes(parent));
 const isClosed = ({ status }) => status === 'closed';
 
+const isBlocked = (bead) =>
+  // As bd's help says, a blocker in another project holds. `find` does not know those.
+  [...targets(bead, 'blocks'), ...targets(bead, 'conditional-blocks')].some((each) => !each || !isClosed(each)) ||
+  !targets(bead, 'waits-for').flatMap(childrenOf).every(isClosed) ||
+  targets(bead, 'parent-child').some(isBlocked);
+
 function fail(error) {
   console.log(JSON.stringify({ error }));
   process.exit(1);
@@ -27,8 +33,15 @@ const commands = {
       .filter((bead) => flags['include-gates'] || bead.issue_type !== 'gate')
       .filter((bead) => flags.all || !isClosed(bead))
       .slice(0, Number(flags.limit ?? 50) || undefined),
+  ready: () =>
+    beads
+      .filter((bead) => bead.status === 'open' && !isBlocked(bead) && !(Date.parse(bead.defer_until) > Date.now()))
+      .slice(0, Number(flags.limit ?? 10) || undefined),
   update(bead) {
     if (flags.claim) {
+      if (process.env.SCRIPTED_BD_BLOCKER)
+        bead.dependencies.push({ depends_on_id: process.env.SCRIPTED_BD_BLOCKER, type: 'blocks' });
+      if (isBlocked(bead)) return new Error('cannot claim a blocked issue');
       bead.assignee ||= process.env.SCRIPTED_BD_RIVAL;
       if (bead.assignee) return new Error(`already claimed by ${bead.assignee}`);
       Object.assign(bead, { status: 'in_progress', assignee: flags.actor });

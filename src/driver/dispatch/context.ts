@@ -4,6 +4,7 @@ import { type CommitEntry, commitsIn } from '../../host/branches.js';
 import { git } from '../../host/git.js';
 import type { Queue } from '../../host/queue.js';
 import type { Redactor } from '../../host/redactor.js';
+import { messageOf } from '../../model/errors.js';
 import { relativePath } from '../../model/paths.js';
 import type { Verdict } from '../../model/verdict.js';
 import type { Project } from '../../project/project.js';
@@ -38,7 +39,7 @@ export interface DispatchFailure {
   keptAt?: string;
 }
 
-export class WorkStopped extends Error {
+class WorkStopped extends Error {
   constructor(readonly failure: DispatchFailure) {
     super(failure.message);
   }
@@ -49,10 +50,11 @@ export function stop(cause: DispatchFailure['cause'], message: string): never {
   throw new WorkStopped({ cause, message });
 }
 
-/** What a `stop` or a failed agent comes to. Any other error is thrown on. */
-export function asFailure(error: unknown): DispatchFailure {
+/** What a `stop` or a failed agent comes to. Any other error gets the `cause`, or is thrown on without one. */
+export function asFailure(error: unknown, cause?: DispatchFailure['cause']): DispatchFailure {
   if (error instanceof WorkStopped) return error.failure;
   if (error instanceof AgentError) return { cause: 'agent', message: error.message };
+  if (cause) return { cause, message: messageOf(error) };
   throw error;
 }
 

@@ -51,8 +51,11 @@ export interface DispatchResult {
 export async function planLayers(options: WorkOptions): Promise<{ layers: SubIssue[][]; blocked: SubIssue[] }> {
   const { root } = await openProject(options);
   const { subIssues } = await openTracker({ ...options, root }).load();
-  const { layers, stuck } = sortIntoLayers(subIssues.filter(({ status }) => status !== 'closed'));
-  return { layers, blocked: stuck };
+  const remaining = subIssues.filter(({ status }) => status !== 'closed');
+  // What is blocked by no issue, such as a deferred one, is freed by no layer.
+  const { layers } = sortIntoLayers(remaining.filter(({ isBlocked, needs }) => !isBlocked || needs.length > 0));
+  const taken = new Set(layers.flat());
+  return { layers, blocked: remaining.filter((issue) => !taken.has(issue)) };
 }
 
 /** Drains the graph, and runs the scenarios until they pass or the rounds are spent. */

@@ -13,7 +13,7 @@ function whyWaiting({ id, status, claimedBy, needs }: SubIssue): DispatchFailure
   const message =
     status === 'in_progress' || claimedBy
       ? `it is claimed by ${claimedBy ?? 'someone else'}`
-      : `it waits for ${needs.join(', ')}`;
+      : `it waits for ${needs.join(', ') || '`bd ready` to list it'}`;
   return { issue: id, cause: 'blocked', message };
 }
 
@@ -77,6 +77,7 @@ export async function drain(
   await recover(context);
   const limit = (await tracker.load()).subIssues.length + MAX_DISCOVERED_SUB_ISSUES;
   for (;;) {
+    await tracker.closeGroups();
     const { subIssues } = await tracker.load();
     if (subIssues.length > limit) return [{ cause: 'blocked', message: ENDLESS }];
     const remaining = subIssues.filter(({ status }) => status !== 'closed');

@@ -13,7 +13,7 @@ const TASKS: Record<SubIssue['kind'], string> = {
   green:
     'Make the tests of this behaviour pass by changing product code, not config or data. Remove their skips and change nothing else in them. ' +
     'Lose or weaken no other test.',
-  other: 'Do what this sub-issue asks.',
+  other: 'Do what this sub-issue asks. Lose or weaken no test.',
 };
 
 const REVIEW = 'Review the change below against the work item. Change no file.';

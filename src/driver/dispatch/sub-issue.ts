@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { diffAt } from '../../checks/at-commit.js';
 import { proveGreen, proveRed, proveTestsKept } from '../../checks/gate/phases.js';
 import { commitsIn, commitTree, treeWithFiles, updateRef } from '../../host/branches.js';
 import { relativePath } from '../../model/paths.js';
@@ -64,7 +65,10 @@ export async function prepare(context: DispatchContext, issue: SubIssue, parent:
       const work = await commitWork(context, workspace, issue, parent);
       const { commit } = work;
       log(`  ${issue.id}: written, verifying`);
-      const faults = (await leakIn(context, parent, commit)) ?? (await gateFaults(context, issue, parent, commit));
+      const faults =
+        (await leakIn(context, parent, commit)) ??
+        (await gateFaults(context, issue, parent, commit)) ??
+        faultsOf(await diffAt(workspace, commit, parent));
       if (faults) stop('gate', faults);
       await updateRef(top, pendingRef(context, issue.id), commit);
       return work;

@@ -8,7 +8,7 @@ import { workTypeSchema } from '../../model/plan.js';
 import { indexById } from '../scheduler.js';
 import { ACTOR, type Store, type StoredIssue, type StoredWork } from './work-item.js';
 
-export const beadSchema = z.object({
+const beadSchema = z.object({
   id: z.string(),
   title: z.string(),
   description: z.string().nullish(),
@@ -19,10 +19,10 @@ export const beadSchema = z.object({
   dependencies: z.array(z.object({ depends_on_id: z.string(), type: z.string() })).nullish(),
 });
 
-export type Bead = z.infer<typeof beadSchema>;
+type Bead = z.infer<typeof beadSchema>;
 
-function targetsOf({ dependencies }: Bead, edge: 'blocks' | 'parent-child'): string[] {
-  return (dependencies ?? []).filter(({ type }) => type === edge).map(({ depends_on_id }) => depends_on_id);
+function targetsOf({ dependencies }: Bead, ...edges: string[]): string[] {
+  return (dependencies ?? []).filter(({ type }) => edges.includes(type)).map(({ depends_on_id }) => depends_on_id);
 }
 
 function scenariosOf({ labels }: Bead): string[] {
@@ -44,7 +44,7 @@ function storedIssue(bead: Bead, blockers: string[]): StoredIssue {
 }
 
 /** The sub-issues are the descendants that have no children. Those that do, and epics, only group them. */
-export function workOf(beads: Bead[], workId: string): StoredWork {
+function workOf(beads: Bead[], workId: string, ready = new Set<string>()): StoredWork & { finishedGroups: Bead[] } {
   const byId = indexById(beads);
   const work = byId.get(workId);
   if (!work) throw new LeafproofError('config', `bd has no work item ${workId}.`);
@@ -54,26 +54,37 @@ export function workOf(beads: Bead[], workId: string): StoredWork {
     for (const member of line) for (const id of targetsOf(member, 'parent-child')) line.add(byId.get(id) ?? member);
     return [...line];
   };
-  const parents = new Set(beads.flatMap((bead) => targetsOf(bead, 'parent-child')));
+  const children = groupBy(beads, (bead) => targetsOf(bead, 'parent-child'));
   const leaves = beads
     .filter(
-      (bead) => bead !== work && !parents.has(bead.id) && bead.issue_type !== 'epic' && bead.issue_type !== 'gate',
+      (bead) => bead !== work && !children.has(bead.id) && bead.issue_type !== 'epic' && bead.issue_type !== 'gate',
     )
     .map((bead) => ({ bead, line: lineOf(bead) }))
     .filter(({ line }) => line.includes(work))
     .sort((a, b) => a.bead.id.localeCompare(b.bead.id, 'en', { numeric: true }));
   const below = groupBy(leaves, ({ line }) => line.map(({ id }) => id));
   const membersOf = (id: string): string[] => below.get(id)?.map(({ bead }) => bead.id) ?? [id];
+  // `waits-for` names the parent of its blockers. One outside this database, such as `external:…`, is left to `bd ready`.
+  const blockersOf = (bead: Bead): string[] => [
+    ...targetsOf(bead, 'blocks', 'conditional-blocks').filter((id) => byId.has(id)),
+    ...targetsOf(bead, 'waits-for').flatMap((parent) => children.get(parent)?.map(({ id }) => id) ?? []),
+  ];
   // A child waits for whatever its parents wait for, and waiting for a group is waiting for its members.
-  const subIssues = leaves.map(({ bead, line }) =>
-    storedIssue(bead, line.flatMap((member) => targetsOf(member, 'blocks')).flatMap(membersOf)),
-  );
+  const subIssues = leaves.map(({ bead, line }) => ({
+    ...storedIssue(bead, line.flatMap(blockersOf).flatMap(membersOf)),
+    isReady: bead.status === 'in_progress' || bead.status === 'closed' ? undefined : ready.has(bead.id),
+  }));
+  const awaited = new Set(beads.flatMap(blockersOf));
+  const finishedGroups = beads
+    .filter(({ id, status }) => status === 'open' && below.get(id)?.every(({ bead }) => bead.status === 'closed'))
+    .filter((group) => lineOf(group).includes(work, 1) && lineOf(group).some(({ id }) => awaited.has(id)));
   const inside = indexById(subIssues);
   return {
     title: work.title,
     type: workTypeSchema.options.find((type) => work.labels?.includes(type)),
     scenarios: scenariosOf(work),
     subIssues,
+    finishedGroups,
     others: beads.filter(({ id }) => !inside.has(id)).map((bead) => storedIssue(bead, targetsOf(bead, 'blocks'))),
   };
 }
@@ -96,7 +107,12 @@ export class BeadsStore implements Store {
   ) {}
 
   async read(): Promise<StoredWork> {
-    return workOf(await this.list(), this.workId);
+    const ready = await this.query(['ready', '--limit', '0'], z.array(beadSchema.pick({ id: true })));
+    return workOf(await this.list(), this.workId, new Set(ready.map(({ id }) => id)));
+  }
+
+  async closeGroups(): Promise<void> {
+    for (const { id } of workOf(await this.list(), this.workId).finishedGroups) await this.close(id);
   }
 
   async setStatus(id: string, status: StoredIssue['status']): Promise<void> {
@@ -107,7 +123,7 @@ export class BeadsStore implements Store {
 
   private async close(id: string): Promise<void> {
     const wasClosed = await this.isWorkClosed();
-    // To bd a sub-issue is still blocked by an open parent whose children are all closed.
+    // The work has landed, whatever has come to block it since it was claimed.
     await this.run(['close', id, '--force']);
     // Some releases close an epic with its last child, which is before the scenarios and the review.
     if (!wasClosed && (await this.isWorkClosed())) await this.run(['reopen', this.workId]);

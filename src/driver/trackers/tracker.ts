@@ -15,6 +15,8 @@ export interface Tracker {
   /** Leaves alone a closed sub-issue and someone else's claim. */
   release(id: string): Promise<void>;
   close(id: string): Promise<void>;
+  /** Closes each finished group that something waits for, since bd counts an open one as a blocker. */
+  closeGroups(): Promise<void>;
   /** Makes it open and unclaimed. */
   reopen(id: string): Promise<void>;
   create(title: string, blockers: string[]): Promise<string>;
@@ -33,9 +35,9 @@ function resolveSubIssues({ subIssues, others }: StoredWork): SubIssue[] {
   }
   checkGraph([...graph].map(([id, needs]) => ({ id, needs })));
 
-  return subIssues.map((issue) => {
-    const needs = issue.blockers.filter((id) => byId.get(id)?.status !== 'closed');
-    return { ...issue, ...kindAndBehavior(issue.title), needs, isBlocked: needs.length > 0 };
+  return subIssues.map(({ isReady, ...issue }) => {
+    const needs = isReady ? [] : issue.blockers.filter((id) => byId.get(id)?.status !== 'closed');
+    return { ...issue, ...kindAndBehavior(issue.title), needs, isBlocked: isReady === false || needs.length > 0 };
   });
 }
 
@@ -77,8 +79,8 @@ export function openTracker(options: TrackerOptions & { root: string }, inTurn: 
           return true;
         } catch (error) {
           // bd's errors have no fixed shape, so only the issue itself tells a lost race from a fault.
-          const winner = (await store.read()).subIssues.find((issue) => issue.id === id)?.claimedBy;
-          if (winner && winner !== ACTOR) return false;
+          const now = (await store.read()).subIssues.find((issue) => issue.id === id);
+          if (now?.claimedBy ? now.claimedBy !== ACTOR : now?.isReady === false) return false;
           throw error;
         }
       }),
@@ -87,6 +89,7 @@ export function openTracker(options: TrackerOptions & { root: string }, inTurn: 
         if (status !== 'closed' && claimedBy === ACTOR) await store.setStatus(id, 'open');
       }),
     close: (id) => withIssue(id, () => store.setStatus(id, 'closed')),
+    closeGroups: () => inTurn(async () => store.closeGroups?.()),
     reopen: (id) => withIssue(id, () => store.setStatus(id, 'open')),
     create: (title, blockers) => inTurn(() => store.create(title, blockers)),
   };

@@ -13,7 +13,7 @@ export interface SubIssue {
   blockers: string[];
   /** The blockers that are not closed. */
   needs: string[];
-  /** Some blocker is not closed. */
+  /** `bd ready` leaves it out or, in a plan, some blocker is not closed. */
   isBlocked: boolean;
   claimedBy?: string;
   scenarios: string[];
@@ -35,7 +35,10 @@ export function kindAndBehavior(title: string): Pick<SubIssue, 'kind' | 'behavio
   return { kind, behavior: title.slice(prefix.length).trim() };
 }
 
-export type StoredIssue = Omit<SubIssue, 'kind' | 'behavior' | 'needs' | 'isBlocked'>;
+export type StoredIssue = Omit<SubIssue, 'kind' | 'behavior' | 'needs' | 'isBlocked'> & {
+  /** The store's own answer, which overrules the blockers. */
+  isReady?: boolean;
+};
 
 export interface StoredWork extends Pick<WorkItem, 'title' | 'scenarios'> {
   type?: WorkItem['type'];
@@ -48,6 +51,7 @@ export interface StoredWork extends Pick<WorkItem, 'title' | 'scenarios'> {
 export interface Store {
   file?: string;
   read(): Promise<StoredWork>;
+  closeGroups?(): Promise<void>;
   /** `in_progress` claims the issue, and `open` also clears the claim. */
   setStatus(id: string, status: SubIssue['status']): Promise<void>;
   create(title: string, blockers: string[]): Promise<string>;

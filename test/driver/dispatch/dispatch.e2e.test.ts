@@ -4,6 +4,10 @@ import { describe, expect, it, vi } from 'vitest';
 import { checkout, IMPORT, Project } from '../../support/project.js';
 import { chore, setUp } from './set-up.js';
 
+const priceSpec = (check) =>
+  `${IMPORT}import { price } from '../price';\ntest('costs', () => { expect(price()).${check}; });`;
+const PRICED = { 'price.ts': 'export const price = () => 2;', 'tests/price.spec.ts': priceSpec('toBe(2)') };
+
 describe.concurrent('dispatch', () => {
   it('takes the documented example through to work_done', async ({ onTestFinished }) => {
     const { code, stdout, stderr } = await new Project({}, onTestFinished).node([
@@ -75,22 +79,54 @@ describe.concurrent('dispatch', () => {
     }
   });
 
-  it.for([
-    ['assign_scenarios', { write: {}, approved: false }, 'failed'],
-    ['assign_scenarios', { write: {} }, 'failed'],
-    ['assign_scenarios', { approved: true }, 'failed'],
-    ['request_maintenance', undefined, 'work_done'],
-    ['request_bugfix', undefined, 'work_done'],
-  ])('for %s, with the reviewer %j, is %s', async ([type, review, status], { onTestFinished }) => {
-    const { project, dispatch, calls } = await setUp(onTestFinished, [chore('a')], { review }, { type });
-    // Origin's main moves on meanwhile.
-    project.write({ 'other.md': 'x' });
-    await project.commit('other');
-    await project.git('push', '-q', 'origin', 'main');
-    await project.git('reset', '-q', '--hard', 'HEAD^');
-    expect(await dispatch('--integrate')).toMatchObject({ status });
-    expect(calls()).toEqual(review ? ['a', 'review'] : ['a']);
-    expect(await project.git('ls-tree', '-r', '--name-only', 'origin/main')).toMatch(/notes\/a.md\nother.md/);
+  it('lands nothing until the reviewer approves, with no edit', async ({ onTestFinished }) => {
+    const review = [{ write: {}, approved: false }, { write: {} }, { approved: true }];
+    const { dispatch, calls, published } = await setUp(onTestFinished, [chore('a')], { review });
+    for (const _ of review) expect((await dispatch('--integrate')).failures).toMatchObject([{ cause: 'review' }]);
+    expect(calls()).toEqual(['a', 'review', 'review', 'review']);
+    expect(await published()).toEqual(['change']);
+  });
+
+  it('lands only a merge that passes the whole suite, unreviewed for a bugfix with no scenarios', async ({
+    onTestFinished,
+  }) => {
+    const script = { a: { write: { 'price.ts': 'export const price = () => 3;' } } };
+    const files = { ...PRICED, 'tests/price.spec.ts': priceSpec('toBeGreaterThan(0)') };
+    const { project, dispatch, calls, published } = await setUp(
+      onTestFinished,
+      [chore('a')],
+      script,
+      { type: 'request_bugfix' },
+      files,
+    );
+    await dispatch();
+    const push = async (check) => {
+      project.write({ 'tests/price.spec.ts': priceSpec(check) });
+      await project.commit(check);
+      await project.git('push', '-q', 'origin', 'main');
+    };
+    await push('toBe(2)');
+    expect((await dispatch('--integrate')).failures).toMatchObject([
+      { cause: 'integration', message: expect.stringContaining('tests/price.spec.ts') },
+    ]);
+    expect(await published()).toEqual(['change', 'toBe(2)']);
+    await push('toBe(3)');
+    expect(await dispatch('--integrate')).toMatchObject({ status: 'work_done' });
+    expect(await published()).toEqual(['Chore a', 'Merge bc/w', 'change', 'toBe(2)', 'toBe(3)']);
+    expect(calls()).toEqual(['a']);
+  });
+
+  it('commits no chore that deletes a test or breaks the config', async ({ onTestFinished }) => {
+    const script = {
+      deletes: { write: {}, shell: 'rm tests/price.spec.ts', files: ['tests/price.spec.ts'] },
+      breaks: { write: { 'playwright.config.ts': 'throw new Error("no config");' } },
+    };
+    const { dispatch, subjects } = await setUp(onTestFinished, [chore('deletes'), chore('breaks')], script, {}, PRICED);
+    expect((await dispatch()).failures).toMatchObject([
+      { cause: 'gate', message: expect.stringContaining('tests/price.spec.ts') },
+      { cause: 'gate', message: expect.stringContaining('no config') },
+    ]);
+    expect(await subjects()).toEqual([]);
   });
 
   it('publishes neither unpushed commits nor a RED that has no GREEN', async ({ onTestFinished }) => {

@@ -31,6 +31,8 @@ export async function setUp(finished, issues, script = {}, fields = {}, files = 
     dispatch: (...more) => project.json([...args, ...more], env),
     calls: () => outside.read('calls').split('\n').filter(Boolean).sort(),
     statuses: () => parse(project.read(PLAN)).work[0].issues.map(({ status = 'open' }) => status),
+    published: async () =>
+      (await project.git('-C', outside.path('origin.git'), 'log', '--format=%s', 'main')).split('\n').sort(),
     subjects: async () =>
       (await project.git('log', '--reverse', '--format=%s', 'main..bc/w')).split('\n').filter(Boolean),
   };

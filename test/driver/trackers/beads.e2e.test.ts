@@ -55,6 +55,34 @@ describe.concurrent('bd', () => {
     expect(await states(tracker)).toEqual(['w.2 open blocked']);
   });
 
+  test('takes only what bd calls ready', async () => {
+    const waiting = (id, type, depends_on_id) =>
+      bead(id, { dependencies: [...bead(id).dependencies, { type, depends_on_id }] });
+    const tracker = beads([
+      ...['w', 'o', 'o.1', 'w.1'].map((id) => bead(id)),
+      waiting('w.2', 'waits-for', 'o'),
+      waiting('w.3', 'conditional-blocks', 'w.1'),
+      waiting('w.4', 'blocks', 'external:payments:cards'),
+      bead('w.5', { defer_until: '2999-01-01T00:00:00Z' }),
+      waiting('w.6', 'related', 'o'),
+    ]);
+    const found = (await tracker.load()).subIssues.map(({ isBlocked, needs }) => isBlocked && needs);
+    expect(found).toEqual([false, ['o.1'], ['w.1'], [], [], false]);
+  });
+
+  test('closes a finished group only if something waits for it', async () => {
+    const groups = ['w.1', 'w.2'].flatMap((id) => [bead(id), bead(`${id}.1`, { status: 'closed' })]);
+    const tracker = beads([bead('w'), ...groups, bead('w.3', { needs: ['w.1'] })]);
+    await tracker.closeGroups();
+    expect(
+      tracker
+        .stored()
+        .filter(({ status }) => status === 'open')
+        .map(({ id }) => id),
+    ).toEqual(['w', 'w.2', 'w.3']);
+    expect(await tracker.claim('w.3')).toBe(true);
+  });
+
   test('keeps the epic open when its last child closes', async () => {
     const tracker = beads([bead('w', { issue_type: 'epic' }), bead('w.1')]);
     await tracker.close('w.1');
@@ -64,6 +92,7 @@ describe.concurrent('bd', () => {
   test('tells a lost race from a fault', async () => {
     const claim = (env) => beads([bead('w'), bead('w.1')], env).claim('w.1');
     expect(await claim({ SCRIPTED_BD_RIVAL: 'other' })).toBe(false);
+    expect(await claim({ SCRIPTED_BD_BLOCKER: 'external:payments:cards' })).toBe(false);
     await expect(claim({ SCRIPTED_BD_FAILS: 'update' })).rejects.toThrow('database is locked');
   });
 
