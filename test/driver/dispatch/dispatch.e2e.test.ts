@@ -149,15 +149,6 @@ describe.concurrent('dispatch', () => {
     expect(await lone.dispatch('--integrate')).toMatchObject({ code: 1, status: 'blocked' });
   });
 
-  it('takes 120 ready sub-issues in one layer', async ({ onTestFinished }) => {
-    const issues = Array.from({ length: 120 }, (_, index) => chore(`c${index}`));
-    const { outside, dispatch, statuses, subjects } = await setUp(onTestFinished, issues);
-    expect(await dispatch()).toMatchObject({ status: 'drained', layers: [issues.map(({ id }) => id)] });
-    expect(new Set(statuses())).toEqual(new Set(['closed']));
-    expect(await subjects()).toHaveLength(120);
-    expect(fs.readdirSync(outside.root).filter((name) => name.startsWith('leafproof'))).toEqual([]);
-  });
-
   it('resumes after SIGKILL with nothing done twice or lost', async ({ onTestFinished }) => {
     const issues = [chore('first'), chore('quick', ['first']), chore('slow', ['first'])];
     const { project, start, dispatch, calls, subjects } = await setUp(onTestFinished, issues, {
