@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { marked } from 'marked';
 import { describe, expect, test } from 'vitest';
+import { listedTests } from '../../src/driver/automate/checkpoint.js';
 import { buildPrompt } from '../../src/driver/automate/prompt.js';
 import { guardResultFile, insideProject } from '../../src/driver/paths.js';
 import { loadTeaConfig } from '../../src/driver/tea/config.js';
@@ -101,21 +102,20 @@ describe('guidance', () => {
     const knowledge = '.agents/skills/bmod-tea/knowledge';
     const skillRoot = '.agents/skills/bmad-tea-automate';
     const project = new Project({
-      [YAML]: 'tea_use_playwright_utils: false',
       [CUSTOM]: facts('team'),
       [`${skillRoot}/SKILL.md`]: 'Theirs',
       [`${skillRoot}/customize.toml`]: facts('default'),
       [`${knowledge}/tea-index.csv`]:
         '\uFEFFid,description,tags,tier,fragment_file\r\na,"One, ""two""","x,y",core,knowledge/a.md\r\n\r\n' +
-        'b,,x,extended,b.md\r\nc,,"x,playwright-utils",core,c.md\r\n',
+        'b,,x,extended,b.md\r\nc,,"x,core",specialized,c.md\r\n',
       [`${knowledge}/a.md`]: 'A',
       [`${knowledge}/b.md`]: 'B',
     });
     const guidance = guidanceOf(project, 'expand', { projectSkill: true });
     expect(guidance).toMatchObject({ skill: { text: 'Theirs' }, persistent_facts: ['default', 'team'] });
     expect(guidance.knowledge).toEqual([
-      { file: project.path(`${knowledge}/a.md`), description: 'One, "two"' },
-      { file: project.path(`${knowledge}/tea-index.csv`), description: 'The index of all fragments' },
+      { file: project.path(`${knowledge}/tea-index.csv`), description: expect.stringContaining('every fragment') },
+      { file: project.path(`${knowledge}/a.md`), description: 'core' },
     ]);
     expect(guidanceOf(project, 'expand', { skillRoot })).toEqual(guidance);
     expect(guidanceOf(project).skill.text).toContain('# Expand');
@@ -136,7 +136,7 @@ describe('guidance', () => {
     for (const [mode, folder] of Object.entries({ expand: automate, red: atdd })) {
       const guidance = guidanceOf(project, mode, { projectSkill: true });
       expect(guidance).toMatchObject({ skill: { text: folder }, persistent_facts: [folder] });
-      expect(guidance.knowledge[0].file).toBe(project.path(`${folder}/resources/knowledge/a.md`));
+      expect(guidance.knowledge[1].file).toBe(project.path(`${folder}/resources/knowledge/a.md`));
       expect(JSON.stringify(guidance)).not.toContain('Long text');
       expect(guidanceOf(project, mode, { skillRoot: automate })).toEqual(guidance);
     }
@@ -233,4 +233,11 @@ describe('paths', () => {
     for (const file of ['old.json', 'src/new.json', 'qa/new.json']) expect(guard(file), file).not.toThrow();
     expect(guard('src')).toThrow('is a folder');
   });
+});
+
+test("a TEA summary's tests are the specs in its lists, unless its front matter names them", () => {
+  const body =
+    '- `tests/a.spec.ts` (5 tests)\n- `tests/data.ts`\n- Risk: `b.spec.ts` is slow.\nAdd `tests/c.spec.ts` next.';
+  expect(listedTests({ fields: {}, body })).toEqual(['tests/a.spec.ts']);
+  expect(listedTests({ fields: { generatedTestFiles: ['d.spec.ts'] }, body })).toEqual(['d.spec.ts']);
 });

@@ -87,6 +87,11 @@ export function modeOf({ file, fields }: Checkpoint): Mode {
   return fields.testMode ?? fields.test_mode ?? (/(^|\/)atdd(\/|-checklist-)/.test(file) ? 'red' : 'expand');
 }
 
+/** TEA's summaries list their files in the text only. */
+export function listedTests({ fields, body }: Checkpoint): string[] {
+  return fields.generatedTestFiles ?? body.match(/(?<=^\s*[-*] `)[\w@.-]+\/[\w@./-]+\.spec\.[cm]?[jt]sx?(?=`)/gm) ?? [];
+}
+
 export function missingSteps({ fields }: Checkpoint, of: Mode): string[] {
   const { planning, generation, last } = STEPS[of];
   const spellings = [...planning.map((step) => [step]), generation, [last]];

@@ -6,7 +6,7 @@ import { AgentError } from '../agents/agent.js';
 import type { AgentWork } from '../agents/collect-work.js';
 import { findingLines } from '../messages.js';
 import { insideProject, withoutRootMark } from '../paths.js';
-import { type Checkpoint, missingSteps } from './checkpoint.js';
+import { type Checkpoint, listedTests, missingSteps } from './checkpoint.js';
 import { stillOpen } from './claims.js';
 import { CheckpointProgress } from './progress.js';
 import type { WorkUnit } from './prompt.js';
@@ -51,7 +51,7 @@ export async function validate(session: Session, checkpoint: Checkpoint): Promis
   const verdicts = proof?.verdicts ?? [];
   const faults = [
     ...missingSteps(checkpoint, mode).map((step) => `${step} is not completed`),
-    ...(fields.generatedTestFiles ?? []).filter((file) => !exists(file)).map((file) => `${file} does not exist`),
+    ...listedTests(checkpoint).flatMap((file) => (exists(file) ? [] : `${file} does not exist`)),
     ...(proof ? findingLines(verdicts, 'error') : ['it names no test file that exists']),
     ...stillOpen(fields.leafproof_failures ?? [], proof).map(({ cause, title }) => `${cause}: ${title}`),
   ];

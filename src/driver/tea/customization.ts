@@ -71,6 +71,16 @@ function factFiles(root: string, fact: string): string[] {
 export function loadCustomization(root: string, mode: Mode, skill: string): Customization {
   const levels = [skillDefaults(skill), overrides(root, '.toml'), overrides(root, '.user.toml')];
   const layers = levels.flatMap((files) => layersOf(root, mode, files));
+  return customizationOf(root, layers);
+}
+
+export function workflowCustomization(root: string, skillName: string): Customization {
+  const files = presentFiles(root, [`_bmad/custom/${skillName}.toml`, `_bmad/custom/${skillName}.user.toml`]);
+  const layers = files.map((file) => readLayer(root, file, ['workflow']));
+  return customizationOf(root, layers);
+}
+
+function customizationOf(root: string, layers: Layer[]): Customization {
   const workflow = mergeLayers(layers, workflowSchema);
   const inputs = layers.map((layer) => layer.file);
   const facts = workflow.persistent_facts.flatMap((fact) => {

@@ -14,47 +14,24 @@ export interface Fragment {
   /** Absolute, since a worker runs in a copy of the project. */
   file: string;
   description: string;
-  text?: string;
 }
 
-function csvRows(text: string): string[][] {
-  return (text.match(/(?:"[^"]*"|[^\n])+/g) ?? [])
-    .map((line) => [...`,${line}`.matchAll(/,\s*(?:"((?:[^"]|"")*)"|([^,]*))/g)])
-    .map((cells) => cells.map(([, quoted, bare = '']) => (quoted?.replaceAll('""', '"') ?? bare).trim()))
-    .filter((cells) => cells.some(Boolean));
-}
+const INDEXES = ['resources/tea-index.csv', '../bmod-tea/knowledge/tea-index.csv'];
+/** A row of the index ends with the fragment's tier and its file. */
+const CORE_FILE = /(?<=,[ "]*core[ "]*,[ "]*)[^\s",]+\.md(?=[ "]*$)/gim;
+const INDEX_USE = 'Describes every fragment. Skip those about tools that the configuration turns off.';
 
-/** The ids and tags of fragments about tools that the configuration turns off. */
-function unusedTools(config: TeaConfig): string[] {
-  const used = {
-    'playwright-utils': config.tea_use_playwright_utils,
-    'pactjs-utils': config.tea_use_pactjs_utils,
-    'pact-mcp': config.tea_pact_mcp === 'mcp',
-    'playwright-cli': ['auto', 'cli'].includes(config.tea_browser_automation),
-  };
-  return Object.entries(used).flatMap(([tool, isUsed]) => (isUsed ? [] : [tool]));
-}
-
-/** The core fragments, and the index for the rest. They are only named: their text runs to hundreds of kilobytes. */
-function loadKnowledge(index: string, config: TeaConfig): Fragment[] {
-  const folder = path.dirname(index);
-  const [header = [], ...rows] = csvRows(readText(folder, index));
-  const columns = header.map((name) => name.toLowerCase());
-  if (!columns.includes('tier') || !columns.includes('fragment_file')) {
-    throw new LeafproofError('config', `${index} needs the comma-separated columns tier and fragment_file.`);
-  }
-  const unused = unusedTools(config);
-  const core = rows.flatMap((row) => {
-    const cell = (name: string): string => row[columns.indexOf(name)] ?? '';
-    if ([cell('id'), ...cell('tags').split(/\s*,\s*/)].some((tag) => unused.includes(tag))) return [];
-    if (cell('tier').toLowerCase() !== 'core') return [];
-    const named = cell('fragment_file');
+/** The index and its core fragments. They are only named: their text runs to hundreds of kilobytes. */
+function loadKnowledge(skill: string): Fragment[] {
+  const index = INDEXES.map((name) => path.join(skill, name)).find(fs.existsSync);
+  if (!index) throw new LeafproofError('config', `${skill} has no ${INDEXES.join(' or ')}.`);
+  const core = (readText(skill, index).match(CORE_FILE) ?? []).map((named) => {
     // Indexes name a fragment with or without the leading `knowledge/`.
-    const file = [named, named.replace(/^knowledge\//, '')].map((name) => path.join(folder, name)).find(fs.existsSync);
-    if (!named || !file) throw new LeafproofError('config', `${index} lists the missing fragment "${named}".`);
-    return [{ file, description: cell('description') }];
+    const file = [named, path.basename(named)].map((name) => path.join(index, '..', name)).find(fs.existsSync);
+    if (!file) throw new LeafproofError('config', `${index} lists the missing fragment "${named}".`);
+    return { file, description: 'core' };
   });
-  return [...core, { file: index, description: 'The index of all fragments' }];
+  return [{ file: index, description: INDEX_USE }, ...core];
 }
 
 export interface Guidance extends Customization {
@@ -75,8 +52,6 @@ interface SkillOptions {
 
 const SKILL_HOMES = ['.claude/skills', '.agents/skills', 'skills', '_bmad/tea/workflows/testarch'];
 
-const INDEXES = ['resources/tea-index.csv', '../bmod-tea/knowledge/tea-index.csv'];
-
 function chosenSkill(root: string, mode: Mode, { projectSkill, skillRoot }: SkillOptions): string | undefined {
   if (skillRoot !== undefined) {
     if (projectSkill) refuse('Pass either --project-skill or --skill-root, not both.');
@@ -92,26 +67,19 @@ function chosenSkill(root: string, mode: Mode, { projectSkill, skillRoot }: Skil
 const isSkill = (folder: string): boolean => fs.existsSync(path.join(folder, 'SKILL.md'));
 
 /** Red has a skill of its own beside the automate skill, except in TEA's newest layout. */
-function skillFor(mode: Mode, chosen: string): string {
-  const generation = SKILL_NAMES.expand.indexOf(path.basename(chosen));
-  const sibling = path.join(chosen, '..', SKILL_NAMES.red[generation] ?? '');
-  return mode === 'red' && generation >= 0 && isSkill(sibling) ? sibling : chosen;
-}
-
-function indexOf(skill: string): string {
-  const index = INDEXES.map((name) => path.join(skill, name)).find(fs.existsSync);
-  if (!index) throw new LeafproofError('config', `${skill} has no ${INDEXES.join(' or ')}.`);
-  return index;
+function redSkill(chosen: string): string {
+  const name = SKILL_NAMES.red[SKILL_NAMES.expand.indexOf(path.basename(chosen))];
+  return name && isSkill(path.join(chosen, '..', name)) ? path.join(chosen, '..', name) : chosen;
 }
 
 export function loadGuidance(root: string, mode: Mode, config: TeaConfig, options: SkillOptions): Guidance {
   const chosen = chosenSkill(root, mode, options);
-  const folder = chosen && skillFor(mode, chosen);
+  const folder = chosen && mode === 'red' ? redSkill(chosen) : chosen;
   const skill = chosen ?? ownFile('skill');
   const pages = (folder ? ['SKILL.md'] : ['SKILL.md', `${mode}.md`]).map((page) => path.join(folder ?? skill, page));
   const text = pages.map((page) => readText(root, page)).join('\n');
-  const knowledge = folder ? loadKnowledge(indexOf(folder), config) : [];
-  const readable = folder ? [folder, path.dirname(indexOf(folder))] : [];
+  const knowledge = folder ? loadKnowledge(folder) : [];
+  const readable = folder ? [...new Set([folder, ...knowledge.map(({ file }) => path.dirname(file))])] : [];
   const customization = loadCustomization(root, mode, skill);
   const read = [...configFiles(root), ...customization.inputs, ...pages, ...readable];
   const inputs = read.map((file) => relativePath(root, path.resolve(root, file)));
