@@ -3,6 +3,7 @@ import type { Leaf } from '../../model/inventory.js';
 import { fullTitle, leafKey, titleKey } from '../../model/leaf.js';
 import { code, prose } from '../../model/markdown.js';
 import type { Story, TestRow, Verdict } from '../../model/verdict.js';
+import type { StoryLine } from '../../project/story/lines.js';
 import { KINDS } from '../../reconcile/kinds.js';
 import { table } from './artifacts.js';
 import { type Citation, citationText } from './citations.js';
@@ -13,7 +14,7 @@ export interface TraceAdvice {
   gaps?: { criterion: string; advice: string }[];
 }
 
-export type TraceFacts = { story: Story; verdict: Verdict; leaves: Leaf[] };
+export type TraceFacts = { story: Story; verdict: Verdict; leaves: Leaf[]; lines: StoryLine[] };
 type TraceReport = { status: string; summary: string[]; artifacts: Record<string, string | object> };
 type CoverageRow = Record<'id' | 'text' | 'priority' | 'coverage', string> & { tests: string[] };
 
@@ -25,7 +26,10 @@ export function unmappedTests({ tests, criteria = [] }: Verdict): string[] {
   return tests.filter((test) => !named.has(leafKey(test))).map(fullTitle);
 }
 
-export function coverageOf({ verdict, leaves }: TraceFacts, mappings: TraceAdvice['mappings'] = []): CoverageRow[] {
+export function coverageOf(
+  { verdict, leaves, lines }: TraceFacts,
+  mappings: TraceAdvice['mappings'] = [],
+): CoverageRow[] {
   const { findings, accepted } = verdict;
   const isMeasured = !findings.some(({ kind }) => KINDS[kind].failure === 'could-not-measure');
   const faulted = new Set([...findings, ...accepted].map(({ file, titlePath = [] }) => titleKey({ file, titlePath })));
@@ -33,7 +37,10 @@ export function coverageOf({ verdict, leaves }: TraceFacts, mappings: TraceAdvic
   const states = (test: TestRow): string[] => Object.values(test.results);
   const isSound = (test: TestRow): boolean =>
     states(test).length > 0 && states(test).every((state) => state === 'passed') && !faulted.has(titleKey(test));
-  return (verdict.criteria ?? []).map(({ id, text, tests: named }) => {
+  return (verdict.criteria ?? []).map(({ id, text, line, tests: named }) => {
+    const heading = lines.findLast(
+      (each) => each.number < line && !each.id && ['heading', 'label'].includes(each.form),
+    );
     const proofs = new Map(named.map((test) => [leafKey(test), test.proven]));
     const tests = verdict.tests.flatMap((test) => {
       const mapping = mappings.find((each) => each.criterion === id && each.test === fullTitle(test));
@@ -45,7 +52,7 @@ export function coverageOf({ verdict, leaves }: TraceFacts, mappings: TraceAdvic
     return {
       id,
       text,
-      priority: priorityIn(text) ?? priorityIn(ofTests.join(' ')) ?? 'P1',
+      priority: priorityIn(text) ?? priorityIn(heading?.text ?? '') ?? priorityIn(ofTests.join(' ')) ?? 'P1',
       coverage: tests.some(({ proven }) => proven) ? (hasFailure ? 'PARTIAL' : 'FULL') : 'NONE',
       tests: tests.map(({ mapping, proven, ...test }) => {
         const source = mapping ? `, mapped by the agent from ${citationText(mapping.assertion)}` : '';

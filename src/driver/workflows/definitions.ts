@@ -18,9 +18,11 @@ import { supportedCli } from '../../host/playwright.js';
 import { fenced } from '../../model/markdown.js';
 import type { Story } from '../../model/verdict.js';
 import type { Project } from '../../project/project.js';
+import { storyLines } from '../../project/story/lines.js';
 import { withWorkspace } from '../../workspace/workspace.js';
 import { agentFrom } from '../agents/create-agent.js';
 import { findingLines, refuse } from '../messages.js';
+import { readText } from '../tea/layers.js';
 import type { Workflow } from './workflow.js';
 
 const GATED = { needsAgent: true, statuses: GATE_STATUSES, failOn: 'FAIL' };
@@ -33,7 +35,7 @@ export const trace: Workflow<TraceFacts, TraceAdvice> = {
   async gather(project, options) {
     const story = storyOf(project);
     const [verdict, { leaves }] = await Promise.all([verify(options), extractScope({ ...options, checks: false })]);
-    return { story, verdict, leaves };
+    return { story, verdict, leaves, lines: storyLines(readText(project.root, story.file)) };
   },
   units(facts) {
     const input = { criteria: coverageOf(facts), tests: unmappedTests(facts.verdict) };

@@ -69,10 +69,12 @@ function plain(text: string): string {
 
 const LEADING_ID = new RegExp(String.raw`^[^\p{L}\d]*(?:\d+[.)] )?${CRITERION_ID}[\])]?[\s:.)\u2013\u2014-]*`, 'iu');
 const TRAILING_ID = new RegExp(String.raw` ?[[(]${CRITERION_ID}[\])]\.?$`, 'iu');
+const LEADING_PRIORITY = /^(?:[[(]?P[0-3][\])]?[\s:\u2013\u2014-]+)?/;
 
 function withId(line: StoryLine): StoryLine {
+  const rest = line.text.replace(LEADING_PRIORITY, '');
   const mayEndWithId = line.form === 'heading' || (line.form === 'item' && line.indent === 0);
-  const [written, number] = LEADING_ID.exec(line.text) ?? (mayEndWithId ? TRAILING_ID.exec(line.text) : null) ?? [];
+  const [written, number] = LEADING_ID.exec(rest) ?? (mayEndWithId ? TRAILING_ID.exec(line.text) : null) ?? [];
   return written && number ? { ...line, id: criterionId(number), text: line.text.replace(written, '') } : line;
 }
 

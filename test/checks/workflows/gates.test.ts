@@ -5,7 +5,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import { falseCitations } from '../../../src/checks/workflows/citations.js';
 import { checkDesign } from '../../../src/checks/workflows/design.js';
 import { assess } from '../../../src/checks/workflows/nfr.js';
-import { traceGate } from '../../../src/checks/workflows/trace.js';
+import { coverageOf, traceGate } from '../../../src/checks/workflows/trace.js';
+import { readCriteria } from '../../../src/project/story/criteria.js';
+import { storyLines } from '../../../src/project/story/lines.js';
 
 test.for([
   ['a.ts', 1, 'const a', true],
@@ -76,6 +78,19 @@ test.for([
     results: { '': line < proven ? 'passed' : 'skipped' },
   }));
   const criteria = tests.map((each) => ({ id: each.titlePath[0], text, tests: [each] }));
-  const facts = { story: { file: 's.md' }, leaves: [], verdict: { findings: [], accepted: [], tests, criteria } };
+  const facts = {
+    story: { file: 's.md' },
+    leaves: [],
+    lines: [],
+    verdict: { findings: [], accepted: [], tests, criteria },
+  };
   expect(traceGate(facts as never, {}).status).toBe(status);
+});
+
+test('a priority may stand before the id, in the text or in the heading above', () => {
+  const story = '## Acceptance Criteria\n### P0\n- AC-7: a\n- [P2] AC-5: b\n### Later\n- AC-3: c (P3)\n- AC-9: d P2P\n';
+  const criteria = readCriteria(story, 's.md').map((each) => ({ ...each, tests: [] }));
+  const facts = { leaves: [], lines: storyLines(story), verdict: { findings: [], accepted: [], tests: [], criteria } };
+  const priorities = coverageOf(facts as never).map(({ id, priority }) => `${id} ${priority}`);
+  expect(priorities).toEqual(['AC-7 P0', 'AC-5 P2', 'AC-3 P3', 'AC-9 P1']);
 });
