@@ -269,6 +269,7 @@ export function evaluateCall(trace: Trace, node: CallExpression | OptionalCallEx
     : node.arguments.map((each) => evaluate(trace, each, scope));
   trace.isLogging = isLogging;
   const [first] = args;
+  trace.onCall?.({ key, callee, holder, args, site });
 
   if (target.type === 'Super') {
     initialize(trace, readMember(trace, callee, 'constructor'), scope.frame.self, args);

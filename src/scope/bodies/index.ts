@@ -74,7 +74,7 @@ function runTest(trace: Trace, test: Declaration, aroundBody: (runBody: () => vo
   return body;
 }
 
-function checksOf(trace: Trace, test: Declaration): { checks: Check[]; isPartial: boolean } {
+export function checksOf(trace: Trace, test: Declaration): { checks: Check[]; isPartial: boolean } {
   const body = runTest(trace, test, (runBody) => {
     trace.reached.inHook = false;
     runBody();
@@ -133,7 +133,7 @@ function unfollowed({ body }: Declaration): Omit<BodyFacts, 'checks'> {
 }
 
 /** The tests of a spec draw on one supply of fuel, so that many long ones cannot add up without bound. */
-function traceEach<T>(
+export function traceEach<T>(
   { run, tests }: LoadedSpec,
   rationing: Rationing,
   isIndexing: boolean,

@@ -7,7 +7,7 @@ import { Unknown } from '../interpreter/runtime/unknown.js';
 import type { Obj, Value } from '../interpreter/runtime/values.js';
 import type { Branch } from './branches.js';
 import type { Assertion, BodyFacts, Skip } from './facts.js';
-import { type Catcher, Reached } from './reached.js';
+import { type CallSite, type Catcher, Reached } from './reached.js';
 import { both, casesOf } from './terms.js';
 
 const BURNS_PER_SPEND = 16;
@@ -82,6 +82,8 @@ export class Trace {
   /** Of the innermost loop: how many guards it began under, and whether a `continue` or `break` may have been taken. */
   pass = { guards: 0, mayHaveJumped: false };
   isPartial = false;
+  /** Is told of each call, once its arguments are known. */
+  onCall?: (call: { key: string; callee: Value; holder: Value; args: Value[]; site: CallSite }) => void;
 
   private burnt = 0;
   private burns = 0;

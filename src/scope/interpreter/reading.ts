@@ -62,6 +62,8 @@ export interface InterpreterOptions {
   env?: Constants;
   /** Whether to follow each test's body and list its checks. */
   checks?: boolean;
+  /** Whether tests that are imported from Vitest or Jest count too. */
+  unitTests?: boolean;
 }
 
 export interface Interpreter {

@@ -5,7 +5,7 @@ import { fromHost } from '../builtins/host-values.js';
 import { builtinModule } from '../builtins/node-modules.js';
 import { hoistBlock, hoistVars } from '../language/hoisting.js';
 import { executeAll } from '../language/statements.js';
-import { createPlaywrightModule, isPlaywrightEntry, isPlaywrightSpecifier } from '../playwright/api.js';
+import { createPlaywrightModule, createUnitTestModule, isPlaywrightEntry, isPlaywrightSpecifier } from '../playwright/api.js';
 import type { Rationing } from '../rationing.js';
 import { current } from '../runtime/current.js';
 import { landing, mayThrow, speculateEach } from '../runtime/doubt.js';
@@ -159,6 +159,7 @@ export class Loader {
     const { run, plan } = this;
     const builtin = builtinModule(run, specifier);
     if (builtin) return builtin;
+    if (plan.sources.options.unitTests && /^(vitest|@jest\/globals)$/.test(specifier)) return createUnitTestModule();
     if (specifier === 'playwright-bdd') return this.bddModule(importer);
     const file = isPlaywrightSpecifier(specifier)
       ? undefined

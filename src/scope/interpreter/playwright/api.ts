@@ -3,7 +3,7 @@ import { frozen, harmless } from '../builtins/host.js';
 import { type Behaviour, Native, Registrar, type Switch } from '../runtime/callables.js';
 import { allocate } from '../runtime/current.js';
 import { Unknown } from '../runtime/unknown.js';
-import type { Obj, Site, Value } from '../runtime/values.js';
+import { type Obj, objectOf, type Site, type Value } from '../runtime/values.js';
 import { declaresTest } from './arguments.js';
 
 const SPECIFIER = /^(@playwright\/test|playwright\/test|@playwright\/experimental-ct-[\w-]+)$/;
@@ -92,4 +92,12 @@ export function createPlaywrightModule(): Obj {
   test.put('mergeExpects', inert('mergeExpects'));
   test.defineHidden('__esModule', true);
   return test;
+}
+
+/** Vitest and Jest export by name what Playwright hangs on `test`. */
+export function createUnitTestModule(): Obj {
+  const test = createTest();
+  const shared = Object.fromEntries(['describe', 'expect', ...HOOKS].map((name) => [name, test.props.get(name) as Value]));
+  test.open = new Unknown("a part of the test runner that Playwright lacks");
+  return Object.assign(objectOf({ ...shared, test, it: test }), { open: test.open });
 }

@@ -1,0 +1,81 @@
+import path from 'node:path';
+import { LeafproofError } from '../../../model/errors.js';
+import { code, codeBlock, prose } from '../../../model/markdown.js';
+import { memoize } from '../../../model/collections.js';
+import { isInstalled, relativePath, withinAny } from '../../../model/paths.js';
+import { supportOf } from '../../../model/projects.js';
+import { inertLine } from '../../../model/text.js';
+import type { Project } from '../../../project/project.js';
+import { conductOf } from '../../../scope/bodies/conduct.js';
+import { walkTestDir } from '../../../scope/collection/walk.js';
+import { createInterpreter } from '../../../scope/interpreter/index.js';
+import { createResolver } from '../../../scope/modules/resolver.js';
+import { diskTree, type SourceTree } from '../../../scope/source-tree.js';
+import { inventoryFor } from '../../scope.js';
+import { conductViolations } from './conduct-rules.js';
+import { layoutViolations } from './layout-rules.js';
+import { RULES, type Score, type Violation } from './score.js';
+
+export interface SourceReview {
+  files: string[];
+  violations: Violation[];
+  /** Files whose tests could not all be read. A review that has one does not pass. */
+  unread: { file: string; reason: string }[];
+}
+
+/** Reviews `files`, which are relative to `root`. Those in `support` only set up, so they need check nothing. */
+export function reviewFiles(tree: SourceTree, root: string, files: string[], support = new Set<string>()): SourceReview {
+  // The version decides only which column a test is placed at.
+  const interpreter = createInterpreter({ tree, resolver: createResolver(tree), playwrightVersion: '1.65.0', unitTests: true });
+  const unread: SourceReview['unread'] = [];
+  const found = files.flatMap((file) => {
+    const absolute = tree.realPath(path.resolve(root, file));
+    const spec = interpreter.loadSpec(absolute);
+    const [gap] = spec?.run.registry.unresolved.values() ?? [];
+    if (gap || !spec?.tests.size) unread.push({ file, reason: gap?.reason ?? (spec ? 'no test was found in it' : 'it does not parse') });
+    if (!spec) return [];
+    const ofTests = conductOf(spec).flatMap((conduct) =>
+      conductViolations(conduct, absolute, !support.has(file) && !spec.tests.get(conduct.test)?.parked),
+    );
+    return [...layoutViolations(spec), ...ofTests];
+  });
+  const linesOf = memoize((file) => tree.readText(file)?.split('\n') ?? []);
+  const violations = found
+    .filter(({ file }) => !isInstalled(relativePath(root, file)))
+    .map((each) => ({ ...each, file: relativePath(root, each.file), code_snippet: linesOf(each.file)[each.line - 1]?.trim() }));
+  return { files, violations, unread };
+}
+
+/** Reviews the named files, and the specs that the config collects. Without a config, their names tell specs apart. */
+export async function reviewSource(project: Project): Promise<SourceReview> {
+  const { root, paths, config } = project;
+  const named = paths.filter((each) => diskTree.kind(path.resolve(root, each)) === 'file');
+  const inventory = config.file ? await inventoryFor(project, [], false) : undefined;
+  const { leaves = [], unresolved = [], uncollected = [] } = inventory ?? {};
+  const listed = inventory
+    ? [...leaves, ...unresolved, ...uncollected].map(({ file }) => file)
+    : walkTestDir(diskTree, root, true).map((file) => relativePath(root, file)).filter((file) => /\.(spec|test)\.[cm]?[jt]sx?$/.test(file));
+  const files = [...new Set([...named, ...listed.filter(withinAny(paths))])].sort();
+  if (files.length === 0) throw new LeafproofError('usage', 'There is no spec file to review.');
+  const supporting = inventory && supportOf(inventory.rules.projects.map(({ id }) => id), inventory.rules);
+  const support = leaves.filter(({ projects }) => projects.length > 0 && projects.every((id) => supporting?.has(id)));
+  return reviewFiles(diskTree, root, files, new Set(support.map(({ file }) => file)));
+}
+
+export function reviewReport({ files, unread }: SourceReview, { score, grade, recommendation, violations }: Score): string {
+  const sections = violations.flatMap(({ file, line, row, severity, description, suggestion, code_snippet }) => [
+    `### ${row} (${severity}): ${RULES[row]}`,
+    `${code(`${file}:${line}`)}: ${prose([description, suggestion ?? []].flat().join(' '))}`,
+    ...(code_snippet ? [codeBlock(code_snippet.split(/\r?\n/).map(inertLine)).join('\n')] : []),
+  ]);
+  const gaps = unread.map(({ file, reason }) => `- ${code(file)}: ${prose(reason)}`).join('\n');
+  return `${[
+    '# Test review',
+    `**Quality Score**: ${score}/100 (${grade})`,
+    `**Recommendation**: ${recommendation}`,
+    ...(gaps ? ['## Not fully read', gaps] : []),
+    ...(sections.length > 0 ? ['## Findings', ...sections] : []),
+    '## Reviewed Files',
+    files.map((file) => `- ${code(file)}`).join('\n'),
+  ].join('\n\n')}\n`;
+}
