@@ -22,11 +22,12 @@ export async function initCommand({
   const blocks = [
     outcomeBlock(result),
     result.installed ? [] : ['Playwright cannot load the reporter until leafproof is installed in this project.'],
-    ...result.ci.map(({ system, first, step }) => [
+    ...result.ci.map(({ system, first, step, pipeline }) => [
       ...(first
         ? [`${system} runs shards, and no shard can be verified alone.`, ...first, 'End that job with:']
         : [`In ${system === 'shell' ? 'CI' : system}, add this after the step that runs Playwright:`]),
       ...indent(step.split('\n')),
+      ...(pipeline ? ['A whole pipeline that does so:', ...indent(pipeline.trimEnd().split('\n'))] : []),
     ]),
     ["Playwright's --reporter flag replaces the config's reporters. Where you pass it, add ,leafproof/reporter"],
   ];

@@ -8,7 +8,7 @@ import { evidenceFolder } from '../../reporter/evidence-folder.js';
 const SHARDS = 'leafproof-report/shards';
 
 /** A word that a POSIX shell reads back unchanged. */
-function shellWord(word: string): string {
+export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
@@ -25,6 +25,8 @@ export interface CiStep {
   first?: string[];
   /** What to add after the step that runs Playwright, or to that job. */
   step: string;
+  /** Only if GitHub or GitLab shards: a whole pipeline that does all this. */
+  pipeline?: string;
 }
 
 const yaml = (command: string): string => (/^[\w ./&=-]+$/.test(command) ? command : JSON.stringify(command));

@@ -38,9 +38,15 @@ async function editConfig(file: string): Promise<Pick<InitResult, 'status' | 're
  * @throws LeafproofError for bad options or settings, or a Playwright that is too old.
  */
 export async function init(options: InitOptions = {}): Promise<InitResult> {
-  const { root, config } = await openProject(options);
+  const project = await openProject(options);
+  const { root, config } = project;
   supportedCli(config.dir);
   const name = relativePath(root, configPath(config));
+  const ci = ciSteps(root, config.dir, options.config && name);
+  for (const step of ci.filter(({ first, system }) => first && system.startsWith('Git'))) {
+    const [{ pipelineText }, { planPipeline }] = await Promise.all([import('./pipeline.js'), import('./pipeline-plan.js')]);
+    step.pipeline = pipelineText(step.system === 'GitLab CI' ? 'gitlab' : 'github', await planPipeline(project, options.config));
+  }
   return {
     ...(config.file
       ? await editConfig(configPath(config))
@@ -48,6 +54,6 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
     config: config.file && name,
     line: "['leafproof/reporter']",
     installed: resolveFrom(config.dir, 'leafproof/reporter') !== undefined,
-    ci: ciSteps(root, config.dir, options.config && name),
+    ci,
   };
 }

@@ -9,7 +9,8 @@ import { Closure } from '../interpreter/runtime/callables.js';
 import type { Value } from '../interpreter/runtime/values.js';
 import { checksOf, traceEach } from './index.js';
 import type { ReachedCheck } from './reached.js';
-import { print } from './terms.js';
+import type { Binding } from '../interpreter/runtime/scope.js';
+import { fromProduct, print } from './terms.js';
 
 export interface MadeCall extends Position {
   /** The method's or function's name. */
@@ -32,10 +33,14 @@ export interface Conduct {
   isPartial: boolean;
 }
 
-/** What each test does, through its helpers, hooks and fixtures. Paths are absolute. */
-export function conductOf(spec: LoadedSpec): Conduct[] {
+/**
+ * What each test does, through its helpers, hooks and fixtures. Paths are absolute.
+ * The `shared` variables, by name, may hold anything when a test starts.
+ */
+export function conductOf(spec: LoadedSpec, shared: Map<Binding, string>): Conduct[] {
   const followed = traceEach(spec, new Rationing(), true, (trace, test): Conduct => {
     const calls: MadeCall[] = [];
+    for (const [binding, name] of shared) trace.variables.set(binding, fromProduct(name));
     trace.onCall = ({ key, callee, holder, args, site }) => {
       const { inHook, open } = trace.reached;
       const inHandler = open.some(({ kind }) => kind === 'handler');

@@ -76,14 +76,16 @@ function outerUses(body: Value): Map<Binding, VariableUse> {
   return uses;
 }
 
-function sharedState({ tests }: LoadedSpec, source: Source): Violation[] {
+/** The variables that one test changes and another reads, with no reset between them. */
+export function sharedState({ tests, run }: LoadedSpec): (Violation & { binding: Binding; name: string })[] {
+  const source = run.loader.entry;
   const users = [...tests.keys()].flatMap((test) => {
     const hooks = lineageOf(test).flatMap((each) => each.hooks.filter(({ name }) => name.endsWith('Each')));
     const resets = hooks.map(({ body }) => outerUses(body));
     const unreset = [...outerUses(test.body)].filter(([binding]) => !resets.some((uses) => uses.get(binding)?.writes));
     return unreset.map(([binding, use]) => ({ test, binding, ...use }));
   });
-  return [...groupBy(users, ({ binding }) => [binding]).values()].flatMap((uses): Violation[] => {
+  return [...groupBy(users, ({ binding }) => [binding]).values()].flatMap((uses) => {
     const writer = uses.find(({ writes, test }) => writes && uses.some((other) => other.inherits && other.test !== test));
     if (!writer) return [];
     const written = startOf(writer.test.site);
@@ -94,7 +96,7 @@ function sharedState({ tests }: LoadedSpec, source: Source): Violation[] {
       return ![...tests.keys()].some(({ body }) => body instanceof Closure && body.node === node);
     });
     const description = `The test on line ${written.line} changes \`${writer.name}\`, and another test reads it.`;
-    return [{ file: written.file, line: line || written.line, row: 'H4', description }];
+    return [{ file: written.file, line: line || written.line, row: 'H4' as const, description, binding: writer.binding, name: writer.name }];
   });
 }
 
@@ -106,7 +108,6 @@ export function layoutViolations(spec: LoadedSpec): Violation[] {
   const ungrouped: Violation = { file: source.file, line: 1, row: 'M4', description: `Its ${groups.length} tests are in no describe.` };
   return [
     ...syntaxViolations(source),
-    ...sharedState(spec, source),
     ...tooDeep.map(({ file, line }): Violation => ({ file, line, row: 'M7', description: 'It is the fourth describe down.' })),
     ...(isFlat ? [ungrouped] : []),
   ];

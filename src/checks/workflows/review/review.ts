@@ -1,10 +1,8 @@
 import path from 'node:path';
 import { LeafproofError } from '../../../model/errors.js';
-import { code, codeBlock, prose } from '../../../model/markdown.js';
 import { memoize } from '../../../model/collections.js';
 import { isInstalled, relativePath, withinAny } from '../../../model/paths.js';
 import { supportOf } from '../../../model/projects.js';
-import { inertLine } from '../../../model/text.js';
 import type { Project } from '../../../project/project.js';
 import { conductOf } from '../../../scope/bodies/conduct.js';
 import { walkTestDir } from '../../../scope/collection/walk.js';
@@ -13,8 +11,8 @@ import { createResolver } from '../../../scope/modules/resolver.js';
 import { diskTree, type SourceTree } from '../../../scope/source-tree.js';
 import { inventoryFor } from '../../scope.js';
 import { conductViolations } from './conduct-rules.js';
-import { layoutViolations } from './layout-rules.js';
-import { RULES, type Score, type Violation } from './score.js';
+import { layoutViolations, sharedState } from './layout-rules.js';
+import { type Violation } from './score.js';
 
 export interface SourceReview {
   files: string[];
@@ -34,15 +32,16 @@ export function reviewFiles(tree: SourceTree, root: string, files: string[], sup
     const [gap] = spec?.run.registry.unresolved.values() ?? [];
     if (gap || !spec?.tests.size) unread.push({ file, reason: gap?.reason ?? (spec ? 'no test was found in it' : 'it does not parse') });
     if (!spec) return [];
-    const ofTests = conductOf(spec).flatMap((conduct) =>
+    const shared = sharedState(spec);
+    const ofTests = conductOf(spec, new Map(shared.map(({ binding, name }) => [binding, name]))).flatMap((conduct) =>
       conductViolations(conduct, absolute, !support.has(file) && !spec.tests.get(conduct.test)?.parked),
     );
-    return [...layoutViolations(spec), ...ofTests];
+    return [...layoutViolations(spec), ...shared, ...ofTests];
   });
   const linesOf = memoize((file) => tree.readText(file)?.split('\n') ?? []);
   const violations = found
     .filter(({ file }) => !isInstalled(relativePath(root, file)))
-    .map((each) => ({ ...each, file: relativePath(root, each.file), code_snippet: linesOf(each.file)[each.line - 1]?.trim() }));
+    .map(({ file, line, row, description }) => ({ file: relativePath(root, file), line, row, description, code_snippet: linesOf(file)[line - 1]?.trim() }));
   return { files, violations, unread };
 }
 
@@ -62,20 +61,3 @@ export async function reviewSource(project: Project): Promise<SourceReview> {
   return reviewFiles(diskTree, root, files, new Set(support.map(({ file }) => file)));
 }
 
-export function reviewReport({ files, unread }: SourceReview, { score, grade, recommendation, violations }: Score): string {
-  const sections = violations.flatMap(({ file, line, row, severity, description, suggestion, code_snippet }) => [
-    `### ${row} (${severity}): ${RULES[row]}`,
-    `${code(`${file}:${line}`)}: ${prose([description, suggestion ?? []].flat().join(' '))}`,
-    ...(code_snippet ? [codeBlock(code_snippet.split(/\r?\n/).map(inertLine)).join('\n')] : []),
-  ]);
-  const gaps = unread.map(({ file, reason }) => `- ${code(file)}: ${prose(reason)}`).join('\n');
-  return `${[
-    '# Test review',
-    `**Quality Score**: ${score}/100 (${grade})`,
-    `**Recommendation**: ${recommendation}`,
-    ...(gaps ? ['## Not fully read', gaps] : []),
-    ...(sections.length > 0 ? ['## Findings', ...sections] : []),
-    '## Reviewed Files',
-    files.map((file) => `- ${code(file)}`).join('\n'),
-  ].join('\n\n')}\n`;
-}

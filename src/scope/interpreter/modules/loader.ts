@@ -157,9 +157,9 @@ export class Loader {
 
   private load(specifier: string, importer: string, via: Via, isPostponed = false): Value {
     const { run, plan } = this;
+    if (plan.sources.options.unitTests && /^(vitest|@jest\/globals)$/.test(specifier)) return createUnitTestModule();
     const builtin = builtinModule(run, specifier);
     if (builtin) return builtin;
-    if (plan.sources.options.unitTests && /^(vitest|@jest\/globals)$/.test(specifier)) return createUnitTestModule();
     if (specifier === 'playwright-bdd') return this.bddModule(importer);
     const file = isPlaywrightSpecifier(specifier)
       ? undefined
