@@ -73,6 +73,8 @@ export function withWorkflowFlags(command: Command): Command {
     .option('--request <text>', 'what to tell the agent, which may name an execution mode')
     .option('--story <file>', 'a Markdown story with acceptance criteria')
     .option('--evidence <paths...>', 'trace: recorded runs (default: leafproof-report beside the config)')
+    .option('--platform <name>', 'ci: github or gitlab (default: what the repository uses)')
+    .option('--shards <count>', 'ci: shards in each lane (default: 4)', Number)
     .option('--fail-on <status>', 'the mildest status that exits 1')
     .option('--output-dir <folder>', 'where the artifacts go (default: test_artifacts)');
 }

@@ -44,8 +44,14 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   const name = relativePath(root, configPath(config));
   const ci = ciSteps(root, config.dir, options.config && name);
   for (const step of ci.filter(({ first, system }) => first && system.startsWith('Git'))) {
-    const [{ pipelineText }, { planPipeline }] = await Promise.all([import('./pipeline.js'), import('./pipeline-plan.js')]);
-    step.pipeline = pipelineText(step.system === 'GitLab CI' ? 'gitlab' : 'github', await planPipeline(project, options.config));
+    const [{ pipelineText }, { planPipeline }] = await Promise.all([
+      import('./pipeline.js'),
+      import('./pipeline-plan.js'),
+    ]);
+    step.pipeline = pipelineText(
+      step.system === 'GitLab CI' ? 'gitlab' : 'github',
+      await planPipeline(project, options.config),
+    );
   }
   return {
     ...(config.file

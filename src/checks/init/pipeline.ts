@@ -3,11 +3,12 @@ import { stringify } from 'yaml';
 import { LeafproofError } from '../../model/errors.js';
 import { shellWord } from './ci-step.js';
 
-export const PIPELINE_FILES = { github: '.github/workflows/playwright.yml', gitlab: '.gitlab-ci.yml' };
+export const PIPELINE_FILES = { github: '.github/workflows/test.yml', gitlab: '.gitlab-ci.yml' };
 export type Platform = keyof typeof PIPELINE_FILES;
 
 const PACKAGE_MANAGERS = {
   npm: { install: ['npm ci'], exec: 'npx' },
+  'npm without a lock file': { install: ['npm install'], exec: 'npx' },
   pnpm: { install: ['corepack enable', 'pnpm install --frozen-lockfile'], exec: 'pnpm exec' },
   yarn: { install: ['corepack enable', 'yarn install --frozen-lockfile'], exec: 'yarn' },
 };
@@ -27,7 +28,16 @@ export interface PipelinePlan {
   setup: string[];
 }
 
-export const PLAIN_PLAN: PipelinePlan = { shards: 4, lanes: [], branch: 'main', packageManager: 'npm', folder: '.', installIn: '.', action: './node_modules/leafproof', setup: [] };
+export const PLAIN_PLAN: PipelinePlan = {
+  shards: 4,
+  lanes: [],
+  branch: 'main',
+  packageManager: 'npm',
+  folder: '.',
+  installIn: '.',
+  action: './node_modules/leafproof',
+  setup: [],
+};
 
 const expression = (text: string): string => `\${{ ${text} }}`;
 const configFlag = ({ config }: PipelinePlan): string => (config ? ` --config=${shellWord(config)}` : '');
@@ -57,13 +67,23 @@ function github(plan: PipelinePlan): object {
     { uses: 'actions/setup-node@v5', with: { 'node-version': 22, 'package-manager-cache': false } },
     ...PACKAGE_MANAGERS[plan.packageManager].install.map((run) => ({ run, ...place(installIn) })),
   ];
-  const upload = (name: string, path: string): object => ({ uses: 'actions/upload-artifact@v4', if: 'always()', with: { name, path, overwrite: true } });
-  const [evidence, report] = ['evidence', 'leafproof.html'].map((name) => `${expression('runner.temp')}/${name}`) as [string, string];
+  const upload = (name: string, path: string): object => ({
+    uses: 'actions/upload-artifact@v4',
+    if: 'always()',
+    with: { name, path, overwrite: true },
+  });
+  const [evidence, report] = ['evidence', 'leafproof.html'].map((name) => `${expression('runner.temp')}/${name}`) as [
+    string,
+    string,
+  ];
   const lane = lanes.length > 0 ? lanes : undefined;
   const test = {
     'runs-on': 'ubuntu-latest',
     strategy: { 'fail-fast': false, matrix: { lane, shard: Array.from({ length: shards }, (_, index) => index + 1) } },
-    env: { LEAFPROOF_OUTPUT_DIR: `${expression('github.workspace')}/leafproof-report`, LANE: lane && expression('matrix.lane') },
+    env: {
+      LEAFPROOF_OUTPUT_DIR: `${expression('github.workspace')}/leafproof-report`,
+      LANE: lane && expression('matrix.lane'),
+    },
     steps: [
       ...prepare(),
       ...testCommands(plan, `${expression('matrix.shard')}/${shards}`).map((run) => ({ run, ...place(folder) })),
@@ -115,11 +135,24 @@ function gitlab(plan: PipelinePlan): object {
     `${exec} leafproof verify${configFlag(plan)} --evidence "$LEAFPROOF_OUTPUT_DIR" --report "$CI_PROJECT_DIR/leafproof.html" "$@"\n`,
   ].join('\n');
   return {
-    workflow: { rules: [{ if: '$CI_PIPELINE_SOURCE == "merge_request_event"' }, { if: '$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH' }] },
+    workflow: {
+      rules: [
+        { if: '$CI_PIPELINE_SOURCE == "merge_request_event"' },
+        { if: '$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH' },
+      ],
+    },
     variables: { LEAFPROOF_OUTPUT_DIR: '$CI_PROJECT_DIR/leafproof-report' },
     default: { image: 'node:22', before_script: [...enter(plan.installIn), ...install, ...enter(plan.folder)] },
-    ...(plan.lanes.length > 0 ? Object.fromEntries(plan.lanes.map((lane) => [`test ${lane}`, test(lane)])) : { test: test() }),
-    verify: { stage: '.post', when: 'always', variables: { GIT_DEPTH: 0 }, script: [verify], artifacts: { when: 'always', paths: ['leafproof.html'] } },
+    ...(plan.lanes.length > 0
+      ? Object.fromEntries(plan.lanes.map((lane) => [`test ${lane}`, test(lane)]))
+      : { test: test() }),
+    verify: {
+      stage: '.post',
+      when: 'always',
+      variables: { GIT_DEPTH: 0 },
+      script: [verify],
+      artifacts: { when: 'always', paths: ['leafproof.html'] },
+    },
   };
 }
 

@@ -9,11 +9,13 @@ import { resolveExecutionMode } from '../execution-mode.js';
 import { refuse } from '../messages.js';
 import { insideProject } from '../paths.js';
 import { loadTeaConfig, type TeaConfig } from '../tea/config.js';
+import { ci } from './ci.js';
 import { design, framework, nfr, trace } from './definitions.js';
+import { review } from './review.js';
 import { runWorkers, unitPrompt } from './workers.js';
 import type { Workflow, WorkflowOptions, WorkflowResult } from './workflow.js';
 
-const WORKFLOWS = new Map<string, Workflow>(Object.entries({ trace, nfr, design, framework }));
+const WORKFLOWS = new Map<string, Workflow>(Object.entries({ review, trace, nfr, design, framework, ci }));
 
 async function open(
   name: string,

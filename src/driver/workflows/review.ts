@@ -21,5 +21,9 @@ export const review: Workflow<SourceReview, { violations: (Violation & { snippet
         output: z.object({ violations: z.array(citationSchema.extend(fields)) }),
       };
     }),
-  conclude: (source, outputs) => concludeReview(source, [...outputs.values()].flatMap(({ violations }) => violations)),
+  conclude: (source, outputs) =>
+    concludeReview(
+      source,
+      [...outputs.values()].flatMap(({ violations }) => violations),
+    ),
 };

@@ -12,6 +12,9 @@ export interface WorkflowOptions extends Partial<AgentChoice> {
   story?: string;
   /** For `trace`: recorded runs, as for `verify`. */
   evidence?: string[];
+  /** For `ci`: `github` or `gitlab`, and the number of shards in each lane. */
+  platform?: string;
+  shards?: number;
   /** The mildest status that fails. */
   failOn?: string;
   projectRoot?: string;

@@ -6,10 +6,10 @@ import { startOf } from '../interpreter/playwright/position.js';
 import { Rationing } from '../interpreter/rationing.js';
 import type { LoadedSpec } from '../interpreter/reading.js';
 import { Closure } from '../interpreter/runtime/callables.js';
+import type { Binding } from '../interpreter/runtime/scope.js';
 import type { Value } from '../interpreter/runtime/values.js';
 import { checksOf, traceEach } from './index.js';
 import type { ReachedCheck } from './reached.js';
-import type { Binding } from '../interpreter/runtime/scope.js';
 import { fromProduct, print } from './terms.js';
 
 export interface MadeCall extends Position {
@@ -46,7 +46,17 @@ export function conductOf(spec: LoadedSpec, shared: Map<Binding, string>): Condu
       const inHandler = open.some(({ kind }) => kind === 'handler');
       const definedIn = callee instanceof Closure ? callee.scope.source.file : undefined;
       const at = startOf({ node: site.name, source: site.source });
-      calls.push({ ...at, key, holder: print(holder), args, callee: print(callee), firstArgument: print(args[0]), definedIn, inHook, inHandler });
+      calls.push({
+        ...at,
+        key,
+        holder: print(holder),
+        args,
+        callee: print(callee),
+        firstArgument: print(args[0]),
+        definedIn,
+        inHook,
+        inHandler,
+      });
     };
     const { checks, isPartial } = checksOf(trace, test);
     const detailed = checks.map((check, index) => {
@@ -55,5 +65,7 @@ export function conductOf(spec: LoadedSpec, shared: Map<Binding, string>): Condu
     });
     return { test, checks: detailed, calls, isPartial };
   });
-  return [...spec.tests.keys()].map((test, index) => followed[index] ?? { test, checks: [], calls: [], isPartial: true });
+  return [...spec.tests.keys()].map(
+    (test, index) => followed[index] ?? { test, checks: [], calls: [], isPartial: true },
+  );
 }

@@ -9,7 +9,12 @@ const ABOUT_CALLS = /^to(HaveBeen|Be)\w*Called/;
 const TAKES_SELECTOR = /^(locator|\$\$?|waitForSelector)$/;
 const PAGE_ACTION = /^(click|dblclick|fill|check|uncheck|hover|press|selectOption|textContent|innerText|isVisible)$/;
 
-const at = ({ file, line }: Pick<Violation, 'file' | 'line'>, row: Row, description: string): Violation => ({ file, line, row, description });
+const at = ({ file, line }: Pick<Violation, 'file' | 'line'>, row: Row, description: string): Violation => ({
+  file,
+  line,
+  row,
+  description,
+});
 
 function checkViolation(check: Conduct['checks'][number]): Violation | undefined {
   const { flaw, guard, caught, branches } = check;
@@ -24,7 +29,8 @@ function checkViolation(check: Conduct['checks'][number]): Violation | undefined
 
 /** Apart from setting mocks up and asserting, the body calls nothing but what it asserts on. */
 function callsOnlyItsMocks({ calls, checks }: Conduct): boolean {
-  const isPlumbing = ({ key, holder }: MadeCall): boolean => /^(mock[A-Z]|expect$)/.test(key) || /^(expect|vi|jest)\b/.test(holder);
+  const isPlumbing = ({ key, holder }: MadeCall): boolean =>
+    /^(mock[A-Z]|expect$)/.test(key) || /^(expect|vi|jest)\b/.test(holder);
   const acts = calls.filter((call) => !call.inHook && !isPlumbing(call));
   return acts.length > 0 && acts.every(({ callee }) => checks.some(({ subject }) => subject === callee));
 }
@@ -34,14 +40,20 @@ function testViolation(conduct: Conduct): Violation | undefined {
   const own = checks.filter(({ inHook }) => !inHook);
   const [first] = own;
   if (isPartial) return undefined;
-  if (!first) return checks.length > 0 ? undefined : at(startOf(test.site), 'C4', 'It passes without checking anything.');
+  if (!first)
+    return checks.length > 0 ? undefined : at(startOf(test.site), 'C4', 'It passes without checking anything.');
   if (own.every(({ claim = '' }) => ABOUT_CALLS.test(claim)) && callsOnlyItsMocks(conduct))
     return at(first, 'C5', 'The test makes the very call that it asserts, and never calls the product.');
-  const isShallow = own.every(({ subject = '', claim = '', flaw }) => !flaw && (ONLY_PRESENCE.test(claim) || ONLY_TYPE.test(subject)));
+  const isShallow = own.every(
+    ({ subject = '', claim = '', flaw }) => !flaw && (ONLY_PRESENCE.test(claim) || ONLY_TYPE.test(subject)),
+  );
   return isShallow ? at(first, 'H10', 'Any value of the right type passes.') : undefined;
 }
 
-function isSleep({ key, holder, args: [first, ...rest], definedIn, file, inHandler, firstArgument }: MadeCall, spec: string): boolean {
+function isSleep(
+  { key, holder, args: [first, ...rest], definedIn, file, inHandler, firstArgument }: MadeCall,
+  spec: string,
+): boolean {
   // A route that answers late imitates a slow server.
   if (inHandler) return false;
   if (key === 'waitForTimeout') return true;
@@ -61,8 +73,10 @@ function isFragile({ key, holder, args: [selector] }: MadeCall): boolean {
 
 function callViolation(call: MadeCall, spec: string): Violation | undefined {
   if (isSleep(call, spec)) return at(call, 'H1', 'It waits for time to pass, not for a condition.');
-  if (isFragile(call)) return at(call, 'L1', 'It finds an element by id, class or XPath, not by role, label or test id.');
-  const isRawClick = call.key === 'dispatchEvent' && /^(dbl)?click$/.test(call.args.findLast((arg) => typeof arg === 'string') ?? '');
+  if (isFragile(call))
+    return at(call, 'L1', 'It finds an element by id, class or XPath, not by role, label or test id.');
+  const isRawClick =
+    call.key === 'dispatchEvent' && /^(dbl)?click$/.test(call.args.findLast((arg) => typeof arg === 'string') ?? '');
   return isRawClick ? at(call, 'M5', 'Unlike `click`, it also works where a user could not click.') : undefined;
 }
 

@@ -1,5 +1,6 @@
 // The rules about how a spec is put together.
 import type { Node } from '@babel/types';
+import { groupBy } from '../../../model/collections.js';
 import { textOf } from '../../../scope/bodies/spelling.js';
 import { boundNames, nameOf, walk } from '../../../scope/interpreter/language/syntax.js';
 import type { Source } from '../../../scope/interpreter/modules/sources.js';
@@ -9,7 +10,6 @@ import type { LoadedSpec } from '../../../scope/interpreter/reading.js';
 import { Closure } from '../../../scope/interpreter/runtime/callables.js';
 import type { Binding } from '../../../scope/interpreter/runtime/scope.js';
 import { Arr, Table, type Value } from '../../../scope/interpreter/runtime/values.js';
-import { groupBy } from '../../../model/collections.js';
 import type { Row, Violation } from './score.js';
 
 const MODIFIER = /^(\w*[tT]est|it|describe|setup)(?:\.\w+)*\.(skip|fixme|only)$/;
@@ -21,7 +21,8 @@ const lineOf = (node: Node): number => node.loc?.start.line ?? 1;
 function syntaxViolations(source: Source): Violation[] {
   const found: Violation[] = [];
   const lines = source.text.trimEnd().split('\n');
-  const add = (line: number, row: Row, description: string): number => found.push({ file: source.file, line, row, description });
+  const add = (line: number, row: Row, description: string): number =>
+    found.push({ file: source.file, line, row, description });
   if (lines.length > 1000) add(1, 'H5', `It has ${lines.length} lines.`);
   walk(source.program, (node) => {
     const exit = node.type === 'BlockStatement' ? node.body.findIndex(({ type }) => type === 'ReturnStatement') : -1;
@@ -32,7 +33,9 @@ function syntaxViolations(source: Source): Violation[] {
     const [line, [first, second]] = [lineOf(node), node.arguments];
     if (word === 'only') add(line, 'C2', 'It keeps every other test from running.');
     if (!word || word === 'only') return true;
-    const declares = second ? /Function/.test(node.arguments.at(-1)?.type ?? '') : /\bdescribe\b/.test(textOf(node.callee, source));
+    const declares = second
+      ? /Function/.test(node.arguments.at(-1)?.type ?? '')
+      : /\bdescribe\b/.test(textOf(node.callee, source));
     const isAnnotated = second?.type === 'ObjectExpression' && /\bannotation\b/.test(textOf(second, source));
     const isBare = declares ? !isAnnotated : !first || (!second && first.type === 'BooleanLiteral' && first.value);
     if (isBare && !TICKET.test(lines.slice(Math.max(0, line - 2), line).join('\n')))
@@ -55,7 +58,13 @@ function outerUses(body: Value): Map<Binding, VariableUse> {
   if (!(body instanceof Closure)) return uses;
   const [locals, names, written, assigned] = [new Set<string>(), [] as Node[], new Set<Node>(), new Set<Node>()];
   walk(body.node, (node) => {
-    for (const name of ('params' in node ? (node.params as Node[]) : node.type === 'VariableDeclaration' ? [node] : []).flatMap(boundNames)) locals.add(name);
+    for (const name of ('params' in node
+      ? (node.params as Node[])
+      : node.type === 'VariableDeclaration'
+        ? [node]
+        : []
+    ).flatMap(boundNames))
+      locals.add(name);
     if (node.type === 'Identifier') names.push(node);
     if (node.type === 'AssignmentExpression' && node.operator === '=') assigned.add(node.left);
     if (node.type === 'AssignmentExpression') written.add(rootOf(node.left));
@@ -86,7 +95,9 @@ export function sharedState({ tests, run }: LoadedSpec): (Violation & { binding:
     return unreset.map(([binding, use]) => ({ test, binding, ...use }));
   });
   return [...groupBy(users, ({ binding }) => [binding]).values()].flatMap((uses) => {
-    const writer = uses.find(({ writes, test }) => writes && uses.some((other) => other.inherits && other.test !== test));
+    const writer = uses.find(
+      ({ writes, test }) => writes && uses.some((other) => other.inherits && other.test !== test),
+    );
     if (!writer) return [];
     const written = startOf(writer.test.site);
     let line = 0;
@@ -96,7 +107,16 @@ export function sharedState({ tests, run }: LoadedSpec): (Violation & { binding:
       return ![...tests.keys()].some(({ body }) => body instanceof Closure && body.node === node);
     });
     const description = `The test on line ${written.line} changes \`${writer.name}\`, and another test reads it.`;
-    return [{ file: written.file, line: line || written.line, row: 'H4' as const, description, binding: writer.binding, name: writer.name }];
+    return [
+      {
+        file: written.file,
+        line: line || written.line,
+        row: 'H4' as const,
+        description,
+        binding: writer.binding,
+        name: writer.name,
+      },
+    ];
   });
 }
 
@@ -105,10 +125,17 @@ export function layoutViolations(spec: LoadedSpec): Violation[] {
   const groups = [...spec.tests.keys()].map((test) => lineageOf(test).filter((each) => each.parent && each !== test));
   const tooDeep = groups.flatMap((around) => around.slice(3, 4)).map(({ site }) => startOf(site));
   const isFlat = groups.length >= 3 && groups.every((around) => around.length === 0);
-  const ungrouped: Violation = { file: source.file, line: 1, row: 'M4', description: `Its ${groups.length} tests are in no describe.` };
+  const ungrouped: Violation = {
+    file: source.file,
+    line: 1,
+    row: 'M4',
+    description: `Its ${groups.length} tests are in no describe.`,
+  };
   return [
     ...syntaxViolations(source),
-    ...tooDeep.map(({ file, line }): Violation => ({ file, line, row: 'M7', description: 'It is the fourth describe down.' })),
+    ...tooDeep.map(
+      ({ file, line }): Violation => ({ file, line, row: 'M7', description: 'It is the fourth describe down.' }),
+    ),
     ...(isFlat ? [ungrouped] : []),
   ];
 }

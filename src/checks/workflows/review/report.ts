@@ -23,16 +23,28 @@ function reviewReport({ files, unread }: SourceReview, { score, grade, recommend
 }
 
 /** Scores leafproof's own findings together with those that workers `reported`. */
-export function concludeReview(source: SourceReview, reported: (Violation & { snippet: string })[]): { status: string; summary: string[]; artifacts: Record<string, string | object> } {
-  const cited = reported.map(({ snippet, ...rest }) => ({ ...rest, file: path.posix.normalize(rest.file), code_snippet: snippet }));
+export function concludeReview(
+  source: SourceReview,
+  reported: (Violation & { snippet: string })[],
+): { status: string; summary: string[]; artifacts: Record<string, string | object> } {
+  const cited = reported.map(({ snippet, ...rest }) => ({
+    ...rest,
+    file: path.posix.normalize(rest.file),
+    code_snippet: snippet,
+  }));
   const result = scoreOf([...cited, ...source.violations]);
   const { files, unread } = source;
   if (unread.length > 0 && result.recommendation !== 'Block') result.recommendation = 'Request Changes';
   const summary = [
-    ...result.violations.map(({ file, line, row, description }) => `${file}:${line} ${row} ${RULES[row]}. ${description}`),
+    ...result.violations.map(
+      ({ file, line, row, description }) => `${file}:${line} ${row} ${RULES[row]}. ${description}`,
+    ),
     ...unread.map(({ file, reason }) => `${file} was not fully read: ${reason}`),
     `Score ${result.score}/100, grade ${result.grade}.`,
   ];
-  const artifacts = { 'test-review.md': reviewReport(source, result), 'test-review.json': { ...result, files, unread } };
+  const artifacts = {
+    'test-review.md': reviewReport(source, result),
+    'test-review.json': { ...result, files, unread },
+  };
   return { status: result.recommendation, summary, artifacts };
 }

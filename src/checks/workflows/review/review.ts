@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { LeafproofError } from '../../../model/errors.js';
 import { memoize } from '../../../model/collections.js';
+import { LeafproofError } from '../../../model/errors.js';
 import { isInstalled, relativePath, withinAny } from '../../../model/paths.js';
 import { supportOf } from '../../../model/projects.js';
 import type { Project } from '../../../project/project.js';
@@ -12,7 +12,7 @@ import { diskTree, type SourceTree } from '../../../scope/source-tree.js';
 import { inventoryFor } from '../../scope.js';
 import { conductViolations } from './conduct-rules.js';
 import { layoutViolations, sharedState } from './layout-rules.js';
-import { type Violation } from './score.js';
+import type { Violation } from './score.js';
 
 export interface SourceReview {
   files: string[];
@@ -22,15 +22,26 @@ export interface SourceReview {
 }
 
 /** Reviews `files`, which are relative to `root`. Those in `support` only set up, so they need check nothing. */
-export function reviewFiles(tree: SourceTree, root: string, files: string[], support = new Set<string>()): SourceReview {
+export function reviewFiles(
+  tree: SourceTree,
+  root: string,
+  files: string[],
+  support = new Set<string>(),
+): SourceReview {
   // The version decides only which column a test is placed at.
-  const interpreter = createInterpreter({ tree, resolver: createResolver(tree), playwrightVersion: '1.65.0', unitTests: true });
+  const interpreter = createInterpreter({
+    tree,
+    resolver: createResolver(tree),
+    playwrightVersion: '1.65.0',
+    unitTests: true,
+  });
   const unread: SourceReview['unread'] = [];
   const found = files.flatMap((file) => {
     const absolute = tree.realPath(path.resolve(root, file));
     const spec = interpreter.loadSpec(absolute);
     const [gap] = spec?.run.registry.unresolved.values() ?? [];
-    if (gap || !spec?.tests.size) unread.push({ file, reason: gap?.reason ?? (spec ? 'no test was found in it' : 'it does not parse') });
+    if (gap || !spec?.tests.size)
+      unread.push({ file, reason: gap?.reason ?? (spec ? 'no test was found in it' : 'it does not parse') });
     if (!spec) return [];
     const shared = sharedState(spec);
     const ofTests = conductOf(spec, new Map(shared.map(({ binding, name }) => [binding, name]))).flatMap((conduct) =>
@@ -41,7 +52,13 @@ export function reviewFiles(tree: SourceTree, root: string, files: string[], sup
   const linesOf = memoize((file) => tree.readText(file)?.split('\n') ?? []);
   const violations = found
     .filter(({ file }) => !isInstalled(relativePath(root, file)))
-    .map(({ file, line, row, description }) => ({ file: relativePath(root, file), line, row, description, code_snippet: linesOf(file)[line - 1]?.trim() }));
+    .map(({ file, line, row, description }) => ({
+      file: relativePath(root, file),
+      line,
+      row,
+      description,
+      code_snippet: linesOf(file)[line - 1]?.trim(),
+    }));
   return { files, violations, unread };
 }
 
@@ -53,11 +70,17 @@ export async function reviewSource(project: Project): Promise<SourceReview> {
   const { leaves = [], unresolved = [], uncollected = [] } = inventory ?? {};
   const listed = inventory
     ? [...leaves, ...unresolved, ...uncollected].map(({ file }) => file)
-    : walkTestDir(diskTree, root, true).map((file) => relativePath(root, file)).filter((file) => /\.(spec|test)\.[cm]?[jt]sx?$/.test(file));
+    : walkTestDir(diskTree, root, true)
+        .map((file) => relativePath(root, file))
+        .filter((file) => /\.(spec|test)\.[cm]?[jt]sx?$/.test(file));
   const files = [...new Set([...named, ...listed.filter(withinAny(paths))])].sort();
   if (files.length === 0) throw new LeafproofError('usage', 'There is no spec file to review.');
-  const supporting = inventory && supportOf(inventory.rules.projects.map(({ id }) => id), inventory.rules);
+  const supporting =
+    inventory &&
+    supportOf(
+      inventory.rules.projects.map(({ id }) => id),
+      inventory.rules,
+    );
   const support = leaves.filter(({ projects }) => projects.length > 0 && projects.every((id) => supporting?.has(id)));
   return reviewFiles(diskTree, root, files, new Set(support.map(({ file }) => file)));
 }
-

@@ -62,7 +62,13 @@ export function scoreOf(reported: Violation[]): Score {
   const found = distinct(reported, ({ file, line, row }) => JSON.stringify([file, row, row === 'H5' || line]));
   const weights = found.map(weightOf);
   const cap = weights.reduce((least, each) => Math.min(least, each.cap), 100);
-  const score = Math.max(0, Math.min(cap, weights.reduce((left, { cost }) => left - cost, 100)));
+  const score = Math.max(
+    0,
+    Math.min(
+      cap,
+      weights.reduce((left, { cost }) => left - cost, 100),
+    ),
+  );
   const mild = found.length > 0 ? 'Approve with Comments' : 'Approve';
   const severe = cap === SEVERITIES.C.cap ? 'Block' : 'Request Changes';
   const violations = found

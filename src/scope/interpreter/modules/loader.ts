@@ -5,7 +5,12 @@ import { fromHost } from '../builtins/host-values.js';
 import { builtinModule } from '../builtins/node-modules.js';
 import { hoistBlock, hoistVars } from '../language/hoisting.js';
 import { executeAll } from '../language/statements.js';
-import { createPlaywrightModule, createUnitTestModule, isPlaywrightEntry, isPlaywrightSpecifier } from '../playwright/api.js';
+import {
+  createPlaywrightModule,
+  createUnitTestModule,
+  isPlaywrightEntry,
+  isPlaywrightSpecifier,
+} from '../playwright/api.js';
 import type { Rationing } from '../rationing.js';
 import { current } from '../runtime/current.js';
 import { landing, mayThrow, speculateEach } from '../runtime/doubt.js';

@@ -97,7 +97,9 @@ export function createPlaywrightModule(): Obj {
 /** Vitest and Jest export by name what Playwright hangs on `test`. */
 export function createUnitTestModule(): Obj {
   const test = createTest();
-  const shared = Object.fromEntries(['describe', 'expect', ...HOOKS].map((name) => [name, test.props.get(name) as Value]));
-  test.open = new Unknown("a part of the test runner that Playwright lacks");
+  const shared = Object.fromEntries(
+    ['describe', 'expect', ...HOOKS].map((name) => [name, test.props.get(name) as Value]),
+  );
+  test.open = new Unknown('a part of the test runner that Playwright lacks');
   return Object.assign(objectOf({ ...shared, test, it: test }), { open: test.open });
 }
