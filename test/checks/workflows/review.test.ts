@@ -46,7 +46,7 @@ test.for([
   ['M6', inTest(CHECK.replace('await', '')), checking('')],
   ['M7', nested(4), nested(3)],
   ['L1', checking("await page.click('div.cart')"), checking(`await page.click('[href="a.html"]')`)],
-])('%s is found, and the nearest honest form is not: %s', ([row, faulty, honest]) => {
+])('%s is found, and the nearest honest form is not (%#)', ([row, faulty, honest]) => {
   expect([rowsOf(IMPORT + faulty), rowsOf(IMPORT + honest)]).toEqual([[row], []]);
 });
 

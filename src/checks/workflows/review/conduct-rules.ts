@@ -24,7 +24,8 @@ function checkViolation(check: Conduct['checks'][number]): Violation | undefined
   if (check.form === 'wait' || check.form === 'throw') return undefined;
   if (caught && !caught.excused && !caught.retried) return at(check, 'H3', `Its failure goes to ${caught.reason}.`);
   if (!guard || guard.excused) return undefined;
-  return at(check, branches.some(({ kind }) => kind === 'step') ? 'C6' : 'H3', `It is behind ${guard.reason}.`);
+  const isDead = branches.some(({ kind, condition }) => kind === 'step' || (kind === 'exit' && condition === 'return'));
+  return at(check, isDead ? 'C6' : 'H3', `It is behind ${guard.reason}.`);
 }
 
 /** Apart from setting mocks up and asserting, the body calls nothing but what it asserts on. */

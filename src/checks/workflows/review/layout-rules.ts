@@ -25,9 +25,6 @@ function syntaxViolations(source: Source): Violation[] {
     found.push({ file: source.file, line, row, description });
   if (lines.length > 1000) add(1, 'H5', `It has ${lines.length} lines.`);
   walk(source.program, (node) => {
-    const exit = node.type === 'BlockStatement' ? node.body.findIndex(({ type }) => type === 'ReturnStatement') : -1;
-    for (const dead of node.type === 'BlockStatement' && exit >= 0 ? node.body.slice(exit + 1) : [])
-      if (/^(await )?(expect|assert)\b/.test(textOf(dead, source))) add(lineOf(dead), 'C6', 'It follows a `return`.');
     if (node.type !== 'CallExpression') return true;
     const word = MODIFIER.exec(textOf(node.callee, source))?.[2];
     const [line, [first, second]] = [lineOf(node), node.arguments];

@@ -82,5 +82,8 @@ export async function reviewSource(project: Project): Promise<SourceReview> {
       inventory.rules,
     );
   const support = leaves.filter(({ projects }) => projects.length > 0 && projects.every((id) => supporting?.has(id)));
-  return reviewFiles(diskTree, root, files, new Set(support.map(({ file }) => file)));
+  const review = reviewFiles(diskTree, root, files, new Set(support.map(({ file }) => file)));
+  for (const { file, line } of uncollected.filter((each) => files.includes(each.file)))
+    review.violations.push({ file, line, row: 'C1', description: 'No project collects this file.' });
+  return review;
 }
