@@ -37,6 +37,7 @@ export function runWorker(session: Session, unit: WorkUnit, signal = session.pro
       prompt: ({ root }) => buildPrompt({ ...session, ...unit, root }),
       team: worker === 'lead' ? WORKERS : undefined,
       earlier,
+      readable: session.guidance.readable,
       dropsIncidental: true,
       plainFilesOnly: true,
       readOriginal: (file) => readBytes(project.root, file),
