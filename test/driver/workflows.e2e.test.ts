@@ -111,8 +111,9 @@ test('a scaffold is written only if it passes, and replaces nothing', async () =
 test("missing and invalid outputs exit 3, a preview writes nothing, and a user's file is kept", async () => {
   const project = await projectFor('nfr');
   const cli = (...args: string[]) => runMain(['workflow', 'nfr', ...args], project.root, process.env);
+  project.write({ '_bmad/custom/bmad-testarch-nfr.toml': '[workflow]\npersistent_facts = ["We sell tea."]' });
   const preview = await cli('--agent', 'none');
-  expect(preview.stdout.match(/^# Work unit/gm)).toHaveLength(4);
+  expect(preview.stdout.match(/We sell tea/g)).toHaveLength(4);
   expect(fs.existsSync(project.path(OUT))).toBe(false);
   expect((await cli()).code).toBe(2);
   const silent = await cli('--agent', 'custom', '--agent-cmd', process.execPath, '--agent-arg=--version');

@@ -1,10 +1,14 @@
 // TEA's coverage gate, over the tests that a recorded run proves.
+import path from 'node:path';
+import { textIfPlain } from '../../host/files.js';
 import type { Leaf } from '../../model/inventory.js';
 import { fullTitle, leafKey, titleKey } from '../../model/leaf.js';
 import { code, prose } from '../../model/markdown.js';
 import type { Story, TestRow, Verdict } from '../../model/verdict.js';
-import type { StoryLine } from '../../project/story/lines.js';
+import { type StoryLine, storyLines } from '../../project/story/lines.js';
 import { KINDS } from '../../reconcile/kinds.js';
+import { extractScope } from '../scope.js';
+import { type VerifyOptions, verify } from '../verify.js';
 import { table } from './artifacts.js';
 import { type Citation, citationText } from './citations.js';
 
@@ -20,6 +24,12 @@ type CoverageRow = Record<'id' | 'text' | 'priority' | 'coverage', string> & { t
 
 const PRIORITY = /(?<![\w/.-])P[0-3](?![\w/-])/g;
 const priorityIn = (text: string): string | undefined => text.toUpperCase().match(PRIORITY)?.sort()[0];
+
+export async function gatherTrace(root: string, story: Story, options: VerifyOptions): Promise<TraceFacts> {
+  const [verdict, { leaves }] = await Promise.all([verify(options), extractScope({ ...options, checks: false })]);
+  const lines = storyLines(textIfPlain(path.join(root, story.file))?.replace(/^\ufeff/, '') ?? '');
+  return { story, verdict, leaves, lines };
+}
 
 export function unmappedTests({ tests, criteria = [] }: Verdict): string[] {
   const named = new Set(criteria.flatMap((criterion) => criterion.tests.map(leafKey)));

@@ -1,44 +1,28 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
-import { run } from '../../checks/run.js';
-import { extractScope } from '../../checks/scope.js';
-import { verify } from '../../checks/verify.js';
 import { citationSchema } from '../../checks/workflows/citations.js';
 import { checkDesign, risksSchema, type TestDesign, testPlanSchema } from '../../checks/workflows/design.js';
 import { type Assessment, assess, assessmentSchema, GATE_STATUSES } from '../../checks/workflows/nfr.js';
-import {
-  coverageOf,
-  type TraceAdvice,
-  type TraceFacts,
-  traceGate,
-  unmappedTests,
-} from '../../checks/workflows/trace.js';
+import { proveScaffold } from '../../checks/workflows/scaffold.js';
+import * as tracing from '../../checks/workflows/trace.js';
 import { supportedCli } from '../../host/playwright.js';
-import { fenced } from '../../model/markdown.js';
 import type { Story } from '../../model/verdict.js';
 import type { Project } from '../../project/project.js';
-import { storyLines } from '../../project/story/lines.js';
-import { withWorkspace } from '../../workspace/workspace.js';
 import { agentFrom } from '../agents/create-agent.js';
-import { findingLines, refuse } from '../messages.js';
-import { readText } from '../tea/layers.js';
+import { refuse } from '../messages.js';
 import type { Workflow } from './workflow.js';
 
 const GATED = { needsAgent: true, statuses: GATE_STATUSES, failOn: 'FAIL' };
 const storyOf = ({ story }: Project): Story => story ?? refuse('This workflow needs --story.');
 
-export const trace: Workflow<TraceFacts, TraceAdvice> = {
+export const trace: Workflow<tracing.TraceFacts, tracing.TraceAdvice> = {
   ...GATED,
   needsAgent: false,
   artifacts: () => ['traceability-matrix.md', 'gate-decision.json'],
-  async gather(project, options) {
-    const story = storyOf(project);
-    const [verdict, { leaves }] = await Promise.all([verify(options), extractScope({ ...options, checks: false })]);
-    return { story, verdict, leaves, lines: storyLines(readText(project.root, story.file)) };
-  },
+  gather: (project, options) => tracing.gatherTrace(project.root, storyOf(project), options),
   units(facts) {
-    const input = { criteria: coverageOf(facts), tests: unmappedTests(facts.verdict) };
+    const input = { criteria: tracing.coverageOf(facts), tests: tracing.unmappedTests(facts.verdict) };
     const criterion = z.enum(facts.story.criteria.map(({ id }) => id));
     const test = z.string().refine((title) => input.tests.includes(title), 'it is none of the listed tests');
     const mappings = z.array(z.object({ criterion, test, assertion: citationSchema }));
@@ -51,7 +35,7 @@ export const trace: Workflow<TraceFacts, TraceAdvice> = {
       { id: 'gaps', needs: ['map'], prompt: advise, input: input.criteria, output: z.object({ gaps }) },
     ];
   },
-  conclude: (facts, outputs) => traceGate(facts, Object.assign({}, ...outputs.values())),
+  conclude: (facts, outputs) => tracing.traceGate(facts, Object.assign({}, ...outputs.values())),
 };
 
 export const nfr: Workflow<Story | undefined, Assessment> = {
@@ -122,14 +106,8 @@ export const framework: Workflow<Project> = {
       output: z.object({ notes: z.string().describe('What the later units need to know.') }),
     })),
   async conclude(project, _outputs, edits) {
-    const verdict = await withWorkspace(project, async (workspace) => {
-      await workspace.show({ overlay: edits });
-      return run({ projectRoot: workspace.project.root, env: workspace.project.env, signal: project.signal });
-    });
-    const [status, files] = verdict.outcome === 'pass' ? ['PASS', edits] : ['FAIL', undefined];
-    const outcome = files ? 'The scaffold passes leafproof run.' : 'The scaffold fails, so none of it was written.';
-    const summary = [outcome, ...findingLines([verdict], 'error')];
-    const report = `# Framework setup: ${status}\n\n${fenced([...summary, ...[...edits.keys()].sort()].join('\n'))}`;
-    return { status, summary, files, artifacts: { 'framework-setup-progress.md': report } };
+    const { report, ...result } = await proveScaffold(project, edits);
+    const files = result.status === 'PASS' ? edits : undefined;
+    return { ...result, files, artifacts: { 'framework-setup-progress.md': report } };
   },
 };

@@ -9,6 +9,7 @@ import { resolveExecutionMode } from '../execution-mode.js';
 import { refuse } from '../messages.js';
 import { insideProject } from '../paths.js';
 import { loadTeaConfig, type TeaConfig } from '../tea/config.js';
+import { workflowCustomization } from '../tea/customization.js';
 import { ci } from './ci.js';
 import { design, framework, nfr, trace } from './definitions.js';
 import { review } from './review.js';
@@ -24,7 +25,9 @@ async function open(
   const definition = WORKFLOWS.get(name) ?? refuse(`The workflow must be one of ${[...WORKFLOWS.keys()].join(', ')}.`);
   const project = await openProject(options);
   const tea = loadTeaConfig(project.root);
-  const shared = { request: options.request, paths: project.paths, language: tea.document_output_language };
+  const skill = `bmad-testarch-${['review', 'design'].includes(name) ? 'test-' : ''}${name}`;
+  const { inputs: _inputs, unusable_criteria: _unusable, ...guidance } = workflowCustomization(project.root, skill);
+  const shared = { request: options.request, paths: project.paths, language: tea.document_output_language, guidance };
   return { definition, project, tea, shared };
 }
 
