@@ -21,6 +21,6 @@ test('the command pages name every command, flag and setting', () => {
     ...commands.flatMap(({ options }) => options.map(({ flags }) => `\`${flags}\``)),
     ...Object.keys(settingsSchema.omit({ $schema: true }).shape).map((key) => `\`${key}\``),
   ];
-  const text = ['cli.md', 'automate.md', 'dispatch.md'].map(page).join();
+  const text = ['cli.md', 'automate.md', 'dispatch.md', 'workflows.md'].map(page).join();
   expect(names.filter((name) => !text.includes(name))).toEqual([]);
 });
