@@ -246,3 +246,10 @@ test('a long helper that has checked nothing does not hide the checks around and
     [true, undefined],
   ]);
 });
+
+test('a placeholder that another test fills in guards a check, and one that nothing assigns is a setting', async () => {
+  const body = `if (id) { ${A} }`;
+  const filled = await checksOf(body, "let id = ''; const create = async () => { id = await load(); };");
+  expect(filled.map(({ guard }) => guard && !guard.excused)).toEqual([true]);
+  expect(await checksOf(body, "let id = '';")).toEqual([]);
+});

@@ -1,10 +1,12 @@
 // Reads and writes of variables and properties.
 
+import type { Program } from '@babel/types';
+import { walk } from '../interpreter/language/syntax.js';
 import { Closure, Native, Registrar } from '../interpreter/runtime/callables.js';
 import { getProperty } from '../interpreter/runtime/properties.js';
 import type { Scope } from '../interpreter/runtime/scope.js';
 import { isExpect, Unknown } from '../interpreter/runtime/unknown.js';
-import { Accessor, Arr, isNullish, Obj, type Value } from '../interpreter/runtime/values.js';
+import { Accessor, Arr, isNullish, isPrimitive, Obj, type Value } from '../interpreter/runtime/values.js';
 import { assertTerm, expectTerm } from './assertions.js';
 import { callFunction } from './calls.js';
 import { Basis, basisOf, print, SETTING, Term } from './terms.js';
@@ -34,6 +36,23 @@ function unlessFilledLater(value: Value): Value {
   return value instanceof Arr && value.items.length === 0 ? new Term('[]', { constants: '[]' }) : value;
 }
 
+const assignedNames = new WeakMap<Program, Set<string>>();
+
+function isAssignedIn(program: Program, name: string): boolean {
+  let names = assignedNames.get(program);
+  if (!names) {
+    const found = new Set<string>();
+    walk(program, (node) => {
+      if (node.type === 'AssignmentExpression' && node.operator === '=' && node.left.type === 'Identifier')
+        found.add(node.left.name);
+      return true;
+    });
+    names = found;
+    assignedNames.set(program, names);
+  }
+  return names.has(name);
+}
+
 export function readVariable(trace: Trace, name: string, scope: Scope): Value {
   const binding = scope.find(name);
   if (!binding) {
@@ -48,7 +67,9 @@ export function readVariable(trace: Trace, name: string, scope: Scope): Value {
   if (trace.variables.has(binding)) return unlessFilledLater(trace.variables.get(binding));
   const value = binding.imported ? trace.ask(binding.imported) : binding.value;
   // Another test may have set it by now.
-  return isNullish(value) ? new Term(name) : unlessFilledLater(named(trace, value, name));
+  const isPlaceholder = isPrimitive(value) && !value && !binding.isConstant && binding.revision === 0;
+  if (isNullish(value) || (isPlaceholder && isAssignedIn(scope.source.program, name))) return new Term(name);
+  return unlessFilledLater(named(trace, value, name));
 }
 
 /** What is assigned may not last or may not happen, so a constant is no longer relied on. */
