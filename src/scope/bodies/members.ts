@@ -9,7 +9,7 @@ import { isExpect, Unknown } from '../interpreter/runtime/unknown.js';
 import { Accessor, Arr, isNullish, isPrimitive, Obj, type Value } from '../interpreter/runtime/values.js';
 import { assertTerm, expectTerm } from './assertions.js';
 import { callFunction } from './calls.js';
-import { Basis, basisOf, print, SETTING, Term } from './terms.js';
+import { Basis, basisOf, fromProduct, print, SETTING, Term } from './terms.js';
 import type { Trace } from './trace.js';
 
 /** Gives what the interpreter does not know the name that the test has for it. */
@@ -68,7 +68,8 @@ export function readVariable(trace: Trace, name: string, scope: Scope): Value {
   const value = binding.imported ? trace.ask(binding.imported) : binding.value;
   // Another test may have set it by now.
   const isPlaceholder = isPrimitive(value) && !value && !binding.isConstant && binding.revision === 0;
-  if (isNullish(value) || (isPlaceholder && isAssignedIn(scope.source.program, name))) return new Term(name);
+  if (isNullish(value)) return new Term(name);
+  if (isPlaceholder && isAssignedIn(scope.source.program, name)) return fromProduct(name);
   return unlessFilledLater(named(trace, value, name));
 }
 
