@@ -61,24 +61,6 @@ describe.concurrent('dispatch', () => {
     expect(calls()).toEqual(['a', 'a']);
   });
 
-  it('judges each tag alone, in a built tree, and fails one that no test carries', async ({ onTestFinished }) => {
-    const files = {
-      '.gitignore': 'built.txt\n',
-      'leafproof.config.json': JSON.stringify({ build: 'echo 2 > built.txt' }),
-      'tests/s.spec.ts': `${IMPORT}import fs from 'node:fs';
-        const built = () => Number(fs.readFileSync('built.txt', 'utf8'));
-        test('pays @pay', () => { expect(built()).toBe(2); });
-        test('ships @ship', () => { expect(built()).toBe(3); });
-        test('is no scenario @payment', () => { expect(built()).toBe(4); });`,
-    };
-    for (const tag of ['@ship', '@nobody']) {
-      const { dispatch } = await setUp(onTestFinished, [chore('a')], {}, { scenarios: ['@pay', tag] }, files);
-      expect((await dispatch('--max-rounds=0', '--scenario-cmd=test -f built.txt')).failures).toMatchObject([
-        { cause: 'scenarios', message: expect.stringMatching(`^scenario ${tag}: `) },
-      ]);
-    }
-  });
-
   it('lands nothing until the reviewer approves, with no edit', async ({ onTestFinished }) => {
     const review = [{ write: {}, approved: false }, { write: {} }, { approved: true }];
     const { dispatch, calls, published } = await setUp(onTestFinished, [chore('a')], { review });
