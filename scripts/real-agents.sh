@@ -1,5 +1,5 @@
 #!/bin/sh
-# Has the real Codex and Claude Code CLIs complete a red and an expand run against a mock model. See docs/agents.md.
+# Has the real Codex and Claude Code CLIs complete a red and an expand run against a mock model. See docs/contributing/checks.md.
 # usage: sh scripts/real-agents.sh [FOLDER that keeps the CLIs for the next time]
 set -eu
 if [ $# -gt 0 ]; then

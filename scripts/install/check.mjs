@@ -1,4 +1,4 @@
-// Installs leafproof into projects outside the checkout, and uses it there. docs/support.md has the arguments.
+// Installs leafproof into projects outside the checkout, and uses it there. docs/contributing/checks.md has the arguments.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';

@@ -1,4 +1,4 @@
-// Runs the tests on other versions of Playwright and Node. docs/support.md has the arguments.
+// Runs the tests on other versions of Playwright and Node. docs/contributing/checks.md has the arguments.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';

@@ -9,7 +9,7 @@ const read = (file) => fs.readFileSync(path.join(checkout, file), 'utf8');
 const action = parse(read('action.yml'));
 const [step] = action.runs.steps;
 const documented = Object.fromEntries(
-  [...read('docs/ci.md').matchAll(/```yaml\n# (\S+)\n(.*?)```/gs)].map(([, file, text]) => [file, text]),
+  [...read('docs/guides/ci.md').matchAll(/```yaml\n# (\S+)\n(.*?)```/gs)].map(([, file, text]) => [file, text]),
 );
 const has = (program) => !spawnSync(program, ['--version']).error;
 

@@ -109,7 +109,9 @@ describe.concurrent('leafproof stop-hook', () => {
     fs.symlinkSync(leafproofCli, project.path('node_modules/.bin/leafproof'));
     project.write({ 'tests/a.spec.ts': KEPT });
     await project.cli(['run']);
-    const [, settings] = /```json\n(.*?)```/s.exec(fs.readFileSync(`${checkout}/docs/agents-hook.md`, 'utf8'));
+    const [, settings] = /```json\n(\{\s*"hooks".*?)```/s.exec(
+      fs.readFileSync(`${checkout}/docs/guides/agents.md`, 'utf8'),
+    );
     const { command } = JSON.parse(settings).hooks.Stop[0].hooks[0];
     const env = { ...hookEnv(project), CLAUDE_PROJECT_DIR: project.root };
     const input = JSON.stringify({ session_id: 's', cwd: project.path('tests') });

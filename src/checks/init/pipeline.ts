@@ -1,4 +1,4 @@
-// The sharded pipelines that `workflow ci` writes, `init` prints and docs/ci.md shows.
+// The sharded pipelines that `workflow ci` writes, `init` prints and docs/guides/ci.md shows.
 import { stringify } from 'yaml';
 import { LeafproofError } from '../../model/errors.js';
 import { shellWord } from './ci-step.js';

@@ -24,7 +24,7 @@ import { spell, spellOnce } from './spelling.js';
 import { settle, Term } from './terms.js';
 import { Trace } from './trace.js';
 
-/** In steps of a trace. docs/limits.md lists them. */
+/** In steps of a trace. docs/reference/limits.md lists them. */
 const FUEL = { test: 1_000_000, spec: 30_000_000, least: 5000 };
 
 function applyCondition(trace: Trace, { word, site, doubt }: Condition, fixtures: Value): void {

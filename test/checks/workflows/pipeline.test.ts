@@ -6,7 +6,7 @@ import { PIPELINE_FILES, PLAIN_PLAN, pipelineText } from '../../../src/checks/in
 import { checkout } from '../../support/project.js';
 
 test.for(['github', 'gitlab'] as const)('the docs show the %s pipeline as it is written', (platform) => {
-  const page = fs.readFileSync(path.join(checkout, 'docs/ci.md'), 'utf8');
+  const page = fs.readFileSync(path.join(checkout, 'docs/guides/ci.md'), 'utf8');
   expect(page).toContain(`# ${PIPELINE_FILES[platform]}\n${pipelineText(platform, PLAIN_PLAN)}\`\`\``);
 });
 

@@ -1,4 +1,4 @@
-/** Each is far above what real suites need. docs/limits.md lists them. */
+/** Each is far above what real suites need. docs/reference/limits.md lists them. */
 export const LIMITS = {
   steps: 10_000_000,
   megabytes: 160,
