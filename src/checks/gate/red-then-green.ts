@@ -33,7 +33,11 @@ interface GateStep {
   about: BehaviourCommits[];
 }
 
-function unpairedCommits({ name, open, unfounded }: BehaviourCommits, head: SuiteAtCommit, allowOpen: boolean): Facts {
+export function unpairedCommits(
+  { name, open, unfounded }: BehaviourCommits,
+  head: SuiteAtCommit,
+  allowOpen: boolean,
+): Facts {
   const about = { ...atConfig(head.inventory), detail: name };
   return {
     problems: [
