@@ -82,7 +82,9 @@ export function factsOfResults(
     // The failed build already says why no run was recorded.
     return ofRun.length > 0 && problem.kind === 'no-evidence' ? undefined : problem;
   });
-  return addFacts({ problems: ofRun, notes }, facts);
+  // `only` is a check's own choice of tests, made anew for each of its runs, so the rest do not add up.
+  const counts = options.only ? { ...facts.counts, leftOut: undefined } : facts.counts;
+  return addFacts({ problems: ofRun, notes }, { ...facts, counts });
 }
 
 /**

@@ -106,6 +106,7 @@ const countsSchema = z.object({
   assertionsNotMeasured: z.int().optional().describe('Those of which the evidence cannot say whether they ran.'),
   waived: z.int().describe('Findings that the baseline, the settings, an approval or --min-score accepted.'),
   deferred: z.int().optional().describe('With --lane: tests that only other lanes owe.'),
+  leftOut: z.int().optional().describe('Tests that were read, and that a red or narrowed check did not owe.'),
   compared: z.int().optional().describe('With --since: tests that were compared with the merge base.'),
   excluded: z.int().describe('Spec files that are left out on purpose.'),
 });
@@ -124,6 +125,12 @@ const tracedCriterionSchema = criterionSchema.extend({
 const resultStateSchema = z.enum(['passed', 'red', 'flaky', 'skipped', 'failed', 'not-run']);
 
 const testRowSchema = leafIdentitySchema.extend({
+  proof: z
+    .enum(['proven', 'not-proven', 'support'])
+    .optional()
+    .describe(
+      'How `counts` has it. `support` is a setup or teardown test that a red or narrowed check does not count.',
+    ),
   results: z.record(z.string(), resultStateSchema).describe('By project id, for each project that owes the test.'),
   mixed: z
     .record(z.string(), z.array(resultStateSchema))

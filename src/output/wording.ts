@@ -1,5 +1,5 @@
 import { groupBy } from '../model/collections.js';
-import { fullTitle, placeName, type TitledPlace } from '../model/leaf.js';
+import { fullTitle, placeName, type TitledPlace, titleKey } from '../model/leaf.js';
 import { formatNumber, plural } from '../model/text.js';
 import type { Finding, Verdict } from '../model/verdict.js';
 import { KINDS } from '../reconcile/kinds.js';
@@ -36,14 +36,15 @@ function rank({ kind, severity }: FindingGroup): number {
   return KIND_ORDER.indexOf(kind) + (severity === 'warning' ? KIND_ORDER.length : 0);
 }
 
-const FAILURES: Record<NonNullable<Verdict['failure']>, string> = {
-  'tests-failed': 'Tests failed',
-  'not-proven': 'Not every test is proven',
-  'could-not-measure': 'The run could not be measured',
-};
-
-function failureName({ failure, mutants }: Verdict): string | undefined {
-  return failure === 'not-proven' && mutants?.length ? 'Not every fault is noticed' : failure && FAILURES[failure];
+/** Why the check failed, with the mark that joins it to the counts. */
+function failureLead({ failure, findings, mutants }: Verdict): string {
+  if (!failure) return '';
+  if (failure === 'could-not-measure') return 'The run could not be measured: ';
+  if (failure === 'not-proven') return `Not every ${mutants?.length ? 'fault is noticed' : 'test is proven'}: `;
+  const failed = findings.flatMap(({ kind, severity, file, titlePath }) =>
+    titlePath && severity === 'error' && KINDS[kind].failure === failure ? titleKey({ file, titlePath }) : [],
+  );
+  return `${failed.length > 0 ? plural(new Set(failed).size, 'test') : 'The run'} failed; `;
 }
 
 export function projectName(project: string): string {
@@ -88,12 +89,13 @@ export function resultSentence(verdict: Verdict): string {
     errors > 0 && plural(errors, 'error'),
     findings.length > errors && plural(findings.length - errors, 'warning'),
     `${formatNumber(counts.waived)} waived`,
+    counts.leftOut && !verdict.mutants && `${plural(counts.leftOut, 'test')} left out`,
     counts.deferred !== undefined && `${formatNumber(counts.deferred)} deferred to other lanes`,
     counts.excluded > 0 && `${plural(counts.excluded, 'file')} excluded`,
   ];
-  const lead = verdict.static ? 'Source only, nothing was run' : failureName(verdict);
+  const lead = verdict.static ? 'Source only, nothing was run: ' : failureLead(verdict);
   const grouping = groups < findings.length ? ` (findings shown in ${plural(groups, 'group')})` : '';
-  return `${lead ? `${lead}: ` : ''}${tally.filter(Boolean).join(', ')}${grouping}`;
+  return `${lead}${tally.filter(Boolean).join(', ')}${grouping}`;
 }
 
 function mutantTally({ mutants = [], notMutated = [] }: Verdict): (string | false)[] {

@@ -30,7 +30,7 @@ export function addCommits(steps: Facts[], policy: Policy = {}): Facts {
   const proven = [...rows.keys()].filter((key) => !failed.has(key)).length;
   return {
     problems: [...groupBy(problems, (problem) => [problemKey(problem)]).values()].flatMap((same) => same.slice(0, 1)),
-    tests: [...rows.values()],
+    tests: [...rows].map(([key, row]) => ({ ...row, proof: failed.has(key) ? 'not-proven' : 'proven' })),
     scaffolds,
     notes: [...new Set(notes)],
     counts: { owed: rows.size, proven, executions: counts?.executions ?? 0 },

@@ -35,6 +35,7 @@ const COUNTS = [
   'proven',
   'executions',
   'deferred',
+  'leftOut',
   'compared',
   'assertions',
   'assertionsProven',

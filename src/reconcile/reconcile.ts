@@ -1,5 +1,6 @@
 import type { Evidence, Execution } from '../model/evidence.js';
 import type { Inventory } from '../model/inventory.js';
+import { leafKey } from '../model/leaf.js';
 import { atConfig, type Problem } from '../model/problem.js';
 import type { Verdict } from '../model/verdict.js';
 import { judgeAssertions } from './assertions/judge.js';
@@ -60,6 +61,14 @@ function runProblems(lanes: ExaminedLane[], judgements: Judgement[], needsEviden
   return mergeProblems(byLane).concat(commitConflict(lanes) ?? []);
 }
 
+/** How many tests of the `owed` lanes' configs have no account. Those of other lanes are counted as deferred. */
+function countLeftOut(plans: LanePlan[], owed: LanePlan[], accounts: Account[]): number | undefined {
+  const keys = new Set(owed.flatMap(({ whole }) => whole.leaves.map(leafKey)));
+  const deferred = plans.filter((plan) => !owed.includes(plan)).flatMap(({ inventory }) => inventory.leaves);
+  for (const leaf of [...accounts.map((account) => account.leaf), ...deferred]) keys.delete(leafKey(leaf));
+  return keys.size || undefined;
+}
+
 /** Judges each test once, over every lane that owes it. With `lane`, only that one is owed. */
 export function factsOfSuite(suite: SuiteSource, policy: Policy, lane?: string): Facts {
   const narrowing = { lane, projects: policy.projects };
@@ -86,7 +95,9 @@ export function factsOfSuite(suite: SuiteSource, policy: Policy, lane?: string):
     ? { judgements: ofTests, facts: {} }
     : judgeAssertions(accounts, ofTests, { plans, lanes, policy }, context.index);
   // The rest are setup and teardown tests, which must pass but prove nothing.
-  const wanted = judgements.filter(({ leaf }) => (isRed ? scaffolds.has(leaf) : isWanted(leaf)));
+  const isCounted = ({ leaf }: Judgement): boolean => (isRed ? scaffolds.has(leaf) : isWanted(leaf));
+  const wanted = judgements.filter(isCounted);
+  const isNarrowed = isRed || policy.only || policy.projects?.length;
   const trace = policy.story && traceCriteria(policy.story, wanted);
 
   // With no scaffold, nothing was run, and the lack of evidence is no news.
@@ -100,8 +111,9 @@ export function factsOfSuite(suite: SuiteSource, policy: Policy, lane?: string):
       owed: wanted.length,
       proven: wanted.filter(({ proven }) => proven).length,
       executions: accounts.reduce((sum, account) => sum + executionsIn(account), 0),
+      leftOut: isNarrowed ? countLeftOut(plans, owed, accounts) : undefined,
     },
-    tests: accounts.map((account, index) => rowOf(account, judgements[index]?.redOn !== undefined)),
+    tests: judgements.map((judgement, index) => rowOf(accounts[index] as Account, judgement, isCounted(judgement))),
     scaffolds: isRed ? redScaffolds(wanted) : undefined,
     criteria: trace?.criteria,
     excluded: gaps.excluded,

@@ -78,8 +78,13 @@ function worse(a: ResultState, b: ResultState = a): ResultState {
 }
 
 /** One row of the tests × projects matrix. Of a project's repetitions, the worst is shown. */
-export function rowOf({ leaf, slots }: Account, isRed: boolean): TestRow {
-  const stateIn = ({ executions }: Slot): ResultState => (isRed ? 'red' : STATES[stateOf(executions)]);
+export function rowOf(
+  { leaf, slots }: Account,
+  { proven, redOn }: { proven: boolean; redOn?: object },
+  isCounted: boolean,
+): TestRow {
+  const proof = proven ? 'proven' : 'not-proven';
+  const stateIn = ({ executions }: Slot): ResultState => (redOn ? 'red' : STATES[stateOf(executions)]);
   const results = new Map<string, ResultState>();
   const differing = new Set<string>();
   for (const slot of slots) {
@@ -90,6 +95,7 @@ export function rowOf({ leaf, slots }: Account, isRed: boolean): TestRow {
   const mixed = [...differing].map((id) => [id, slots.filter(({ project }) => project === id).map(stateIn)]);
   return {
     ...identityOf(leaf),
+    proof: isCounted ? proof : 'support',
     results: Object.fromEntries(results),
     ...(mixed.length > 0 && { mixed: Object.fromEntries(mixed) }),
   };

@@ -46,7 +46,7 @@ describe('a verdict', () => {
   });
 
   test.each([
-    [{ failure: 'tests-failed' }, 'FAILED  Tests failed: 3 of 4 tests proven, 0 waived\n'],
+    [{ failure: 'tests-failed' }, 'FAILED  The run failed; 3 of 4 tests proven, 0 waived\n'],
     [{ failure: 'could-not-measure' }, 'FAILED  The run could not be measured: 3 of 4 tests proven, 0 waived\n'],
     [{ outcome: 'pass', failure: undefined }, 'PASS  3 of 4 tests proven, 0 waived\n'],
     [{ outcome: 'red-verified', failure: undefined }, 'RED-VERIFIED  3 of 4 tests proven red, 0 waived\n'],
