@@ -1,11 +1,7 @@
-import path from 'node:path';
 import { expect, test } from 'vitest';
-import { checkout, Project } from '../support/project.js';
+import { errorsOfDemo } from './demo.js';
 
-test('the demo shows a green Playwright run, then the tests that it left out', async () => {
-  const { code, stdout, stderr } = await new Project().node([path.join(checkout, 'scripts/demo.mjs')]);
-  expect(code, stdout + stderr).toBe(0);
-  const [, verdict] = stdout.split('(playwright exited 0)');
-  for (const text of ['coupons › takes 10% off', 'coupons › takes 50% off', '.only', 'tests/refund.test.ts', 'FAILED'])
-    expect(verdict).toContain(text);
+test("the demo catches the tutorial's mistake under each of the three questions", async () => {
+  const errors = await errorsOfDemo('Check a pull request');
+  expect(errors).toEqual([['not-run'], ['unreached-assertion'], ['unnoticed-mutant']]);
 });
