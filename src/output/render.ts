@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { LeafproofError } from '../model/errors.js';
-import { relativePath } from '../model/paths.js';
+import { ancestors, holds, relativePath } from '../model/paths.js';
 import { inertJson } from '../model/text.js';
 import type { Verdict } from '../model/verdict.js';
 import { plainScreen, type Screen } from './screen.js';
@@ -11,7 +11,7 @@ export type Format = 'terminal' | 'json' | 'github' | 'markdown' | 'sarif' | 'ht
 export interface RenderOptions {
   /** Where source is read for code frames. Default: the current folder. */
   projectRoot?: string;
-  /** The base of the paths in `github` and `sarif`. Default: `GITHUB_WORKSPACE`, or else the project root. */
+  /** The base of the paths in `github` and `sarif`. Default: the checkout on GitHub Actions, or else the project root. */
   repositoryRoot?: string;
   /** Hides secrets in each line of a code frame. */
   redact?: (text: string) => string;
@@ -37,13 +37,22 @@ const RENDERERS: Record<Format, () => Promise<Renderer>> = {
 export async function render(verdict: Verdict, format: Format, options: RenderOptions = {}): Promise<string> {
   if (!Object.hasOwn(RENDERERS, format))
     throw new LeafproofError('usage', `There is no format "${format}". Use ${Object.keys(RENDERERS).join(', ')}.`);
-  const { projectRoot = '.', repositoryRoot = process.env.GITHUB_WORKSPACE || projectRoot } = options;
+  const { projectRoot = '.', repositoryRoot = githubCheckout(projectRoot) ?? projectRoot } = options;
   const folder = relativePath(withoutLinks(repositoryRoot), withoutLinks(projectRoot));
   return (await RENDERERS[format]())(verdict, plainScreen(projectRoot, options.redact), folder);
 }
 
+/** A checkout with `path:` lies below the workspace. A submodule is not one: its `.git` is a file. */
+function githubCheckout(projectRoot: string): string | undefined {
+  if (!process.env.GITHUB_WORKSPACE) return undefined;
+  const workspace = withoutLinks(process.env.GITHUB_WORKSPACE);
+  const isCheckout = (folder: string): boolean =>
+    holds(workspace, folder) && fs.existsSync(path.join(folder, '.git/HEAD'));
+  return ancestors(withoutLinks(projectRoot)).find(isCheckout) ?? workspace;
+}
+
 function withoutLinks(folder: string): string {
-  return fs.existsSync(folder) ? fs.realpathSync(folder) : path.resolve(folder);
+  return fs.existsSync(folder) ? fs.realpathSync.native(path.resolve(folder)) : path.resolve(folder);
 }
 
 /** The fields that may quote an error, a program's output or source. Titles and paths identify tests, so they stay. */

@@ -20,7 +20,7 @@ export function renderSarif(verdict: Verdict, _screen: Screen, folder: string): 
     help: { text: remedy },
     defaultConfiguration: { level: severity },
   }));
-  const fingerprintOf = fingerprinter(folder);
+  const fingerprintsOf = fingerprinter(folder);
   const run = {
     tool: { driver: { name: 'leafproof', semanticVersion: version, rules } },
     columnKind: 'utf16CodeUnits',
@@ -35,7 +35,7 @@ export function renderSarif(verdict: Verdict, _screen: Screen, folder: string): 
         message: { text: place.label },
         physicalLocation: locationOf(place, folder),
       })),
-      partialFingerprints: { 'leafproof/v1': fingerprintOf(finding) },
+      partialFingerprints: fingerprintsOf(finding),
     })),
     properties: { outcome, failure, static: sourceOnly, counts, notes },
   };
@@ -58,12 +58,14 @@ function locationOf({ file, declaredIn = file, line, column }: TitledPlace, fold
 }
 
 /** A fingerprint leaves out the position, so moving a test keeps it. Findings that are otherwise alike are numbered. */
-function fingerprinter(folder: string): (finding: Finding) => string {
+function fingerprinter(folder: string): (finding: Finding) => Record<string, string> {
   const seen = new Map<string, number>();
   return ({ kind, file, titlePath }) => {
     const key = JSON.stringify([kind, path.posix.join(folder, file), titlePath]);
     const occurrence = (seen.get(key) ?? 0) + 1;
     seen.set(key, occurrence);
-    return `${hash('sha256', key).slice(0, 32)}:${occurrence}`;
+    const fingerprint = `${hash('sha256', key).slice(0, 32)}:${occurrence}`;
+    // GitHub's code scanning reads only the second name.
+    return { 'leafproof/v1': fingerprint, primaryLocationLineHash: fingerprint };
   };
 }
