@@ -87,14 +87,16 @@ export function buildProgram(perform: Perform): Command {
     return command.action(() => perform(command, load));
   };
 
-  const scope = add(
-    'scope',
-    'list the tests in the source, running no spec file',
-    async () => (await import('./scope.js')).scopeCommand,
+  program.commandsGroup('Did every test run?');
+  const run = add(
+    'run',
+    'run Playwright with the reporter added, then verify',
+    async () => (await import('./verdicts.js')).runCommand,
   );
-  withProjectFlags(scope)
-    .option('--lane <name>', 'list only this lane')
-    .option('--check', 'give a verdict: fail for a test in no lane or no project');
+  withReviewFlags(run)
+    .option('-g, --grep <pattern>', 'run and owe only the tests whose file, titles or tags match')
+    .option('--only-changed', 'with --since: run and owe only the tests whose code or helpers changed')
+    .usage('[options] [paths or file:line...] [-- playwright arguments]');
 
   const verify = add(
     'verify',
@@ -110,16 +112,16 @@ export function buildProgram(perform: Perform): Command {
     .addOption(new Option('--mode <mode>', 'red: the run was meant to show scaffolds failing').choices(['pass', 'red']))
     .option('--active', `with --mode red: ${ACTIVE}`);
 
-  const run = add(
-    'run',
-    'run Playwright with the reporter added, then verify',
-    async () => (await import('./verdicts.js')).runCommand,
+  const scope = add(
+    'scope',
+    'list the tests in the source, running no spec file',
+    async () => (await import('./scope.js')).scopeCommand,
   );
-  withReviewFlags(run)
-    .option('-g, --grep <pattern>', 'run and owe only the tests whose file, titles or tags match')
-    .option('--only-changed', 'with --since: run and owe only the tests whose code or helpers changed')
-    .usage('[options] [paths or file:line...] [-- playwright arguments]');
+  withProjectFlags(scope)
+    .option('--lane <name>', 'list only this lane')
+    .option('--check', 'give a verdict: fail for a test in no lane or no project');
 
+  program.commandsGroup('Did every assertion run, and could it fail? (run and verify check this too)');
   const red = add(
     'red',
     'require each skipped scaffold to fail on an assertion, in a disposable copy',
@@ -136,34 +138,7 @@ export function buildProgram(perform: Perform): Command {
     .requiredOption('--since <ref>', 'compare with the merge base of this ref and HEAD')
     .option('--approved', APPROVED);
 
-  const init = add(
-    'init',
-    'add the reporter to the Playwright config, and print the CI step',
-    async () => (await import('./init.js')).initCommand,
-  );
-  withConfigFlags(init).addOption(
-    new Option('--format <format>', FORMAT).choices(['terminal', 'json']).default('terminal'),
-  );
-
-  const stopHook = add(
-    'stop-hook',
-    'as a Claude Code Stop hook, keep the agent from finishing on a failed verdict',
-    async () => (await import('./stop-hook.js')).stopHookCommand,
-  );
-  withConfigFlags(stopHook)
-    .argument('[paths...]', PATHS)
-    .option('--lane <name>', LANE)
-    .option('--since <ref>', SINCE)
-    .option('--max-blocks <n>', 'let the agent stop after this many blocks in a session', positiveCount, 3)
-    .exitOverride(letAgentStop);
-
-  const automate = add(
-    'automate',
-    'have an agent write tests, then run and prove them',
-    async () => (await import('./automate.js')).automateCommand,
-  );
-  withAutomateFlags(withConfigFlags(automate));
-
+  program.commandsGroup('Would the tests notice if the code were wrong?');
   const gate = add(
     'gate',
     'run the old and new tests of a change on its old and new code',
@@ -190,6 +165,26 @@ export function buildProgram(perform: Perform): Command {
     .option('--shard <i/n>', 'run only this part of the mutants', shardOf)
     .option('--no-cache', 'run every mutant again');
 
+  program.commandsGroup('With coding agents:');
+  const stopHook = add(
+    'stop-hook',
+    'as a Claude Code Stop hook, keep the agent from finishing on a failed verdict',
+    async () => (await import('./stop-hook.js')).stopHookCommand,
+  );
+  withConfigFlags(stopHook)
+    .argument('[paths...]', PATHS)
+    .option('--lane <name>', LANE)
+    .option('--since <ref>', SINCE)
+    .option('--max-blocks <n>', 'let the agent stop after this many blocks in a session', positiveCount, 3)
+    .exitOverride(letAgentStop);
+
+  const automate = add(
+    'automate',
+    'have an agent write tests, then run and prove them',
+    async () => (await import('./automate.js')).automateCommand,
+  );
+  withAutomateFlags(withConfigFlags(automate));
+
   const dispatch = add(
     'dispatch',
     'have agents work through a graph of RED and GREEN sub-issues',
@@ -204,5 +199,15 @@ export function buildProgram(perform: Perform): Command {
   );
   withWorkflowFlags(withConfigFlags(workflow));
 
-  return program;
+  program.commandsGroup('Setting up:');
+  const init = add(
+    'init',
+    'add the reporter to the Playwright config, and print the CI step',
+    async () => (await import('./init.js')).initCommand,
+  );
+  withConfigFlags(init).addOption(
+    new Option('--format <format>', FORMAT).choices(['terminal', 'json']).default('terminal'),
+  );
+
+  return program.helpCommand(true);
 }
