@@ -95,8 +95,10 @@ async function sessionFolder({ cwd }: HookInput): Promise<string> {
     const listed = (await git(first, ['worktree', 'list', '--porcelain'])).match(/(?<=^worktree ).*/gm) ?? [];
     // The innermost first, since a worktree may lie inside another.
     const tops = [...listed].sort((a, b) => b.length - a.length);
-    const [from, to] = [first, cwd || first].map((folder) => tops.find((top) => holds(top, fs.realpathSync(folder))));
-    return from && to && from !== to ? path.join(to, path.relative(from, fs.realpathSync(first))) : first;
+    const [from, to] = [first, cwd || first].map((folder) =>
+      tops.find((top) => holds(top, fs.realpathSync.native(folder))),
+    );
+    return from && to && from !== to ? path.join(to, path.relative(from, fs.realpathSync.native(first))) : first;
   } catch {
     return first;
   }

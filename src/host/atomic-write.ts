@@ -3,10 +3,24 @@ import path from 'node:path';
 import { newOwnedName, ownerOf, sweepFiles } from './owned-names.js';
 
 const SUFFIX = '.part';
+const RENAME_TRIES = 40;
+const RENAME_PAUSE_MS = 50;
 
 /** Whether it is the name of a file that is being written, or was when its process was killed. */
 export function isPartFile(name: string): boolean {
   return name.endsWith(SUFFIX) && ownerOf(name) !== undefined;
+}
+
+/** Windows refuses to replace a file while a reader or a virus scanner has it open. */
+function renameWhenFree(from: string, to: string, tries = RENAME_TRIES): void {
+  try {
+    fs.renameSync(from, to);
+  } catch (error) {
+    const isBusy = ['EPERM', 'EACCES', 'EBUSY'].includes((error as NodeJS.ErrnoException).code ?? '');
+    if (process.platform !== 'win32' || !isBusy || tries === 1) throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RENAME_PAUSE_MS);
+    renameWhenFree(from, to, tries - 1);
+  }
 }
 
 /**
@@ -19,7 +33,7 @@ export function writeAtomically(file: string, content: string | Uint8Array, part
   sweepFiles(partFolder, SUFFIX);
   try {
     fs.writeFileSync(part, content, { mode: fs.statSync(file, { throwIfNoEntry: false })?.mode });
-    fs.renameSync(part, file);
+    renameWhenFree(part, file);
   } catch (error) {
     fs.rmSync(part, { force: true });
     throw error;

@@ -19,9 +19,9 @@ export function locateConfig(cwd: string, named = '.'): ConfigLocation {
   const target = path.resolve(cwd, named);
   const stats = fs.statSync(target, { throwIfNoEntry: false });
   if (!stats) throw new LeafproofError('config', `The Playwright config ${named} does not exist.`);
-  if (!stats.isDirectory()) return { dir: fs.realpathSync(path.dirname(target)), file: path.basename(target) };
+  if (!stats.isDirectory()) return { dir: fs.realpathSync.native(path.dirname(target)), file: path.basename(target) };
   const file = CONFIG_NAMES.find((name) => fs.existsSync(path.join(target, name))) ?? null;
-  return { dir: fs.realpathSync(target), file };
+  return { dir: fs.realpathSync.native(target), file };
 }
 
 export function configPath({ dir, file }: ConfigLocation): string {

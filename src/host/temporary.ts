@@ -54,11 +54,11 @@ export async function sweepTemporary(): Promise<void> {
   }
 }
 
-/** The system's temp folder, by its real path. */
+/** The system's temp folder, by its real path. Only the native call expands a short Windows name such as RUNNER~1. */
 export function temporaryRoot(): string {
   try {
     fs.accessSync(os.tmpdir(), fs.constants.W_OK);
-    return fs.realpathSync(os.tmpdir());
+    return fs.realpathSync.native(path.resolve(os.tmpdir()));
   } catch (cause) {
     const remedy = `Set ${process.platform === 'win32' ? 'TEMP' : 'TMPDIR'} to a folder that can be written.`;
     throw new LeafproofError('io', `Cannot write to the temp folder: ${messageOf(cause)}. ${remedy}`, { cause });

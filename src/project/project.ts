@@ -53,7 +53,7 @@ export interface Project extends Pick<ProjectOptions, 'env' | 'signal' | 'onProg
 
 export function realRoot(named = '.'): string {
   if (!isFolder(named)) throw new LeafproofError('usage', `The project root ${named} is not a folder.`);
-  return fs.realpathSync(named);
+  return fs.realpathSync.native(path.resolve(named));
 }
 
 /** A path that is spelt wrongly would owe nothing, so it is refused. */

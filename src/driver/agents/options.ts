@@ -1,5 +1,4 @@
-import { accessSync, constants, statSync } from 'node:fs';
-import { basename, delimiter, resolve } from 'node:path';
+import { findProgram } from '../../host/process/programs.js';
 import { refuse } from '../messages.js';
 import type { Adapter } from './adapter.js';
 
@@ -47,21 +46,10 @@ export function modelInArgs({ model, agentArgs = [] }: AgentOptions, { modelFlag
 /** An absolute path, since the agent runs in another folder. */
 export function findCommand(command: string | undefined, env: NodeJS.ProcessEnv): string {
   if (!command) refuse('--agent custom needs --agent-cmd.');
-  const folders = basename(command) === command ? (env.PATH?.split(delimiter) ?? []) : ['.'];
-  const names = process.platform === 'win32' ? [`${command}.exe`, command] : [command];
   return (
-    folders.flatMap((folder) => names.map((name) => resolve(folder, name))).find(isProgram) ??
+    findProgram(command, env) ??
     refuse(
       `The agent command "${command}" was not found, or is not executable. Name one program with --agent-cmd, and its arguments with --agent-arg.`,
     )
   );
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

@@ -2,6 +2,7 @@ import { proveGreen } from '../../checks/gate/phases.js';
 import { factsOfResults, policyOf } from '../../checks/judge.js';
 import { inventoryOf } from '../../checks/scope.js';
 import { git, gitRecords } from '../../host/git.js';
+import { SHELL } from '../../host/process/programs.js';
 import { runSupervised } from '../../host/process/supervised.js';
 import type { Leaf } from '../../model/inventory.js';
 import type { Verdict } from '../../model/verdict.js';
@@ -42,8 +43,8 @@ async function checkCommand(
   const unbuilt = await build(workspace);
   if (unbuilt) return failureOf(verdictOf({ problems: [unbuilt] }));
   const { root: cwd, env = process.env, signal } = workspace.project;
-  const options = { cwd, env, input: '', keepBytes: KEPT_BYTES, signal };
-  const { exit, stdout, stderr } = await runSupervised('sh', ['-c', command], options);
+  const options = { cwd, env, input: '', keepBytes: KEPT_BYTES, shell: SHELL, signal };
+  const { exit, stdout, stderr } = await runSupervised(command, [], options);
   if (exit !== 0) {
     const output = redactor.redact(`${stdout}${stderr}`).slice(-OUTPUT_TAIL);
     return { message: `the scenario command exited ${exit}\n${output}` };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { reading } from '../../host/input-file.js';
-import { runProcess } from '../../host/process/run.js';
+import { runProgram } from '../../host/process/programs.js';
 import { groupBy } from '../../model/collections.js';
 import { LeafproofError } from '../../model/errors.js';
 import { checked, parseJson } from '../../model/json.js';
@@ -156,7 +156,7 @@ export class BeadsStore implements Store {
 
   private async run(args: string[]): Promise<Buffer> {
     const options = { cwd: this.root, env: { ...this.env, ...QUIET_ENV } };
-    const { code, stdout, stderr } = await runProcess('bd', [...args, '--json', '--actor', ACTOR], options);
+    const { code, stdout, stderr } = await runProgram('bd', [...args, '--json', '--actor', ACTOR], options);
     if (code === 0) return stdout;
     throw new LeafproofError('io', `bd ${args[0]} failed: ${`${stderr}\n${stdout}`.trim()}`);
   }

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { LeafproofError } from '../../model/errors.js';
 
 export interface ProcessOptions {
@@ -11,6 +11,8 @@ export interface ProcessOptions {
   onStderr?: (chunk: Buffer) => void;
   /** Keeps it out of reach of a signal to this process's group, and away from the terminal. */
   isShielded?: boolean;
+  /** Starts the process, in place of Node's `spawn`. */
+  start?: (command: string, args: string[], options: SpawnOptions) => ChildProcess;
   /** Interrupts the process; the promise then rejects with the signal's reason, once the process has ended. */
   signal?: AbortSignal;
 }
@@ -25,13 +27,18 @@ export interface ProcessResult {
 const KILL_AFTER_MS = 15_000;
 export const DRAIN_MS = 1_000;
 
+/** Windows has no signals: `kill` ends one process at once, and leaves what that one started. */
+export function killWindowsTree(pid: number): Promise<ProcessResult> {
+  return runProcess('taskkill', ['/pid', String(pid), '/t', '/f'], { cwd: '.' });
+}
+
 export function runProcess(command: string, args: string[], options: ProcessOptions): Promise<ProcessResult> {
-  const { cwd, env, input, output, onStderr, isShielded, signal } = options;
+  const { cwd, env, input, output, onStderr, isShielded, start = spawn, signal } = options;
   signal?.throwIfAborted();
   // A descriptor is handed over as it is, so that the child still sees a terminal.
   const sink = (output as { fd?: number } | undefined)?.fd ?? 'pipe';
   const detached = isShielded && process.platform !== 'win32';
-  const child = spawn(command, args, {
+  const child = start(command, args, {
     cwd,
     env,
     detached,
@@ -46,7 +53,8 @@ export function runProcess(command: string, args: string[], options: ProcessOpti
 
   const interrupt = (): void => {
     // On SIGINT Playwright stops its workers and servers and ends its reporters. On SIGTERM it does not.
-    child.kill('SIGINT');
+    if (process.platform !== 'win32') child.kill('SIGINT');
+    else if (child.pid && child.exitCode === null) killWindowsTree(child.pid).catch(() => child.kill());
     setTimeout(() => child.kill('SIGKILL'), KILL_AFTER_MS).unref();
   };
   if (child.pid) signal?.addEventListener('abort', interrupt);

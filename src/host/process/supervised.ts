@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import crossSpawn from 'cross-spawn';
 import { LeafproofError, messageOf } from '../../model/errors.js';
 import { withGuard } from './guard.js';
 import { DRAIN_MS } from './run.js';
@@ -10,8 +11,8 @@ interface SupervisedOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
   input: string;
-  /** The command is a line for the system's shell. */
-  shell?: boolean;
+  /** The command is a line for the system's shell, or for the one named. */
+  shell?: boolean | string;
   /** Default: no limit. */
   timeoutMs?: number;
   /** How much of the end of each stream is kept. */
@@ -35,7 +36,9 @@ export function runSupervised(command: string, args: string[], options: Supervis
   signal?.throwIfAborted();
   const detached = process.platform !== 'win32';
   return withGuard(async (guard) => {
-    const child = spawn(command, args, { cwd, env: { ...options.env, ...guard.env }, detached, shell: options.shell });
+    // Given a shell on Windows, cross-spawn takes exit code 1 for a missing program.
+    const start = options.shell ? spawn : (crossSpawn as typeof spawn);
+    const child = start(command, args, { cwd, env: { ...options.env, ...guard.env }, detached, shell: options.shell });
     if (child.pid === undefined) {
       const [cause] = await once(child, 'error');
       throw new LeafproofError('io', `Cannot start ${command}: ${messageOf(cause)}`, { cause });

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { runProcess } from './run.js';
+import { killWindowsTree, runProcess } from './run.js';
 import { readProc, stateOfProcess } from './state.js';
 
 interface Listed {
@@ -22,7 +22,7 @@ const POLL_MS = 50;
  */
 export async function endTree(mark: string, leader?: number): Promise<void> {
   if (process.platform === 'win32') {
-    if (leader) await runProcess('taskkill', ['/pid', String(leader), '/t', '/f'], { cwd: '.' });
+    if (leader) await killWindowsTree(leader);
     return;
   }
   // A mark may be quoted elsewhere: ps shows arguments as it shows the environment, and the reaper has it as one.

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type * as Playwright from '@playwright/test';
 import type { PlaywrightTestConfig, Project, ReporterDescription } from '@playwright/test';
 import { toPosix } from '../../model/paths.js';
@@ -58,7 +59,8 @@ function lookup(has: (subject: string) => boolean): RegExp {
 }
 
 function filtersFor({ files, grep }: ProjectSelection): Project {
-  const known = new Set(files);
+  // On Windows, Playwright tries the native path, then the path with `/` or, up to 1.60, its URL.
+  const known = new Set(files.flatMap((file) => [file, pathToFileURL(file).href]));
   const byWord = new Map(grep.map(([word, sources]) => [word, sources.map((source) => new RegExp(source))]));
   const isChosen = (subject: string): boolean =>
     subject.split(' ').some((word) => byWord.get(word)?.some((pattern) => pattern.test(subject)));

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isFolder } from '../../host/files.js';
 import { withoutGitLocation } from '../../host/git.js';
+import { LeafproofError } from '../../model/errors.js';
 import { holds } from '../../model/paths.js';
 
 /** A project's tree, and another tree that stands in for it. Both are real paths. */
@@ -32,7 +33,12 @@ export function inCopy({ original, copy }: Mirror, file: string): string {
 
 /** Makes `link` stand for the original's `source`. Windows needs no privilege for a junction, a link to a folder. */
 export function makeLink(source: string, target: string, link: string): void {
-  fs.symlinkSync(target, link, isFolder(source) ? 'junction' : 'file');
+  try {
+    fs.symlinkSync(target, link, isFolder(source) ? 'junction' : 'file');
+  } catch (cause) {
+    if (process.platform !== 'win32' || (cause as NodeJS.ErrnoException).code !== 'EPERM') throw cause;
+    throw new LeafproofError('io', `Cannot copy the link ${source}. Turn on Developer Mode in Windows.`, { cause });
+  }
 }
 
 export function isEnvFile(file: string): boolean {
