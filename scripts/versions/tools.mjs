@@ -27,11 +27,16 @@ export function installPlaywright(wanted) {
   return { version, modules: path.join(folder, 'node_modules') };
 }
 
-export function installNode(major) {
+/** `wanted` are micromamba's arguments. Gives the folder. */
+export function installFromConda(name, wanted) {
   const channel = ['--override-channels', '--channel', 'conda-forge'];
-  const folder = installedOnce(`node-${major}`, (prefix) =>
-    output('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, `nodejs=${major}`]),
+  return installedOnce(name, (prefix) =>
+    output('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, ...wanted]),
   );
+}
+
+export function installNode(major) {
+  const folder = installFromConda(`node-${major}`, [`nodejs=${major}`]);
   const program = path.join(folder, 'bin/node');
   return { version: output(program, ['--print', 'process.versions.node']).trim(), program };
 }
