@@ -26,7 +26,7 @@ const SKIPPING_HOLES: Order = { skipsHoles: true };
 export function eachItem(
   run: DryRun,
   array: Arr,
-  visit: (item: Value, index: Value) => boolean | Unknown | undefined,
+  visit: (item: Value, index: Value) => unknown,
   { backwards = false, skipsHoles = false }: Order = {},
 ): Unknown | undefined {
   const { length } = array.items;
@@ -39,7 +39,7 @@ export function eachItem(
       const stops = (!skipsHoles || index in array.items) && visit(array.items[index], index);
       if (stops === true) return undefined;
       openIfStale(run, array);
-      cause = stops || array.open;
+      cause = stops instanceof Unknown ? stops : array.open;
     }
     const doubt = cause;
     if (doubt) speculateRepeatedly(run, doubt, () => visit(anyMember(run, array, doubt), doubt.derived()));
