@@ -253,3 +253,10 @@ test('a placeholder that another test fills in guards a check, and one that noth
   expect(filled.map(({ guard }) => guard && !guard.excused)).toEqual([true]);
   expect(await checksOf(body, "let id = '';")).toEqual([]);
 });
+
+test('what the product computes from constants is still its result, and a sum of the test itself is not', async () => {
+  const sum = 'const sum = (list) => list.reduce((all, each) => all + each, 0);';
+  const guardsOf = async (body) => (await checksOf(body, sum)).map(({ guard }) => Boolean(guard && !guard.excused));
+  expect(await guardsOf(`if (sum([2]) > 9) { ${A} }`)).toEqual([true]);
+  expect(await guardsOf(`if ([2].reduce((all, each) => all + each, 0) > 9) { ${A} }`)).toEqual([false]);
+});

@@ -66,6 +66,11 @@ function isData(value: Value, depth = 0): boolean {
   return parts.slice(0, 100).every((part) => isData(part as Value, depth + 1));
 }
 
+/** It was computed from constants, in a way that is not followed. */
+function isOfConstants(value: Value): boolean {
+  return value instanceof Term && basisOf(value) === 0 && !value.traits.kind && !value.traits.call;
+}
+
 export function callFunction(trace: Trace, closure: Closure, args: Value[], self?: Value, isBody = false): Value {
   trace.burn();
   const { node } = closure;
@@ -336,7 +341,7 @@ export function evaluateCall(trace: Trace, node: CallExpression | OptionalCallEx
     trace.sources.set(key, { file: path.basename(callee.scope.source.file), code: spellOnce(callee.node) });
   const isProduct =
     callee instanceof Closure && (result instanceof Pending || mayBeProduct(trace, callee, args, scope));
-  if (!trace.isIndexing || !isProduct || !isData(settle(result))) return result;
+  if (!trace.isIndexing || !isProduct || !(isData(settle(result)) || isOfConstants(settle(result)))) return result;
   const unknown = fromProduct(`${isMethod ? `${print(holder)}.` : ''}${key}(${args.map(print).join(', ')})`);
   return result instanceof Pending ? new Pending(unknown, result.checks) : unknown;
 }
