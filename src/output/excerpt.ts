@@ -11,23 +11,26 @@ const MAX_WIDTH = 160;
 const readers = new WeakMap<Screen, (file: string) => string[]>();
 
 /** One file may have thousands of frames, so a screen reads it once. */
-function linesOf(file: string, screen: Screen): string[] {
+export function sourceLines(file: string, screen: Screen): string[] {
   const read =
     readers.get(screen) ?? memoize((name) => screen.readSource(name)?.split(/\r\n|[\n\r\u2028\u2029]/) ?? []);
   readers.set(screen, read);
   return read(file);
 }
 
+export function shownLine(line: string, screen: Screen): string {
+  return inertLine(shorten(screen.redact?.(line) ?? line, MAX_WIDTH));
+}
+
 /** The source around a place, or no lines if it has no position or the file no longer reaches it. */
 export function codeFrame(place: TitledPlace, screen: Screen): string[] {
   if (!hasPosition(place)) return [];
-  const lines = linesOf(place.declaredIn ?? place.file, screen);
+  const lines = sourceLines(place.declaredIn ?? place.file, screen);
   const marked = lines[place.line - 1];
   if (marked === undefined) return [];
 
   const startLine = Math.max(place.line - 1, 1);
-  const shown = (line: string): string => inertLine(shorten(screen.redact?.(line) ?? line, MAX_WIDTH));
-  const excerpt = lines.slice(startLine - 1, place.line + 1).map(shown);
+  const excerpt = lines.slice(startLine - 1, place.line + 1).map((line) => shownLine(line, screen));
   // Escaping lengthens the text before the marker.
   const column = place.column > MAX_WIDTH ? 0 : inertLine(marked.slice(0, place.column - 1)).length + 1;
   const options = { startLine, forceColor: screen.color };

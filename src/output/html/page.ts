@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { placeName } from '../../model/leaf.js';
 import { formatNumber, inertLines } from '../../model/text.js';
 import type { Finding, TracedCriterion, Verdict } from '../../model/verdict.js';
+import { scoreOf } from '../../reconcile/rules/mutants.js';
 import { indent } from '../blocks.js';
 import { frameOf, haveOwnDetails } from '../excerpt.js';
 import { GATE_COLUMNS, GATE_TITLE, gateRows, type Tone } from '../gate-table.js';
@@ -18,6 +19,7 @@ import {
 } from '../wording.js';
 import { Markup, markup, preformatted } from './markup.js';
 import { matrixSection } from './matrix.js';
+import { mutantsSection } from './mutants.js';
 import { MATRIX_SCRIPT } from './script.js';
 import { STYLE } from './style.js';
 
@@ -25,7 +27,7 @@ import { STYLE } from './style.js';
 export function renderPage(verdict: Verdict, screen: Screen): string {
   const scriptHash = hash('sha256', MATRIX_SCRIPT, 'base64');
   // A verdict on the source alone has no results to show.
-  const matrix = !verdict.static && matrixSection(verdict.tests);
+  const matrix = !verdict.static && matrixSection(verdict, screen);
   return markup`<!doctype html>
 <html lang="en">
 <head>
@@ -36,9 +38,11 @@ export function renderPage(verdict: Verdict, screen: Screen): string {
 <style>${new Markup(STYLE)}</style>
 </head>
 <body>
+${matrix && markup`<a id="skip" href="#search">Skip to the search</a>`}
 ${header(verdict)}
 <main>
 ${gateSection(verdict)}
+${mutantsSection(verdict, screen)}
 ${findingsSection(verdict.findings, screen)}
 ${criteriaSection(verdict)}
 ${scaffoldsSection(verdict)}
@@ -52,14 +56,27 @@ ${matrix && markup`<script type="module">${new Markup(MATRIX_SCRIPT)}</script>`}
 `.source;
 }
 
+function meter(label: string, value = 0, total = 0): Markup | false {
+  return (
+    total > 0 &&
+    markup`<label class="measure"><span><b>${formatNumber(value)}</b> of ${formatNumber(total)} ${label}</span><meter value="${String(value)}" max="${String(total)}"></meter></label>`
+  );
+}
+
 function header(verdict: Verdict): Markup {
-  const { outcome, counts, notes } = verdict;
-  const meter = markup`<meter aria-label="Tests proven" value="${String(counts.proven)}" max="${String(counts.owed)}"></meter>`;
+  const { outcome, counts, notes, mutants } = verdict;
+  const { noticed, judged } = scoreOf(mutants ?? []);
+  const meters = mutants
+    ? meter('mutants noticed', noticed, judged)
+    : [
+        meter('tests proven', counts.proven, counts.owed),
+        meter('assertions proven', counts.assertionsProven, counts.assertions),
+      ];
   return markup`<header class="card ${outcome}">
 <small>leafproof</small><h1>${outcome.toUpperCase()}</h1>
 <p id="result">${resultSentence(verdict)}</p>
 ${notes.map((note) => markup`<p><b>Note:</b> ${note}</p>`)}
-${!verdict.static && !verdict.mutants && counts.owed > 0 && meter}
+${!verdict.static && meters}
 </header>`;
 }
 

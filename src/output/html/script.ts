@@ -1,36 +1,59 @@
 /// <reference lib="dom" />
 /// <reference lib="dom.iterable" />
 
-export const ROW_HEIGHT = 44;
+/** A finding, a baseline entry or a scaffold's failure, as the dialog of its test shows it. */
+export interface Remark {
+  tone: string;
+  heading: string;
+  lines: string[];
+  /** Code frames and errors. */
+  blocks: string[];
+}
+
+export interface MatrixRow {
+  /** The file and titles, without a position: what the search reads and the URL holds. */
+  name: string;
+  title: string;
+  place: string;
+  standing: string;
+  /** Each project's result, or '' where it does not owe the test. */
+  cells: string[];
+  remarks: Remark[];
+}
 
 export interface MatrixData {
-  states: [name: string, label: string][];
+  labels: Record<string, string>;
   projects: string[];
-  /** A cell is an index into the states, or -1 where the project does not owe the test. */
-  rows: [title: string, place: string, cells: number[]][];
+  rows: MatrixRow[];
 }
 
 /**
- * Runs in the page. It draws only the rows in view, and adds users' text only as text nodes.
+ * Runs in the page. It draws only the rows in view, adds users' text only as text nodes, and keeps its state in the URL.
  * The page gets this function's source, so it may use nothing outside itself. That rules out `?.` and `??`,
  * which the CommonJS build turns into calls of helpers.
  */
-function showMatrix(rowHeight: number): void {
+function showMatrix(): void {
   const ROWS_DRAWN = 60;
   const ROWS_ABOVE = 10;
   const byId = <Kind extends HTMLElement>(id: string): Kind => document.getElementById(id) as Kind;
   const matrix = byId('matrix');
   const projectChoice = byId<HTMLSelectElement>('project');
   const search = byId<HTMLInputElement>('search');
-
-  const { states, projects, rows }: MatrixData = JSON.parse(byId<HTMLScriptElement>('data').text);
-  const gravest = (cells: number[]): number => Math.min(states.length, ...cells.filter((state) => state >= 0));
-  const tests = rows
-    .map(([title, place, cells]) => ({ title, place, cells, rank: gravest(cells), name: `${place} › ${title}` }))
-    .sort((a, b) => a.rank - b.rank);
-  const chosenStates = new Set<number>();
+  const dialog = byId<HTMLDialogElement>('test');
+  const { labels, projects, rows }: MatrixData = JSON.parse(byId<HTMLScriptElement>('data').text);
+  const state = (name: string): string => new URLSearchParams(location.hash.slice(1)).get(name) || '';
+  const drawn = new Map<MatrixRow, HTMLElement>();
+  let filters: string | undefined;
   let columns: number[] = [];
-  let matches = tests;
+  let matches = rows;
+
+  function change(name: string, value: string, how: 'pushState' | 'replaceState' = 'pushState'): void {
+    const next = new URLSearchParams(location.hash.slice(1));
+    if (value) next.set(name, value);
+    else next.delete(name);
+    history[how](null, '', `#${next}`);
+    showState();
+  }
 
   function element(tag: string, className: string, role: string, ...children: (Node | string)[]): HTMLElement {
     const node = Object.assign(document.createElement(tag), { className });
@@ -39,71 +62,119 @@ function showMatrix(rowHeight: number): void {
     return node;
   }
 
-  function cellOf(index = -1): HTMLElement {
-    const state = states[index];
-    if (state) return element('div', 'cell', 'cell', element('span', `tag ${state[0]}`, '', state[1]));
-    return Object.assign(element('div', 'cell', 'cell', '·'), { title: 'Not owed in this project' });
+  const plain = (tag: string, ...children: (Node | string)[]): HTMLElement => element(tag, '', '', ...children);
+  const tagOf = ({ standing }: MatrixRow): HTMLElement => element('span', `tag ${standing}`, '', `${labels[standing]}`);
+
+  /** Loses its middle when it is too long, since the end is what tells similar names apart. */
+  function clipped(tag: string, text: string): HTMLElement {
+    const letters = [...text];
+    const end = letters.splice(-Math.min(18, Math.ceil(letters.length / 2))).join('');
+    const parts = [letters.join(''), end].map((part) => plain('span', plain('bdi', part)));
+    return Object.assign(element(tag, 'clipped', '', ...parts), { title: text });
   }
 
-  function rowOf({ title, place, cells, name }: (typeof tests)[number], index: number): HTMLElement {
-    const header = element('div', 'name', 'rowheader', element('div', '', '', title), element('code', '', '', place));
-    header.title = name;
-    const row = element('div', 'row', 'row', header, ...columns.map((column) => cellOf(cells[column])));
+  function rowOf(test: MatrixRow, index: number): HTMLElement {
+    const reason = test.remarks.slice(0, 1).map(({ tone, heading }) => element('small', tone, '', heading));
+    const name = element('div', 'name', 'rowheader', clipped('button', test.title), clipped('code', test.place));
+    const verdict = element('div', 'verdict', 'cell', tagOf(test), ...reason);
+    const cells = columns.map((column) => element('div', 'cell', 'cell', test.cells[column] || '–'));
+    const row = element('div', 'row', 'row', name, verdict, ...cells);
     row.ariaRowIndex = String(index + 2);
-    row.style.top = `${index * rowHeight}px`;
+    row.style.setProperty('--index', String(index));
+    row.onclick = (): void => change('test', test.name);
     return row;
   }
 
-  function headerOf(project = ''): HTMLElement {
-    return Object.assign(element('div', 'cell', 'columnheader', project), { title: project });
-  }
-
+  /** A row that stays in view keeps its element, and so the keyboard's focus. */
   function draw(): void {
-    const first = Math.max(0, Math.floor(matrix.scrollTop / rowHeight) - ROWS_ABOVE);
+    const body = byId('rows');
+    const first = Math.max(0, Math.floor((matrix.scrollTop / body.offsetHeight) * matches.length) - ROWS_ABOVE);
     const inView = matches.slice(first, first + ROWS_DRAWN);
-    byId('rows').replaceChildren(...inView.map((test, index) => rowOf(test, first + index)));
+    for (const [test, row] of drawn) if (!inView.includes(test) && drawn.delete(test)) row.remove();
+    inView.forEach((test, index) => {
+      if (!drawn.has(test)) drawn.set(test, body.insertBefore(rowOf(test, first + index), body.children.item(index)));
+    });
   }
 
   function applyFilters(): void {
-    const words = search.value.toLowerCase().split(' ');
-    columns = projectChoice.value ? [Number(projectChoice.value)] : [...projects.keys()];
-    const has = (cells: number[], state: number): boolean => columns.some((column) => cells[column] === state);
-    const found = tests
-      .filter(({ cells }) => !projectChoice.value || !has(cells, -1))
+    const words = state('q').toLowerCase().split(' ');
+    const [project, wanted] = [projects.indexOf(state('project')), state('show')];
+    columns = project >= 0 ? [project] : [...projects.keys()];
+    const found = rows
+      .filter(({ cells }) => project < 0 || cells[project])
       .filter(({ name }) => words.every((word) => name.toLowerCase().includes(word)));
-    const wanted = [...chosenStates];
-    matches = wanted.length > 0 ? found.filter(({ cells }) => wanted.some((state) => has(cells, state))) : found;
+    matches = found.filter(({ standing }) => !wanted || standing === wanted);
 
     const sizeOf = (list: unknown[]): string => list.length.toLocaleString('en');
-    for (const { state, count } of buttons) count.textContent = sizeOf(found.filter(({ cells }) => has(cells, state)));
-    byId('shown').textContent = `${sizeOf(matches)} of ${sizeOf(tests)} tests`;
-    const headers = columns.map((column) => headerOf(projects[column]));
-    byId('columns').replaceChildren(element('div', 'name', 'columnheader', 'Test'), ...headers);
-    byId('rows').style.height = `${Math.max(matches.length, 1) * rowHeight}px`;
+    for (const button of buttons) {
+      button.textContent = `${labels[button.name]} ${sizeOf(found.filter(({ standing }) => standing === button.name))}`;
+      button.ariaPressed = String(button.name === wanted);
+    }
+    search.value = state('q');
+    projectChoice.selectedIndex = project + 1;
+    byId('shown').textContent = `${sizeOf(matches)} of ${sizeOf(rows)} tests`;
+    byId('columns').replaceChildren(
+      element('div', 'name', 'columnheader', 'Test'),
+      element('div', 'verdict', 'columnheader', 'Verdict'),
+      ...columns.map((column) => element('div', 'cell', 'columnheader', `${projects[column]}`)),
+    );
     matrix.style.setProperty('--columns', String(columns.length));
+    matrix.style.setProperty('--rows', String(Math.max(matches.length, 1)));
     matrix.ariaRowCount = String(matches.length + 1);
     matrix.scrollTop = 0;
+    drawn.clear();
+    byId('rows').replaceChildren();
     draw();
   }
 
-  const buttons = states.flatMap(([name, label], state) => {
-    if (!tests.some(({ cells }) => cells.includes(state))) return [];
-    const count = element('b', '', '');
-    const button = element('button', `tag ${name}`, '', `${label} `, count);
-    button.ariaPressed = 'false';
-    button.onclick = (): void => {
-      if (!chosenStates.delete(state)) chosenStates.add(state);
-      button.ariaPressed = String(chosenStates.has(state));
-      applyFilters();
-    };
-    byId('states').append(button);
-    return [{ state, count }];
-  });
-  projectChoice.append(...projects.map((name, column) => new Option(name, String(column))));
-  projectChoice.onchange = applyFilters;
-  search.oninput = applyFilters;
+  function showTest(test: MatrixRow): void {
+    const results = projects.flatMap((project, column) =>
+      test.cells[column] ? [plain('dt', project), plain('dd', `${test.cells[column]}`)] : [],
+    );
+    const remarks = test.remarks.flatMap(({ tone, heading, lines, blocks }) => [
+      element('h3', tone, '', heading),
+      ...lines.map((line) => plain('p', line)),
+      ...blocks.filter(Boolean).map((block) => plain('pre', block)),
+    ]);
+    const title = Object.assign(plain('h2', test.title), { id: 'test-title' });
+    const place = plain('p', tagOf(test), ' ', plain('code', test.place));
+    byId('about').replaceChildren(title, place, plain('dl', ...results), ...remarks);
+    if (!dialog.open) dialog.showModal();
+  }
+
+  function showState(): void {
+    const [before, name] = [filters, state('test')];
+    filters = JSON.stringify(['q', 'project', 'show'].map(state));
+    if (filters !== before) applyFilters();
+    const test = rows.find((row) => row.name === name);
+    if (test) showTest(test);
+    else dialog.close();
+  }
+
+  function goToSearch(event: Event): void {
+    event.preventDefault();
+    search.focus();
+  }
+
+  const buttons = Object.keys(labels)
+    .filter((name) => rows.some(({ standing }) => standing === name))
+    .map((name) => Object.assign(element('button', `tag ${name}`, ''), { name }));
+  for (const button of buttons)
+    button.onclick = (): void => change('show', button.name === state('show') ? '' : button.name);
+  byId('states').append(...buttons);
+  projectChoice.append(...projects.map((name) => new Option(name, name)));
+  projectChoice.onchange = (): void => change('project', projectChoice.value);
+  search.oninput = (): void => change('q', search.value, 'replaceState');
+  dialog.onclose = (): void => {
+    if (!dialog.open && state('test')) change('test', '', 'replaceState');
+  };
+  byId('skip').onclick = goToSearch;
+  document.onkeydown = (event): void => {
+    if (event.key === '/' && event.target !== search) goToSearch(event);
+  };
   matrix.onscroll = draw;
-  applyFilters();
+  window.onpopstate = showState;
+  showState();
 }
 
-export const MATRIX_SCRIPT = `(${showMatrix})(${ROW_HEIGHT});`;
+export const MATRIX_SCRIPT = `(${showMatrix})();`;
