@@ -83,7 +83,7 @@ export function factsOfResults(
     return ofRun.length > 0 && problem.kind === 'no-evidence' ? undefined : problem;
   });
   // `only` is a check's own choice of tests, made anew for each of its runs, so the rest do not add up.
-  const counts = options.only ? { ...facts.counts, leftOut: undefined } : facts.counts;
+  const counts = options.only ? { ...facts.counts, leftOut: undefined, filesLeftOut: undefined } : facts.counts;
   return addFacts({ problems: ofRun, notes }, { ...facts, counts });
 }
 

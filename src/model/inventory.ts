@@ -44,6 +44,7 @@ export const inventorySchema = z.object({
   configDir: z.string(),
   rules: rulesSchema,
   paths: z.array(z.string()).describe('The files and folders that it was narrowed to. Empty means all.'),
+  filesLeftOut: z.int().optional().describe('How many collected specs were not read, because of `paths`.'),
   leaves: z.array(leafSchema),
   checks: z.array(checkSchema).optional().describe('Absent if they were not asked for.'),
   unresolved: z.array(unresolvedSchema),

@@ -107,6 +107,7 @@ const countsSchema = z.object({
   waived: z.int().describe('Findings that the baseline, the settings, an approval or --min-score accepted.'),
   deferred: z.int().optional().describe('With --lane: tests that only other lanes owe.'),
   leftOut: z.int().optional().describe('Tests that were read, and that a red or narrowed check did not owe.'),
+  filesLeftOut: z.int().optional().describe('Spec files outside the named paths. Their tests were not read.'),
   compared: z.int().optional().describe('With --since: tests that were compared with the merge base.'),
   excluded: z.int().describe('Spec files that are left out on purpose.'),
 });

@@ -84,12 +84,16 @@ export function resultSentence(verdict: Verdict): string {
     return `The evidence is outdated: ${plural(changed, 'file')} changed. Run the tests again.`;
   const errors = findings.filter((finding) => finding.severity === 'error').length;
   const groups = groupFindings(findings).length;
+  const leftOut = [
+    counts.leftOut && plural(counts.leftOut, 'test'),
+    counts.filesLeftOut && plural(counts.filesLeftOut, 'spec file'),
+  ].filter(Boolean);
   const tally = [
     ...(verdict.mutants ? mutantTally(verdict) : reach(verdict)),
     errors > 0 && plural(errors, 'error'),
     findings.length > errors && plural(findings.length - errors, 'warning'),
     `${formatNumber(counts.waived)} waived`,
-    counts.leftOut && !verdict.mutants && `${plural(counts.leftOut, 'test')} left out`,
+    leftOut.length > 0 && !verdict.mutants && `${leftOut.join(' and ')} left out`,
     counts.deferred !== undefined && `${formatNumber(counts.deferred)} deferred to other lanes`,
     counts.excluded > 0 && `${plural(counts.excluded, 'file')} excluded`,
   ];

@@ -36,6 +36,7 @@ const COUNTS = [
   'executions',
   'deferred',
   'leftOut',
+  'filesLeftOut',
   'compared',
   'assertions',
   'assertionsProven',

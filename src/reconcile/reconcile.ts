@@ -112,6 +112,7 @@ export function factsOfSuite(suite: SuiteSource, policy: Policy, lane?: string):
       proven: wanted.filter(({ proven }) => proven).length,
       executions: accounts.reduce((sum, account) => sum + executionsIn(account), 0),
       leftOut: isNarrowed ? countLeftOut(plans, owed, accounts) : undefined,
+      filesLeftOut: owed[0].whole.filesLeftOut,
     },
     tests: judgements.map((judgement, index) => rowOf(accounts[index] as Account, judgement, isCounted(judgement))),
     scaffolds: isRed ? redScaffolds(wanted) : undefined,

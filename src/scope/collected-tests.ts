@@ -35,6 +35,8 @@ export interface SourceOptions {
 
 export interface CollectedTests extends Pick<StraySearch, 'resolver' | 'rules' | 'specs' | 'sources' | 'isInPaths'> {
   tree: Snapshot;
+  /** Those of `specs` that were read. */
+  owed: string[];
   reader: SpecReader;
   imports: SourceGraph['imports'];
   leaves: Leaf[];
@@ -124,5 +126,19 @@ export async function readCollectedTests(
     onProgress?.(index + 1, owed.length);
   });
   const hashes = Object.fromEntries([...sources].map(([file, hash]) => [relative(file), hash]));
-  return { tree, resolver, rules, specs, sources, hashes, imports, isInPaths, reader, leaves, checks, unresolved };
+  return {
+    tree,
+    resolver,
+    rules,
+    specs,
+    owed,
+    sources,
+    hashes,
+    imports,
+    isInPaths,
+    reader,
+    leaves,
+    checks,
+    unresolved,
+  };
 }

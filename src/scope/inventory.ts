@@ -76,11 +76,13 @@ export async function readSide(options: InventoryOptions): Promise<Side> {
     if (readings) cache.write({ ...readings, rules });
   }
   if (memory) memory.readings = reader.toStore() ?? remembered ?? early?.guessed ?? stored;
+  const filesLeftOut = tests.specs.length - tests.owed.length;
   const inventory: Inventory = {
     version: 1,
     configDir: relativePath(projectRoot, configDir),
     rules,
     paths,
+    ...(filesLeftOut > 0 && { filesLeftOut }),
     leaves,
     ...(options.checks && { checks: tests.checks }),
     unresolved,

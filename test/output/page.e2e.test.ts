@@ -56,7 +56,7 @@ test('order, chips and counts follow the verdict, and the filters combine', asyn
   expect(await titles(page)).toEqual(['pays', 'flow 25', 'flow 3', 'adds an item']);
   expect(await page.locator('#states button').allTextContents()).toEqual([
     '✗ not proven 2',
-    '! waived 1',
+    '! tolerated 1',
     '✓ proven 1',
   ]);
   expect(await page.locator('.measure').allTextContents()).toEqual(['3 of 4 tests proven', '7 of 9 assertions proven']);
@@ -83,7 +83,7 @@ test('the keyboard reaches the search, which ignores positions, and opens a find
 test('Back restores the controls and the table together', async () => {
   const page = await open(shop);
   await page.fill('#search', 'flow');
-  await chip(page, 'waived').click();
+  await chip(page, 'tolerated').click();
   await page.fill('#search', 'api');
   await page.click('#rows .row');
   await page.goBack();

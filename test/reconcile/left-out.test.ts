@@ -37,3 +37,11 @@ test('each row says how the counts have it', () => {
   expect(proofs({})).toEqual({ a: 'not-proven', b: 'proven', c: 'proven', login: 'proven' });
   expect(proofs({ only: isA })).toEqual({ a: 'not-proven', login: 'support' });
 });
+
+test('paths leave out whole spec files, which are not read', async () => {
+  const files = { 'tests/a.spec.ts': IMPORT + passing('a') + passing('b'), 'tests/c.spec.ts': IMPORT + passing('c') };
+  const narrowed = await inventoryOf({ 'playwright.config.ts': '', ...files }, { paths: ['tests/a.spec.ts'] });
+  const sentence = (policy) => resultSentence(reconcile(narrowed, [runOf(narrowed)], policy));
+  expect(sentence({})).toBe('2 of 2 tests proven, 0 waived, 1 spec file left out');
+  expect(sentence({ only: isA })).toBe('1 of 1 test proven, 0 waived, 1 test and 1 spec file left out');
+});

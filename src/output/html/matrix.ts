@@ -12,7 +12,7 @@ import type { MatrixData, MatrixRow, Remark } from './script.js';
 /** Each test has exactly one, so their counts add up. The gravest first, which is also the order of the rows. */
 const STANDINGS = {
   'not-proven': ['✗ not proven', 'It is owed, and has an error.'],
-  waived: ['! waived', 'It is not proven, and the baseline or the settings accept that.'],
+  tolerated: ['! tolerated', 'It is not proven, but has no error: its finding is a warning, or was waived.'],
   proven: ['✓ proven', 'Its results hold up: it passed or, in a red check, failed on an assertion.'],
   support: ['· setup', 'A setup or teardown test, which a red or narrowed check does not count.'],
 } as const;
@@ -25,8 +25,8 @@ function remarkOn(finding: Finding, screen: Screen | undefined): Remark {
   return {
     tone: severity,
     heading: groupTitle({ ...finding, findings: [finding] }),
-    lines: [placeWithProjects(finding), cause && `Cause: ${cause}`, `Remedy: ${remedy}`].flatMap((line) =>
-      line ? inertLine(line) : [],
+    lines: [placeWithProjects({ ...finding, titlePath: [] }), cause && `Cause: ${cause}`, `Remedy: ${remedy}`].flatMap(
+      (line) => (line ? inertLine(line) : []),
     ),
     blocks: [screen ? frameOf(finding, screen) : [], detail ? inertLines(detail) : []].map((lines) => lines.join('\n')),
   };
@@ -68,7 +68,7 @@ function rowsOf(verdict: Verdict, projects: string[], screen: Screen): MatrixRow
       name: inertLine(fullTitle(test)),
       title: inertLine(test.titlePath.join(' › ')),
       place: inertLine(placeName({ ...test, titlePath: [] })),
-      standing: proof === 'not-proven' && !hasError ? 'waived' : proof,
+      standing: proof === 'not-proven' && !hasError ? 'tolerated' : proof,
       cells: projects.map((project) => results.get(project)?.replace('-', ' ') ?? ''),
       remarks,
     };

@@ -51,7 +51,7 @@ function showMatrix(): void {
     const next = new URLSearchParams(location.hash.slice(1));
     if (value) next.set(name, value);
     else next.delete(name);
-    history[how](null, '', `#${next}`);
+    history[how](null, '', `${location.href.split('#')[0]}#${next}`);
     showState();
   }
 

@@ -10,7 +10,7 @@ export const STYLE = `
   --mono: 12.5px/1.55 ui-monospace, SFMono-Regular, Menlo, Consolas, monospace;
 }
 .failed, .error, .not-proven { --tone: var(--bad) }
-.warning, .waived { --tone: var(--warn) }
+.warning, .tolerated { --tone: var(--warn) }
 .pass, .passed, .proven, .red, .red-verified { --tone: var(--good) }
 .skipped, .support { --tone: var(--dim) }
 
@@ -94,6 +94,7 @@ dialog pre { max-height: none }
   dialog, header.card { padding: 14px }
   input, select { width: 100% }
   .measure { grid-template-columns: 1fr }
+  .source > * { width: auto; white-space: pre-wrap }
   #matrix { --height: 68px }
   #columns, #rows { min-width: 0 }
   #columns, .cell { display: none }
