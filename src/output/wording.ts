@@ -41,10 +41,12 @@ function failureLead({ failure, findings, mutants }: Verdict): string {
   if (!failure) return '';
   if (failure === 'could-not-measure') return 'The run could not be measured: ';
   if (failure === 'not-proven') return `Not every ${mutants?.length ? 'fault is noticed' : 'test is proven'}: `;
-  const failed = findings.flatMap(({ kind, severity, file, titlePath }) =>
-    titlePath && severity === 'error' && KINDS[kind].failure === failure ? titleKey({ file, titlePath }) : [],
-  );
-  return `${failed.length > 0 ? plural(new Set(failed).size, 'test') : 'The run'} failed; `;
+  const failed = findings.filter(({ kind, severity }) => severity === 'error' && KINDS[kind].failure === failure);
+  const tests = new Set(failed.flatMap(({ file, titlePath }) => (titlePath ? titleKey({ file, titlePath }) : [])));
+  if (tests.size === 0) return 'The run failed; ';
+  // Such a test may well have passed.
+  const isRedCheck = failed.some(({ kind }) => kind === 'not-red');
+  return `${plural(tests.size, 'test')} failed${isRedCheck ? ' the red check' : ''}; `;
 }
 
 export function projectName(project: string): string {

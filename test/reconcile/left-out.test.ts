@@ -28,6 +28,10 @@ test.each([
   [{ projects: ['api'] }, '1 of 1 test proven, 0 waived, 3 tests left out'],
   [{ only: isA }, '1 test failed; 0 of 1 test proven, 1 error, 0 waived, 2 tests left out'],
   [{ only: isA, mode: 'red' }, '1 of 1 test proven red, 0 waived, 2 tests left out'],
+  [
+    { projects: ['api'], mode: 'red' },
+    '1 test failed the red check; 0 of 1 test proven, 1 error, 0 waived, 3 tests left out',
+  ],
 ])('the result of %o counts the tests that failed and those left out', (policy, sentence) => {
   expect(resultSentence(judged(policy))).toBe(sentence);
 });
