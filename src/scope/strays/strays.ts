@@ -11,7 +11,9 @@ const DECLARES_TEST = /^\s*(@\w|(test|it|setup)(\.(describe|serial|parallel|only
 
 /** What cannot be read may be a test only in a file that looks like a spec, by its name or its text. */
 function sitesOf({ tree }: StraySearch, file: string, { leaves, unresolved }: SpecReading): Position[] {
-  const isLikeSpec = SPEC_NAME.test(path.basename(file)) || DECLARES_TEST.test(tree.readText(file) ?? '');
+  // A script that writes specs holds them in templates.
+  const code = (tree.readText(file) ?? '').replace(/`(?:\\.|[^`\\])*`/gs, '``');
+  const isLikeSpec = SPEC_NAME.test(path.basename(file)) || DECLARES_TEST.test(code);
   return [...leaves, ...(isLikeSpec || leaves.length > 0 ? unresolved : [])].map(({ at }) => at);
 }
 

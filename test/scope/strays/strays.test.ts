@@ -74,3 +74,13 @@ test.each([
   expect(filesOf(isConstant ? excluded : uncollected)).toEqual(['tests/pay.spec.ts']);
   expect(uncollected.filter(({ isIgnoredHere }) => !isIgnoredHere)).toEqual([]);
 });
+
+test('a test in a template is no sign of a spec, though the script cannot be read to its end', async () => {
+  const [stuck, text] = [`${IMPORT}for (;;) {}\n`, "test('works', () => {});"];
+  const { uncollected } = await inventoryOf({
+    'tests/a.spec.ts': SPEC,
+    'scripts/write.ts': `${stuck}const spec = \`\n${text}\`;`,
+    'scripts/register.ts': stuck + text,
+  });
+  expect(filesOf(uncollected)).toEqual(['scripts/register.ts']);
+});
